@@ -1,0 +1,28 @@
+// What an open page is kept current on.
+
+import type { SessionSummary } from "./sessions.ts";
+import type { Repo, Worktree } from "./worktrees.ts";
+
+/** Everything that the dashboard shows. It is sent whole once, and then as changes. */
+export interface Overview {
+  sessions: SessionSummary[];
+  repos: Repo[];
+  worktrees: Worktree[];
+}
+
+/** Anything else that a page shows. The daemon says only that it changed, and the page fetches it again. */
+export type Topic =
+  | "history"
+  | "trash"
+  | "devices"
+  | "notifications"
+  | `conversation:${string}`
+  | `changes:${string}`
+  | `setup:${string}`;
+
+/** What the user has before their eyes. A hidden tab looks at nothing. */
+export interface Attention {
+  sessionIds: string[];
+  /** The "Needs you" queue, which shows every open dialog. */
+  queue: boolean;
+}

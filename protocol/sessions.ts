@@ -1,0 +1,96 @@
+// Sessions as clients see them.
+
+import type { Dialog } from "./dialogs.ts";
+
+export type Command = "claude" | "shell" | "bash";
+export type Activity = "busy" | "waiting" | "idle";
+
+/** What is true of any program in a terminal. */
+export interface ProcessState {
+  id: string;
+  command: Command;
+  cwd: string;
+  /** The program's pid, not its shim's. */
+  pid: number | null;
+  status: "starting" | "running" | "exited";
+  exitCode: number | null;
+  signal: string | null;
+  createdAt: number;
+  endedAt: number | null;
+  /** The user ended it through Arboretum. */
+  stopped: boolean;
+  /** It vanished with its shim, in a reboot or a kill, and left no exit status. */
+  cutShort: boolean;
+  /** Its shim is alive but does not answer. */
+  unresponsive: boolean;
+}
+
+/** What is true of Claude alone. For a shell it is `NO_AGENT`. */
+export interface AgentState {
+  claudeSessionId: string | null;
+  title: string | null;
+  activity: Activity | null;
+  waitingFor: string | null;
+  dialog: Dialog | null;
+  /** How the latest turn ended. Null before the first, during one, and after an interruption. */
+  outcome: Outcome | null;
+  /** Nobody has looked at `outcome` yet, on any device. */
+  unread: boolean;
+  /** Prompts that wait for Claude to be idle, in the order that they will be sent. */
+  queue: QueuedPrompt[];
+}
+
+export interface Outcome {
+  kind: "finished" | "error" | "limit";
+  /** Claude's last words, or its error message. */
+  message: string;
+  at: number;
+}
+
+export interface QueuedPrompt {
+  id: string;
+  text: string;
+  /** How many images go with it. */
+  images: number;
+}
+
+export interface SessionSummary extends ProcessState, AgentState {
+  /** False for a `claude` that was started in some other terminal. */
+  managed: boolean;
+  worktreeId: string | null;
+}
+
+export const NO_AGENT: AgentState = {
+  claudeSessionId: null,
+  title: null,
+  activity: null,
+  waitingFor: null,
+  dialog: null,
+  outcome: null,
+  unread: false,
+  queue: [],
+};
+
+/** The body of `POST /sessions`. */
+export interface NewSession {
+  command: Command;
+  cwd?: string;
+  worktreeId?: string;
+  prompt?: string;
+  permissionMode?: string;
+  /** A `claudeSessionId`. It runs in that conversation's original directory, whatever `cwd` says. */
+  resume?: string;
+  /** With `resume`: start a copy. */
+  fork?: boolean;
+  /** With `resume`: first end the process in which the conversation is live. */
+  takeOver?: boolean;
+  cols?: number;
+  rows?: number;
+}
+
+/** The body of `POST /sessions/:id/prompt`. */
+export interface NewPrompt {
+  text: string;
+  /** Ids from `POST /images`. */
+  images?: string[];
+}

@@ -1,0 +1,26 @@
+// Waiting for an event, with a deadline that says what never happened.
+
+/** Generous, because it is reached only by a failing test. */
+const DEADLINE_MS = 60_000;
+
+/** Resolves with the first truthy result of `check`, which runs now and at each of `event`. */
+export function until<T>(
+  what: string | (() => string),
+  event: { on(listener: () => void): () => void },
+  check: () => T | Promise<T>,
+): Promise<Exclude<T, false | null | undefined>> {
+  const { promise, resolve, reject } = Promise.withResolvers<Exclude<T, false | null | undefined>>();
+  // Made here, so that its stack names the test's line.
+  const timeout = new Error();
+  const timer = setTimeout(() => {
+    timeout.message = `Timed out waiting for ${typeof what === "string" ? what : what()}`;
+    reject(timeout);
+  }, DEADLINE_MS);
+  const look = () => Promise.try(check).then((result) => result && resolve(result as never), reject);
+  const stop = event.on(look);
+  look();
+  return promise.finally(() => {
+    stop();
+    clearTimeout(timer);
+  });
+}
