@@ -1,0 +1,28 @@
+// Past conversations as a list.
+
+import type { List } from "./rest.ts";
+
+export interface HistoryItem {
+  claudeSessionId: string;
+  /** The directory that it was started in, and is resumed in. */
+  cwd: string;
+  /** The user's name for it, else Claude's, else the start of its first prompt. */
+  title: string | null;
+  gitBranch: string | null;
+  lastPrompt: string | null;
+  updatedAt: number;
+  /** Some process has it open, in Arboretum or elsewhere. */
+  live: boolean;
+}
+
+export interface IndexProgress {
+  done: number;
+  total: number;
+}
+
+export interface HistoryList extends List<HistoryItem> {
+  /** How many conversations match, on all pages. */
+  total: number;
+  /** Set while transcripts are still being read, and the list may be incomplete. */
+  indexing: IndexProgress | null;
+}
