@@ -1,0 +1,5 @@
+// The page's way to the REST API. The cookie signs it in.
+
+import { Api } from "../../protocol/rest.ts";
+
+export const api: Api = new Api();

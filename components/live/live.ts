@@ -1,0 +1,99 @@
+// The page's copy of the overview, kept current over the WebSocket.
+
+import { batch, type Signal, signal } from "@preact/signals";
+import { type Context, createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { Client } from "../../protocol/client.ts";
+import type { Overview } from "../../protocol/live.ts";
+import type { ServerMessage } from "../../protocol/messages.ts";
+import { ApiError } from "../../protocol/rest.ts";
+import type { SessionSummary } from "../../protocol/sessions.ts";
+import type { Repo, Worktree } from "../../protocol/worktrees.ts";
+import { api } from "./api.ts";
+
+/** A change keeps the item's place, and a new item goes last, so that rows stay where they are. */
+function put<T extends { id: string }>(list: Signal<T[]>, item: T): void {
+  const index = list.value.findIndex(({ id }) => id === item.id);
+  list.value = index < 0 ? [...list.value, item] : list.value.with(index, item);
+}
+
+export class Live {
+  readonly sessions: Signal<SessionSummary[]>;
+  readonly repos: Signal<Repo[]>;
+  readonly worktrees: Signal<Worktree[]>;
+  /** The link was lost or could not be made, so what is shown may be stale. */
+  readonly offline: Signal<boolean> = signal(false);
+  #client?: Client;
+
+  constructor({ sessions, repos, worktrees }: Overview) {
+    this.sessions = signal(sessions);
+    this.repos = signal(repos);
+    this.worktrees = signal(worktrees);
+  }
+
+  /** Connects on first use, so only effects and event handlers may ask for it. */
+  get client(): Client {
+    return this.#client ??= this.#connect();
+  }
+
+  session(id: string | null): SessionSummary | undefined {
+    return this.sessions.value.find((session) => session.id === id);
+  }
+
+  worktree(id: string | null): Worktree | undefined {
+    return this.worktrees.value.find((worktree) => worktree.id === id);
+  }
+
+  repo(id: string | undefined): Repo | undefined {
+    return this.repos.value.find((repo) => repo.id === id);
+  }
+
+  #connect(): Client {
+    const client = new Client({ url: location.origin });
+    client.subscribe();
+    client.message.on((message) => this.#apply(message));
+    client.linkChanged.on((connected) => {
+      this.offline.value = !connected;
+      if (!connected) api.get("/auth/me").catch(leaveIfSignedOut);
+    });
+    // After sleep or a change of network, a dead socket still claims to be open.
+    const probe = (): void => void (document.hidden || client.probe());
+    for (const event of ["online", "pageshow", "focus"]) addEventListener(event, probe);
+    document.addEventListener("visibilitychange", probe);
+    return client;
+  }
+
+  #apply(message: ServerMessage): void {
+    switch (message.type) {
+      case "overview":
+        return batch(() => {
+          this.sessions.value = message.sessions;
+          this.repos.value = message.repos;
+          this.worktrees.value = message.worktrees;
+        });
+      case "session":
+        return put(this.sessions, message.session);
+      case "repo":
+        return put(this.repos, message.repo);
+      case "worktree":
+        return put(this.worktrees, message.worktree);
+      case "removed": {
+        const list: Signal<{ id: string }[]> = this[`${message.kind}s`];
+        list.value = list.value.filter(({ id }) => id !== message.id);
+      }
+    }
+  }
+}
+
+/** A refused upgrade looks like any other lost link, so a revoked device finds out by asking. */
+function leaveIfSignedOut(error: unknown): void {
+  if (error instanceof ApiError && error.status === 401) location.reload();
+}
+
+export const LiveContext: Context<Live | null> = createContext<Live | null>(null);
+
+export function useLive(): Live {
+  const live = useContext(LiveContext);
+  if (!live) throw new Error("useLive() works only inside <Shell>");
+  return live;
+}

@@ -1,0 +1,64 @@
+// Everything that the palette can reach.
+
+import { FolderPlus, GitBranch, Keyboard, type LucideIcon, MessageSquare, Plus, Settings } from "lucide-preact";
+import type { Live } from "../live/live.ts";
+import { sessionActions, worktreeActions } from "../sessions/actions.ts";
+import { needsYou, placeOf, titleOf } from "../sessions/standing.ts";
+import { navigate } from "../shell/navigate.ts";
+import { PAGES } from "../shell/navigation.tsx";
+import { openOverlay } from "../shell/overlays.tsx";
+import { folderName } from "../ui/words.ts";
+
+export interface PaletteCommand {
+  label: string;
+  /** What it applies to. */
+  place?: string;
+  icon: LucideIcon;
+  run(): void;
+}
+
+/** In the order that an empty search shows them: who needs the user comes first. */
+export function paletteCommands(live: Live): PaletteCommand[] {
+  const sessions = [...new Set([...needsYou(live.sessions.value), ...live.sessions.value])];
+  const worktrees = live.worktrees.value.map((worktree) => ({
+    worktree,
+    place: `${live.repo(worktree.repoId)?.name} / ${worktree.branch ?? folderName(worktree.path)}`,
+  }));
+  const link = (href: string) => (): void => navigate(href);
+  return [
+    ...sessions.map((session) => ({
+      label: titleOf(session),
+      place: placeOf(session, live),
+      icon: MessageSquare,
+      run: link(`/sessions/${session.id}`),
+    })),
+    { label: "New task", icon: Plus, run: () => openOverlay({ name: "newTask" }) },
+    { label: "Add repository", icon: FolderPlus, run: () => openOverlay({ name: "addRepo" }) },
+    ...Object.values(PAGES).map(({ label, icon, href }) => ({ label, icon, run: link(href) })),
+    { label: "Keyboard shortcuts", icon: Keyboard, run: () => openOverlay({ name: "shortcuts" }) },
+    ...worktrees.map(({ worktree, place }) => ({
+      label: "Review, commit and land",
+      place,
+      icon: GitBranch,
+      run: link(`/worktrees/${worktree.id}`),
+    })),
+    ...worktrees.flatMap(({ worktree, place }) => worktreeActions(worktree).map((action) => ({ ...action, place }))),
+    ...sessions.flatMap((session) =>
+      sessionActions(session).map((action) => ({ ...action, place: `${titleOf(session)} · ${placeOf(session, live)}` }))
+    ),
+    ...live.repos.value.map(({ id, name }) => ({
+      label: "Repository settings",
+      place: name,
+      icon: Settings,
+      run: link(`/repos/${id}`),
+    })),
+  ];
+}
+
+/** Those that contain every word of the query. */
+export function matching(commands: PaletteCommand[], query: string): PaletteCommand[] {
+  const words = query.toLowerCase().split(/\s+/);
+  return commands.filter(({ label, place = "" }) =>
+    words.every((word) => `${label} ${place}`.toLowerCase().includes(word))
+  );
+}

@@ -1,0 +1,54 @@
+// The list of keys.
+
+import type { VNode } from "preact";
+import { Key } from "../ui/badge.tsx";
+import { Modal } from "../ui/modal.tsx";
+
+const GROUPS: Record<string, [keys: string[], does: string][]> = {
+  "Everywhere": [
+    [["Ctrl K", "⌘ K"], "Search and commands"],
+    [["N"], "New task"],
+    [["D"], "Dashboard"],
+    [["?"], "This list"],
+  ],
+  "Needs you": [
+    [["J", "K"], "Next, previous"],
+    [["Y"], "Allow once, or approve the plan"],
+    [["X"], "Deny"],
+    [["R"], "Give a reason or feedback"],
+    [["O"], "Open the session"],
+  ],
+  "Session": [
+    [["1", "2", "3"], "Conversation, Terminal, Changes"],
+    [["[", "]"], "Previous, next session"],
+    [["C"], "Write a prompt"],
+  ],
+  "Terminal, where every other key is the program's": [
+    [["Ctrl Shift K", "⌘ K"], "Search and commands"],
+    [["Ctrl Shift F", "⌘ F"], "Find"],
+    [["Ctrl Shift C", "⌘ C"], "Copy"],
+    [["Ctrl Shift V", "⌘ V"], "Paste"],
+    [["Shift Enter"], "New line"],
+    [["Ctrl Shift L"], "Leave the terminal"],
+  ],
+};
+
+export function Shortcuts({ onClose }: { onClose(): void }): VNode {
+  return (
+    <Modal title="Keyboard shortcuts" onClose={onClose}>
+      {Object.entries(GROUPS).map(([group, shortcuts]) => (
+        <section key={group}>
+          <h3 class="mb-1 text-xs font-medium text-muted">{group}</h3>
+          <dl>
+            {shortcuts.map(([keys, does]) => (
+              <div key={does} class="flex items-center justify-between gap-3 py-0.5 text-sm">
+                <dt>{does}</dt>
+                <dd class="flex gap-1 *:inline!">{keys.map((key) => <Key key={key}>{key}</Key>)}</dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
+    </Modal>
+  );
+}

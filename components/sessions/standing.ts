@@ -1,0 +1,59 @@
+// Where a session stands, in the one set of words that every page uses.
+
+import type { SessionSummary } from "../../protocol/sessions.ts";
+import type { Live } from "../live/live.ts";
+import { folderName } from "../ui/words.ts";
+
+export type Standing =
+  | "starting"
+  | "working"
+  | "waiting"
+  | "finished"
+  | "error"
+  | "limit"
+  | "idle"
+  | "running"
+  | "unresponsive"
+  | "cutShort"
+  | "crashed"
+  | "ended";
+
+export function standingOf(session: SessionSummary): Standing {
+  const { status, activity, outcome, unread } = session;
+  if (status === "exited") {
+    if (session.cutShort) return "cutShort";
+    return session.command === "claude" && !session.stopped && session.exitCode !== 0 ? "crashed" : "ended";
+  }
+  if (session.unresponsive) return "unresponsive";
+  if (session.dialog || activity === "waiting") return "waiting";
+  if (session.command !== "claude") return "running";
+  if (activity === "busy") return "working";
+  if (outcome && (unread || outcome.kind !== "finished")) return outcome.kind;
+  return activity === "idle" ? "idle" : "starting";
+}
+
+/** The order of the "Needs you" queue. */
+const URGENCY: Standing[][] = [["waiting"], ["error", "limit", "crashed", "unresponsive"], ["finished"]];
+
+/** When it came to stand as it does. */
+export function since({ dialog, endedAt, outcome, createdAt }: SessionSummary): number {
+  return dialog?.openedAt ?? endedAt ?? outcome?.at ?? createdAt;
+}
+
+/** Dialogs first, then trouble, then finished turns; within each, the one that has waited longest. */
+export function needsYou(sessions: SessionSummary[]): SessionSummary[] {
+  return URGENCY.flatMap((standings) =>
+    sessions.filter((session) => standings.includes(standingOf(session))).sort((a, b) => since(a) - since(b))
+  );
+}
+
+export function titleOf({ title, command }: SessionSummary): string {
+  return title ?? { claude: "Claude", shell: "Shell", bash: "Bash" }[command];
+}
+
+/** Such as "shop / fix-cart". */
+export function placeOf({ worktreeId, cwd }: SessionSummary, live: Live): string {
+  const worktree = live.worktree(worktreeId);
+  if (!worktree) return folderName(cwd);
+  return `${live.repo(worktree.repoId)?.name} / ${worktree.branch ?? folderName(worktree.path)}`;
+}

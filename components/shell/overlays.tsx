@@ -1,0 +1,59 @@
+// The modals that any page can open, and the keys that open them.
+
+import { signal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { Palette } from "../palette/palette.tsx";
+import { Shortcuts } from "../palette/shortcuts.tsx";
+import { AddRepo } from "../tasks/add_repo.tsx";
+import { NewTask } from "../tasks/new_task.tsx";
+import { useKeys } from "../ui/use_keys.ts";
+
+type Overlay = { name: "newTask"; repoId?: string } | { name: "addRepo" | "palette" | "shortcuts" };
+
+/** Only event handlers write it, so it stays empty on the server. */
+const current = signal<Overlay | null>(null);
+
+export function openOverlay(overlay: Overlay): void {
+  current.value = overlay;
+}
+
+const close = (): void => void (current.value = null);
+
+/** Ctrl+K cuts a line in a terminal, so there the palette takes Cmd+K, or Ctrl+Shift+K, which no program can receive. */
+export function isPaletteKey({ key, metaKey, ctrlKey, shiftKey, target }: KeyboardEvent): boolean {
+  const inTerminal = target instanceof Element && target.closest(".xterm") !== null;
+  return key?.toLowerCase() === "k" && (metaKey || (ctrlKey && (shiftKey || !inTerminal)));
+}
+
+export function Overlays(): VNode | null {
+  useKeys({
+    n: () => openOverlay({ name: "newTask" }),
+    "?": () => openOverlay({ name: "shortcuts" }),
+    d: () => location.assign("/"),
+  });
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (!isPaletteKey(event)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      openOverlay({ name: "palette" });
+    }
+    addEventListener("keydown", onKeyDown, true);
+    return () => removeEventListener("keydown", onKeyDown, true);
+  }, []);
+
+  const overlay = current.value;
+  switch (overlay?.name) {
+    case "newTask":
+      return <NewTask repoId={overlay.repoId} onClose={close} />;
+    case "addRepo":
+      return <AddRepo onClose={close} />;
+    case "palette":
+      return <Palette onClose={close} />;
+    case "shortcuts":
+      return <Shortcuts onClose={close} />;
+    default:
+      return null;
+  }
+}

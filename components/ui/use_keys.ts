@@ -1,0 +1,24 @@
+// Single-key shortcuts. They rest while the user types, in a text box or a terminal, and while a modal is open.
+
+import { useEffect, useRef } from "preact/hooks";
+
+export function isTyping({ target }: Event): boolean {
+  return target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+}
+
+/** `keys` is by `KeyboardEvent.key`. */
+export function useKeys(keys: Record<string, (() => unknown) | undefined>): void {
+  const latest = useRef(keys);
+  latest.current = keys;
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      const run = latest.current[event.key];
+      if (!run || event.ctrlKey || event.metaKey || event.altKey || event.repeat || isTyping(event)) return;
+      if (document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      run();
+    }
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, []);
+}

@@ -1,0 +1,10 @@
+// Small pieces of wording that every page shares.
+
+/** `count(2, "file")` is "2 files". */
+export function count(n: number, noun: string, plural: string = `${noun}s`): string {
+  return `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
+}
+
+export function folderName(path: string): string {
+  return path.split("/").at(-1) || path;
+}

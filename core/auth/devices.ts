@@ -1,0 +1,61 @@
+// The devices that are signed in: browsers by their cookie, and scripts by the token.
+
+import type { Device } from "../../protocol/devices.ts";
+import { Emitter } from "../../protocol/emitter.ts";
+import type { Context } from "../context.ts";
+import { newId } from "../ids.ts";
+import { Refusal } from "../refusal.ts";
+import type { Table } from "../store/table.ts";
+
+export type Caller = Pick<Device, "id" | "name">;
+
+export const NOBODY: Caller = { id: "nobody", name: "Nobody" };
+export const COMMAND_LINE: Caller = { id: "command-line", name: "Command line" };
+
+/** `lastUsedAt` is this coarse so that a request is not a disk write. */
+const LAST_USE_STEP_MS = 60_000;
+
+export class Devices {
+  /** Carries the device's id. Whatever it holds open must close at once. */
+  readonly revoked: Emitter<string> = new Emitter();
+  readonly #context: Context;
+  readonly #table: Table<Device>;
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#table = context.store.table("devices");
+  }
+
+  list(): Device[] {
+    return this.#table.values().sort((a, b) => b.lastUsedAt - a.lastUsedAt);
+  }
+
+  async add(name: string, kind: Device["kind"]): Promise<Device> {
+    const device = { id: newId(), name, kind, createdAt: Date.now(), lastUsedAt: Date.now() };
+    await this.#save(device);
+    this.#context.log.record("device.added", { device: device.id, name });
+    return device;
+  }
+
+  /** Notes that the device is in use. Undefined once it has been revoked. */
+  use(id: string): Device | undefined {
+    const device = this.#table.get(id);
+    if (device && Date.now() - device.lastUsedAt > LAST_USE_STEP_MS) {
+      this.#save({ ...device, lastUsedAt: Date.now() }).catch(this.#context.log.failure("device.use"));
+    }
+    return device;
+  }
+
+  async revoke(id: string): Promise<void> {
+    if (!this.#table.get(id)) throw new Refusal("not_found", `Cannot revoke device "${id}": it is not signed in`);
+    await this.#table.delete(id);
+    this.revoked.emit(id);
+    this.#context.topics.publish("devices");
+    this.#context.log.record("device.revoked", { device: id });
+  }
+
+  async #save(device: Device): Promise<void> {
+    await this.#table.set(device.id, device);
+    this.#context.topics.publish("devices");
+  }
+}

@@ -1,0 +1,59 @@
+// Wires the daemon's parts together, and takes them apart in reverse.
+
+import { join } from "node:path";
+import type { Overview } from "../protocol/live.ts";
+import { Credentials } from "./auth/credentials.ts";
+import { Devices } from "./auth/devices.ts";
+import { Claude } from "./claude/claude.ts";
+import { History } from "./claude/history/history.ts";
+import type { Context, DaemonOptions } from "./context.ts";
+import { Log } from "./log.ts";
+import { Presence } from "./presence.ts";
+import { Roster } from "./roster.ts";
+import { Sessions } from "./sessions/sessions.ts";
+import { Store } from "./store/store.ts";
+import { Topics } from "./topics.ts";
+import { type Lifecycle, openLifecycle, openWorktrees } from "./worktrees/mod.ts";
+import type { Repos } from "./worktrees/repos.ts";
+import type { Worktrees } from "./worktrees/worktrees.ts";
+
+export interface Daemon extends Context, AsyncDisposable {
+  devices: Devices;
+  credentials: Credentials;
+  sessions: Sessions;
+  history: History;
+  claude: Claude;
+  repos: Repos;
+  worktrees: Worktrees;
+  roster: Roster;
+  lifecycle: Lifecycle;
+  overview(): Overview;
+}
+
+/** The caller holds the data directory's lock. Disposing of the daemon leaves its sessions running. */
+export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
+  await using stack = new AsyncDisposableStack();
+  const context: Context = {
+    options,
+    store: stack.use(await Store.open(join(options.dataDir, "store.db"))),
+    log: new Log(join(options.dataDir, "daemon.log")),
+    topics: new Topics(),
+    presence: new Presence(),
+  };
+  const devices = new Devices(context);
+  const credentials = await Credentials.open(context, devices);
+  const { repos, worktrees } = stack.use(await openWorktrees(context));
+  const sessions = stack.use(await Sessions.open(context));
+  const history = stack.use(History.open(context));
+  const claude = stack.use(await Claude.start(context, { sessions, history }));
+  const roster = new Roster(context, { sessions, claude, worktrees });
+  const lifecycle = stack.use(await openLifecycle(context, { repos, worktrees, roster, claude }));
+
+  const running = stack.move();
+  return {
+    ...context,
+    ...{ devices, credentials, sessions, history, claude, repos, worktrees, roster, lifecycle },
+    overview: () => ({ sessions: roster.list(), repos: repos.list(), worktrees: worktrees.list() }),
+    [Symbol.asyncDispose]: () => running.disposeAsync(),
+  };
+}

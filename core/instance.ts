@@ -1,0 +1,34 @@
+// One daemon to a data directory, and where to find it.
+
+import { join } from "node:path";
+import { messageOf, Refusal } from "./refusal.ts";
+
+const LOCK_FILE = "daemon.lock";
+
+export interface Instance extends Disposable {
+  /** Leaves the address for a second daemon to report. */
+  announce(url: string): void;
+}
+
+/** Makes the directory private and takes its lock, which the system gives back however this process ends. */
+export function claimDataDir(dataDir: string): Instance {
+  const path = join(dataDir, LOCK_FILE);
+  let file: Deno.FsFile;
+  try {
+    Deno.mkdirSync(dataDir, { recursive: true });
+    Deno.chmodSync(dataDir, 0o700);
+    file = Deno.openSync(path, { create: true, write: true });
+  } catch (error) {
+    throw new Refusal("unavailable", `Cannot use the data directory "${dataDir}": ${messageOf(error)}`);
+  }
+  if (!file.tryLockSync(true)) {
+    file.close();
+    const where = Deno.readTextFileSync(path).trim() || "and still starting";
+    throw new Refusal("conflict", `Arboretum is already running on "${dataDir}", ${where}`);
+  }
+  file.truncateSync();
+  return {
+    announce: (url) => void file.writeSync(new TextEncoder().encode(`at ${url} (pid ${Deno.pid})\n`)),
+    [Symbol.dispose]: () => file.close(),
+  };
+}

@@ -1,0 +1,52 @@
+// Turns the modules of routes/ into one request handler: middleware, then the route's handler, then its page.
+
+import { h } from "preact";
+import { Refusal } from "../core/refusal.ts";
+import { ASSET_ROUTE, serveAsset } from "./assets.ts";
+import type { Handlers, Middleware, Page, PageProps, RouteContext, State } from "./define.ts";
+import type { Manifest } from "./manifest.ts";
+import { createRenderer } from "./render.ts";
+import { createRouter } from "./router.ts";
+
+export type App = (req: Request, info: Deno.ServeHandlerInfo, state: State) => Promise<Response>;
+
+export function createApp(manifest: Manifest): App {
+  const { routes, assets } = manifest;
+  const match = createRouter(Object.keys(routes));
+  const render = createRenderer(manifest);
+  const middleware = routes["_middleware.ts"]?.default as Middleware;
+  const Document = routes["_app.tsx"]?.default as Page;
+
+  async function run(file: string | undefined, ctx: RouteContext): Promise<Response> {
+    const module = routes[file ?? ""];
+    const handlers = module?.handler as Handlers | undefined;
+    const method = (ctx.req.method === "HEAD" ? "GET" : ctx.req.method) as keyof Handlers;
+    const handle = typeof handlers === "function" ? handlers as Handlers["GET"] : handlers?.[method];
+    if (!handle) throw new Refusal("not_found", `There is no ${ctx.req.method} ${ctx.url.pathname}`);
+
+    const result = await handle(ctx);
+    if (result instanceof Response) return result;
+    const props: PageProps = { ...ctx, data: result.data, Component: () => h(module?.default as Page, props) };
+    const headers = { "content-type": "text/html; charset=utf-8" };
+    return new Response(render(h(Document, props)), { status: result.status, headers });
+  }
+
+  return async (req, info, state) => {
+    if (!URL.canParse(req.url)) return new Response("The request's Host is malformed", { status: 400 });
+    const url = new URL(req.url);
+    const asset = assets[url.pathname];
+    const matched = match(url.pathname);
+    const fail = (error: unknown): Promise<Response> => run("_error.tsx", { ...ctx, error });
+    const ctx: RouteContext = {
+      req,
+      url,
+      info,
+      state,
+      error: undefined,
+      params: (matched?.params ?? {}) as RouteContext["params"],
+      route: asset ? ASSET_ROUTE : matched?.pattern ?? null,
+      next: () => asset ? Promise.resolve(serveAsset(asset, req, url)) : run(matched?.file, ctx).catch(fail),
+    };
+    return await Promise.try(middleware, ctx).catch(fail);
+  };
+}

@@ -1,0 +1,24 @@
+// Serves the built assets from memory.
+
+import { gunzipSync } from "node:zlib";
+import type { Asset } from "./manifest.ts";
+
+/** The `ctx.route` of every asset. */
+export const ASSET_ROUTE = "/:asset*";
+
+export function serveAsset(asset: Asset, req: Request, url: URL): Response {
+  const versioned = url.pathname.startsWith("/_js/") || url.searchParams.get("v") === asset.hash;
+  const etag = `W/"${asset.hash}"`;
+  const headers = new Headers({
+    "content-type": asset.type,
+    "cache-control": versioned ? "public, max-age=31536000, immutable" : "no-cache",
+    vary: "accept-encoding",
+    etag,
+  });
+  if (req.headers.get("if-none-match") === etag) return new Response(null, { status: 304, headers });
+
+  const gzip = Uint8Array.fromBase64(asset.gzip);
+  if (!req.headers.get("accept-encoding")?.includes("gzip")) return new Response(gunzipSync(gzip), { headers });
+  headers.set("content-encoding", "gzip");
+  return new Response(gzip, { headers });
+}

@@ -1,0 +1,134 @@
+// Writes _build/: the list of routes and islands, and every asset that a browser loads.
+
+import { createHash } from "node:crypto";
+import { existsSync, globSync, rmSync } from "node:fs";
+import { basename, extname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import type { Asset } from "./manifest.ts";
+
+const TYPES: Record<string, string> = {
+  ".css": "text/css; charset=utf-8",
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".png": "image/png",
+  ".svg": "image/svg+xml",
+  ".webmanifest": "application/manifest+json",
+};
+
+const find = (pattern: string): string[] => globSync(pattern).sort();
+const read = (file: string): string => Deno.readTextFileSync(file);
+const nameOf = (file: string): string => basename(file, extname(file));
+
+function hash(...contents: (string | Uint8Array)[]): string {
+  return contents.reduce((sum, content) => sum.update(content), createHash("sha256")).digest("hex").slice(0, 12);
+}
+
+function asset(path: string, content: string | Uint8Array): [string, Asset] {
+  const type = TYPES[extname(path)] ?? "application/octet-stream";
+  return [path, { type, hash: hash(content), gzip: gzipSync(content, { level: 9 }).toString("base64") }];
+}
+
+async function deno(...args: string[]): Promise<void> {
+  const { success, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
+  if (!success) throw new Error(`deno ${args[0]} failed:\n${new TextDecoder().decode(stderr)}`);
+}
+
+/** Returns the scripts by their URL path. They are in a folder named after the build, so they can be cached for good. */
+async function bundleIslands(islands: string[], buildId: string): Promise<Map<string, string>> {
+  const entries = islands.map((file) => {
+    const entry = `_build/tmp/${nameOf(file)}.ts`;
+    const imports = `import Island from "../../${file}";\nimport { hydrateIsland } from "../../host/hydrate.ts";\n`;
+    Deno.writeTextFileSync(entry, `${imports}hydrateIsland("${nameOf(file)}", Island);\n`);
+    return entry;
+  });
+  await deno("bundle", "--platform=browser", "--minify", "--code-splitting", "--outdir=_build/tmp/js", ...entries);
+  return new Map(find("_build/tmp/js/*.js").map((file) => [`/_js/${buildId}/${basename(file)}`, read(file)]));
+}
+
+/** A script of static/, such as the service worker. The build's id makes it differ in every release. */
+async function bundleScript(file: string, buildId: string): Promise<[string, Asset]> {
+  await deno("bundle", "--platform=browser", "--minify", "--format=iife", "--output=_build/tmp/script.js", file);
+  return asset(`/${nameOf(file)}.js`, `const BUILD_ID = "${buildId}";\n${read("_build/tmp/script.js")}`);
+}
+
+/**
+ * Loading all of Lucide takes a second, so `lucide-preact` is mapped to this module of just the icons in use.
+ */
+async function bundleIcons(sources: string[]): Promise<void> {
+  const imports = sources.flatMap((source) => [...source.matchAll(/import \{([^}]+)\} from "lucide-preact"/g)]);
+  const names = imports.flatMap(([, list = ""]) => list.split(",")).map((name) => name.trim().split(" ")[0]);
+  const icons = [...new Set(names)].filter((name) => name && name !== "type");
+  await Deno.writeTextFile("_build/tmp/icons.js", `export { ${icons.join(", ")} } from "lucide-preact-whole";`);
+  await deno(
+    "bundle",
+    "--external=preact",
+    "--external=preact/hooks",
+    "--output=_build/lucide.js",
+    "_build/tmp/icons.js",
+  );
+  await Deno.writeTextFile("_build/icons.ts", `// @ts-types="lucide-preact-whole"\nexport * from "./lucide.js";\n`);
+}
+
+/** `url`, and whatever it imports statically, however indirectly. */
+function withImports(url: string, scripts: Map<string, string>): string[] {
+  const urls = new Set([url]);
+  for (const each of urls) {
+    const imports = scripts.get(each)?.matchAll(/(?:from|import)"\.\/([\w.-]+\.js)"/g) ?? [];
+    for (const [, name = ""] of imports) urls.add(url.replace(basename(url), name));
+  }
+  return [...urls];
+}
+
+function manifestSource(routes: string[], islands: { file: string; scripts: string[] }[]): string {
+  return [
+    `import type { Manifest } from "../host/manifest.ts";`,
+    `import assets from "./assets.json" with { type: "json" };`,
+    ...routes.map((file, i) => `import * as route${i} from "../${file}";`),
+    ...islands.map(({ file }, i) => `import island${i} from "../${file}";`),
+    `export const manifest: Manifest = { assets, routes: {`,
+    ...routes.map((file, i) => `  "${file.slice("routes/".length)}": route${i},`),
+    `}, islands: [`,
+    ...islands.map(({ file, scripts }, i) =>
+      `  { name: "${nameOf(file)}", component: island${i}, scripts: ${JSON.stringify(scripts)} },`
+    ),
+    `] };\n`,
+  ].join("\n");
+}
+
+async function build(buildId: string): Promise<void> {
+  const { compileStyles } = await import("./styles.ts");
+  const markup = find("{components,islands,routes,static}/**/*.{ts,tsx,html}").map(read);
+  await bundleIcons(markup);
+  const islands = find("islands/*.tsx");
+  const scripts = await bundleIslands(islands, buildId);
+  const assets = [
+    ...[...scripts].map(([path, source]) => asset(path, source)),
+    asset("/styles.css", await compileStyles(read("static/styles.css"), markup)),
+    ...find("static/**/*.{html,png,svg,webmanifest}").map((file) =>
+      asset(file.slice("static".length), Deno.readFileSync(file))
+    ),
+  ];
+  for (const file of find("static/*.ts")) assets.push(await bundleScript(file, buildId));
+
+  const routes = find("routes/**/*.{ts,tsx}").filter((file) => !file.includes("/(_"));
+  const entries = islands.map((file) => ({
+    file,
+    scripts: withImports(`/_js/${buildId}/${nameOf(file)}.js`, scripts),
+  }));
+  await Deno.writeTextFile("_build/assets.json", JSON.stringify(Object.fromEntries(assets)));
+  await Deno.writeTextFile("_build/manifest.ts", manifestSource(routes, entries));
+  // From here on, running the program needs no network.
+  await deno("install", "--entrypoint", "main.ts");
+}
+
+Deno.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const inputs = ["deno.json", "deno.lock", ...find("{components,islands,routes,protocol,host,static}/**/*.*")];
+const buildId = hash(...inputs, ...inputs.map((file) => Deno.readFileSync(file)));
+if (!Deno.args.includes("--if-stale") || !existsSync("_build/id") || read("_build/id") !== buildId) {
+  rmSync("_build/tmp", { recursive: true, force: true });
+  await Deno.mkdir("_build/tmp", { recursive: true });
+  await build(buildId);
+  await Deno.remove("_build/tmp", { recursive: true });
+  await Deno.writeTextFile("_build/id", buildId);
+}

@@ -1,0 +1,42 @@
+// Signing in, with the token or a pairing code.
+
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { api } from "../components/live/api.ts";
+import { Button } from "../components/ui/button.tsx";
+import { Field, TextInput, VERBATIM } from "../components/ui/field.tsx";
+import { Code } from "../components/ui/layout.tsx";
+import { Notice } from "../components/ui/notice.tsx";
+import { submits, useAction } from "../components/ui/use_action.ts";
+
+export default function Login({ next }: { next: string }): VNode {
+  const [secret, setSecret] = useState("");
+  const proceed = (): void => location.replace(next);
+  const signIn = useAction(() => api.post("/auth/login", { token: secret.replace(/^\s*Token:/, "") }).then(proceed));
+  // A link from another site arrives without the cookie, which this page's own requests do carry.
+  useEffect(() => void api.get("/auth/me").then(proceed, () => {}), []);
+
+  return (
+    <main class="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-5 px-5 pb-[15vh]">
+      <img src="/icon.svg" alt="" width={44} height={44} />
+      <h1 class="text-xl font-semibold">Sign in to Arboretum</h1>
+      <form class="flex flex-col gap-3" onSubmit={submits(signIn.run)}>
+        <Field label="Token or pairing code">
+          <TextInput
+            {...VERBATIM}
+            autofocus
+            required
+            class="font-mono"
+            onInput={({ currentTarget }) => setSecret(currentTarget.value)}
+          />
+        </Field>
+        <Notice>{signIn.error}</Notice>
+        <Button type="submit" variant="primary" busy={signIn.busy}>Sign in</Button>
+      </form>
+      <p class="text-sm text-muted">
+        The token was printed when Arboretum first started, and <Code>arboretum token</Code>{" "}
+        makes a new one. A device that is signed in shows a pairing code under Settings.
+      </p>
+    </main>
+  );
+}

@@ -1,0 +1,9 @@
+/**
+ * Arboretum runs Claude Code on git worktrees, and serves a dashboard to supervise it from a desk or a phone.
+ *
+ * @module
+ */
+
+// There is a shim for every session, so it loads nothing of the rest.
+if (Deno.args[0] === "shim") await (await import("./cli/shim.ts")).runShim();
+else await (await import("./cli/program.ts")).runProgram(Deno.args);

@@ -1,0 +1,8 @@
+import { define, type Handlers } from "../../../../../host/define.ts";
+
+export const handler: Handlers = define.handlers({
+  async POST({ params, state }) {
+    await state.daemon.sessions.forget(params.id);
+    return Response.json({});
+  },
+});

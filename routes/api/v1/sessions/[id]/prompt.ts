@@ -1,0 +1,13 @@
+import * as v from "valibot";
+import { define, type Handlers } from "../../../../../host/define.ts";
+import type { NewPrompt } from "../../../../../protocol/sessions.ts";
+import { readJson } from "../../../../(_http)/body.ts";
+
+const Body: v.GenericSchema<NewPrompt> = v.object({ text: v.string(), images: v.optional(v.array(v.string())) });
+
+export const handler: Handlers = define.handlers({
+  async POST({ req, params, state: { daemon } }) {
+    const prompt = await readJson(req, Body);
+    return Response.json(await daemon.claude.prompt(daemon.roster.get(params.id).id, prompt));
+  },
+});

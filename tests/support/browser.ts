@@ -1,0 +1,99 @@
+// Chromium, signed in to a test daemon. A page that logs an error, a CSP violation included, fails its test.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import axe from "axe-core";
+import { type BrowserContext, chromium, type Page } from "playwright-core";
+import type { TestDaemon } from "./daemon.ts";
+
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const DESK = { viewport: { width: 1440, height: 900 } };
+
+const executablePath = Deno.env.get("CHROMIUM") ?? (Deno.env.get("PATH") ?? "").split(":")
+  .flatMap((directory) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(directory, name)))
+  .find((path) => existsSync(path));
+
+/** Skipped where there is no Chromium, except in CI, where that is a failure. */
+export function browserTest(name: string, fn: (t: Deno.TestContext) => Promise<void>): void {
+  const ignore = !executablePath && !Deno.env.get("CI");
+  Deno.test({ name: ignore ? `${name} (skipped: no Chromium on PATH or in $CHROMIUM)` : name, ignore, fn });
+}
+
+/** Chromium reports these for a refusal or a lost link, which the pages handle and the tests cause on purpose. */
+const EXPECTED = /^(Failed to load resource|WebSocket connection to)/;
+
+type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentContext>[1]>;
+
+export class TestBrowser implements AsyncDisposable {
+  readonly errors: string[] = [];
+
+  private constructor(readonly context: BrowserContext, readonly page: Page) {
+    context.on("weberror", (error) => this.errors.push(String(error.error().stack)));
+    context.on("console", (message) => {
+      if (message.type() === "error" && !EXPECTED.test(message.text())) this.errors.push(message.text());
+    });
+  }
+
+  /** `page.goto("/history")` is relative to the daemon. */
+  static async open(daemon: TestDaemon, options: ContextOptions & { signedIn?: boolean } = DESK): Promise<TestBrowser> {
+    assert(executablePath, "Chromium is required in CI");
+    const { signedIn = true, args = [], ...rest } = options;
+    const context = await chromium.launchPersistentContext(await Deno.makeTempDir({ dir: daemon.sandbox.root }), {
+      executablePath,
+      env: daemon.sandbox.env,
+      baseURL: daemon.url,
+      args: [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+        ...args,
+      ],
+      ...rest,
+    });
+    context.setDefaultTimeout(60_000);
+    if (signedIn) {
+      const response = await daemon.fetch("/api/v1/auth/login", {
+        method: "POST",
+        headers: { "user-agent": "Chrome on Linux" },
+        body: JSON.stringify({ token: daemon.token }),
+      });
+      await response.body?.cancel();
+      const [, name = "", value = ""] = response.headers.get("set-cookie")!.match(/^([^=]+)=([^;]+)/)!;
+      await context.addCookies([{ name, value, url: daemon.url, httpOnly: true, sameSite: "Strict" }]);
+    }
+    return new TestBrowser(context, context.pages()[0]!);
+  }
+
+  /** Goes there, and waits until the page's islands take input. */
+  async visit(path: string): Promise<Page> {
+    await this.page.goto(path);
+    await this.hydrated();
+    return this.page;
+  }
+
+  async hydrated(): Promise<void> {
+    await this.page.waitForLoadState();
+    await this.page.locator("[data-props]").waitFor({ state: "detached" });
+  }
+
+  /** axe finds nothing serious, and nothing scrolls sideways. */
+  async assertAccessible(): Promise<void> {
+    await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate<axe.AxeResults>("axe.run({ exclude: ['.xterm-rows'] })");
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join("\n")}`), []);
+    const wide = await this.page.evaluate(() =>
+      [document.documentElement, ...document.querySelectorAll("main, main > *, dialog")]
+        .filter((box) => box.scrollWidth > box.clientWidth + 1 && box.clientWidth > 1)
+        .map((box) => box.outerHTML.slice(0, 200))
+    );
+    assert.deepEqual(wide, [], "something scrolls sideways");
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.context.close();
+    assert.deepEqual(this.errors, [], "the page logged errors");
+  }
+}
