@@ -1,0 +1,25 @@
+// `arboretum shim`: holds one session for the daemon, which is its only caller.
+
+import { messageOf } from "../core/refusal.ts";
+import type { ShimConfig, Startup } from "../core/shim/protocol.ts";
+import { Shim } from "../core/shim/shim.ts";
+
+/** Reads a `ShimConfig` from standard input, and answers with one `Startup` line. */
+export async function runShim(): Promise<void> {
+  let shim: Shim | undefined;
+  try {
+    shim = new Shim(await new Response(Deno.stdin.readable).json() as ShimConfig);
+    report({ pid: shim.pid });
+  } catch (error) {
+    // Also reached when the daemon died before it heard of this session, which nobody would then look for.
+    shim?.abandon();
+    report({ error: messageOf(error) });
+    Deno.exit(1);
+  }
+  await shim.serve();
+  Deno.exit(0);
+}
+
+function report(startup: Startup): void {
+  Deno.stdout.writeSync(new TextEncoder().encode(JSON.stringify(startup) + "\n"));
+}

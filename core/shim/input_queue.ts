@@ -1,0 +1,49 @@
+// Input that a program has yet to take.
+
+/** Room for a few of the largest pastes. */
+export const MAX_QUEUED_INPUT_BYTES = 4 * 1024 * 1024;
+/** Nothing announces room in a terminal's input, so a full one is tried again, ever less often up to this. */
+const MAX_RETRY_MS = 32;
+
+export class InputQueue {
+  bytes = 0;
+  readonly #write: (bytes: Uint8Array) => number;
+  #chunks: Uint8Array[] = [];
+  #retry: ReturnType<typeof setTimeout> | undefined;
+
+  /** `write` never blocks, and returns how many bytes it took. */
+  constructor(write: (bytes: Uint8Array) => number) {
+    this.#write = write;
+  }
+
+  /** Takes a copy of all of `chunk`, or none of it and returns false. */
+  push(chunk: Uint8Array): boolean {
+    if (this.bytes + chunk.length > MAX_QUEUED_INPUT_BYTES) return false;
+    if (chunk.length === 0) return true;
+    this.bytes += chunk.length;
+    if (this.#chunks.push(new Uint8Array(chunk)) === 1) this.#flush(0);
+    return true;
+  }
+
+  clear(): void {
+    clearTimeout(this.#retry);
+    this.#chunks = [];
+    this.bytes = 0;
+  }
+
+  #flush(waitedMs: number): void {
+    while (this.#chunks[0]) {
+      const chunk = this.#chunks[0];
+      const taken = this.#write(chunk);
+      if (taken <= 0) {
+        const delay = Math.min(waitedMs * 2 || 1, MAX_RETRY_MS);
+        this.#retry = setTimeout(() => this.#flush(delay), delay);
+        return;
+      }
+      waitedMs = 0;
+      this.bytes -= taken;
+      if (taken === chunk.length) this.#chunks.shift();
+      else this.#chunks[0] = chunk.subarray(taken);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+// What both ends know about a terminal.
+
+/** How every snapshot starts. Being in band, it also ends whatever sequence the terminal was in the middle of. */
+export const RESET = "\x1bc";
+
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+/** An observer cannot type, and never slows or resizes the program. */
+export type ViewerMode = "interactive" | "observer";
+
+export function sameSize(a: Size, b: Size): boolean {
+  return a.cols === b.cols && a.rows === b.rows;
+}
+
+interface SequenceId {
+  prefix?: string;
+  intermediates?: string;
+  final: string;
+}
+
+/** The part of xterm.js's `terminal.parser` that the browser's and the headless terminal share. */
+export interface SequenceParser {
+  registerCsiHandler(id: SequenceId, handler: () => boolean): unknown;
+  registerDcsHandler(id: SequenceId, handler: () => boolean): unknown;
+  registerOscHandler(id: number, handler: (data: string) => boolean): unknown;
+}
+
+const CSI_QUERIES: SequenceId[] = [
+  { final: "c" }, // device attributes
+  { prefix: ">", final: "c" },
+  { final: "n" }, // status and cursor position
+  { prefix: "?", final: "n" },
+  { intermediates: "$", final: "p" }, // modes
+  { prefix: "?", intermediates: "$", final: "p" },
+  { prefix: ">", final: "q" }, // version
+];
+const COLOUR_QUERIES = [4, 10, 11, 12];
+
+/** Keeps a viewer's terminal from answering the program's queries. The shim has answered them already. */
+export function swallowQueries(parser: SequenceParser): void {
+  for (const id of CSI_QUERIES) parser.registerCsiHandler(id, () => true);
+  for (const id of COLOUR_QUERIES) parser.registerOscHandler(id, (data) => data.includes("?"));
+  parser.registerDcsHandler({ intermediates: "$", final: "q" }, () => true);
+}
