@@ -12,6 +12,8 @@ export interface Repo {
   landTogether: string[];
 }
 
+export type Operation = "merge" | "rebase" | "cherry-pick" | "revert" | "bisect";
+
 export interface Worktree {
   id: string;
   repoId: string;
@@ -27,11 +29,23 @@ export interface Worktree {
   ahead: number;
   behind: number;
   landed: boolean;
-  operation: "merge" | "rebase" | "cherry-pick" | "revert" | "bisect" | null;
+  operation: Operation | null;
   /** A null `worktreeId` is a conflict with the base branch. */
   conflicts: { worktreeId: string | null; files: string[] }[];
   /** The setup hook, until it has succeeded. */
   setup: "unapproved" | "running" | "failed" | null;
+  /** The reason of a `git worktree lock`, which may be empty. */
+  locked?: string;
+  /** Why it cannot be read now. Its figures are then the last known ones. */
+  problem?: string;
+}
+
+/** The body of `POST /worktrees`. */
+export interface NewWorktree {
+  repoId: string;
+  /** A new branch, or an existing local or remote one. */
+  branch: string;
+  base?: string;
 }
 
 /** The body of `POST /tasks`: a worktree, its setup, and then Claude. */
@@ -63,4 +77,39 @@ export interface Directories {
   /** The folder that was listed. */
   path: string;
   items: { name: string; path: string; repository: boolean }[];
+}
+
+/** Shell scripts that run in a worktree: after it is made, and before it is removed. */
+export interface Hooks {
+  setup: string;
+  teardown: string;
+}
+
+/** The body of `PATCH /repos/:id` is any part of this. A blank hook leaves it to `.arboretum.jsonc`. */
+export interface RepoSettings extends Hooks {
+  defaultBranch: string;
+  /** Where new worktrees go. Blank means beside the repository. */
+  worktreeDirectory: string;
+  hookTimeoutSeconds: number;
+}
+
+/** The result of `GET /repos/:id/settings`. */
+export interface RepoConfig {
+  settings: RepoSettings;
+  /** What a blank `worktreeDirectory` stands for. */
+  defaultWorktreeDirectory: string;
+  /** The hooks in `.arboretum.jsonc`, where there is one. */
+  file: (Hooks & { approved: boolean; error: string | null }) | null;
+}
+
+/** The result of `GET /worktrees/:id/setup`. */
+export interface SetupReport {
+  state: Worktree["setup"];
+  error: string | null;
+  /** The end of what the hooks printed. */
+  output: string;
+  /** What awaits approval. */
+  unapproved: Hooks | null;
+  /** The prompt that Claude starts with once setup has succeeded. Null if no task waits. */
+  waitingPrompt: string | null;
 }

@@ -1,0 +1,42 @@
+// How commits are related.
+
+import type { Git } from "./run.ts";
+
+export async function isAncestor(git: Git, ancestor: string, descendant: string): Promise<boolean> {
+  return ancestor === descendant || await git.ask(["merge-base", "--is-ancestor", ancestor, descendant]) !== undefined;
+}
+
+/** Where `head` left the history of all of `tips` taken together. Undefined if they share none. */
+export function mergeBase(git: Git, head: string, tips: string[]): Promise<string | undefined> {
+  return git.ask(["merge-base", head, ...tips]);
+}
+
+/** The commits in `tip` that are in none of `others`. */
+export async function countCommits(git: Git, tip: string, others: string[]): Promise<number> {
+  if (others.includes(tip)) return 0;
+  return Number(await git.line(["rev-list", "--count", tip, "--not", ...others, "--"]));
+}
+
+/** The subjects of the same commits without merges, oldest first. */
+export async function subjects(git: Git, tip: string, others: string[]): Promise<string[]> {
+  const options = ["--no-merges", "--reverse", "--max-count=100", "--no-commit-header", "--format=%s"];
+  return (await git.run(["rev-list", ...options, tip, "--not", ...others, "--"])).split("\n").filter(Boolean);
+}
+
+export function treeOf(git: Git, commit: string): Promise<string> {
+  return git.line(["rev-parse", `${commit}^{tree}`]);
+}
+
+/** For commits that only hold objects together. With a fixed author and date, the same content gets the same id. */
+const SCAFFOLD_IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "Arboretum"],
+    [`GIT_${role}_EMAIL`, "arboretum@localhost"],
+    [`GIT_${role}_DATE`, "2000-01-01T00:00:00Z"],
+  ]),
+);
+
+export function scaffoldCommit(git: Git, tree: string, parents: string[], message: string): Promise<string> {
+  const args = ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), "-m", message, tree];
+  return git.with(SCAFFOLD_IDENTITY).line(args);
+}

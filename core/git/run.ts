@@ -1,0 +1,131 @@
+// The one gateway to git: its directory, environment, deadline and retries.
+
+import { existsSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import { messageOf, Refusal } from "../refusal.ts";
+import { endProcessGroup } from "./process_group.ts";
+
+export interface Timeouts {
+  /** For reading, which only a stuck disk or helper makes slow. */
+  quickMs: number;
+  /** For whatever runs the user's hooks, checks files out or uses the network. */
+  slowMs: number;
+}
+
+export const TIMEOUTS: Timeouts = { quickMs: 30_000, slowMs: 300_000 };
+
+export interface RunOptions {
+  input?: string;
+  slow?: boolean;
+}
+
+export interface Output {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** No locks for reading, which would break an agent's own commits; no prompts; messages that can be matched. */
+const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LANGUAGE: "C", LC_MESSAGES: "C" };
+const LOCK_HELD = /Unable to create '.*\.lock': File exists|could not lock config file/;
+const LOCK_RETRIES_MS = [50, 200, 750];
+/** A process that a hook left running keeps git's stderr open, so that is read only this long after git exits. */
+const STDERR_GRACE_MS = 250;
+const MAX_MESSAGE_CHARS = 20_000;
+
+export class Git {
+  readonly #env: Record<string, string>;
+  readonly #timeouts: Timeouts;
+
+  constructor(readonly cwd: string, env: Record<string, string>, timeouts: Timeouts = TIMEOUTS) {
+    this.#env = env;
+    this.#timeouts = timeouts;
+  }
+
+  at(cwd: string): Git {
+    return new Git(cwd, this.#env, this.#timeouts);
+  }
+
+  with(env: Record<string, string>): Git {
+    return new Git(this.cwd, { ...this.#env, ...env }, this.#timeouts);
+  }
+
+  /** Standard output, or a refusal that quotes git and its hooks. */
+  async run(args: string[], options: RunOptions = {}): Promise<string> {
+    const { code, stdout, stderr } = await this.attempt(args, options);
+    if (code === 0) return stdout;
+    const said = (stderr + stdout).trim().slice(-MAX_MESSAGE_CHARS) || `exit status ${code}`;
+    throw new Refusal("conflict", `git ${args[0]} failed:\n${said}`, "git_failed");
+  }
+
+  /** The one line that a command prints. */
+  async line(args: string[], options: RunOptions = {}): Promise<string> {
+    return (await this.run(args, options)).replace(/\n$/, "");
+  }
+
+  /** For a command whose failure is an answer: its line, or undefined. */
+  async ask(args: string[]): Promise<string | undefined> {
+    const { code, stdout } = await this.attempt(args);
+    return code === 0 ? stdout.replace(/\n$/, "") : undefined;
+  }
+
+  async attempt(args: string[], options: RunOptions = {}): Promise<Output> {
+    for (const wait of LOCK_RETRIES_MS) {
+      const output = await this.#spawn(args, options);
+      if (output.code === 0 || !LOCK_HELD.test(output.stderr)) return output;
+      await delay(wait);
+    }
+    return await this.#spawn(args, options);
+  }
+
+  async #spawn(args: string[], { input, slow }: RunOptions): Promise<Output> {
+    const child = this.#start(args, input === undefined ? "null" : "piped");
+    // Git may exit without reading it all, and then its status says why.
+    if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+    const reading = new AbortController();
+    const [stdout, stderr] = [collect(child.stdout, reading.signal), collect(child.stderr, reading.signal)];
+
+    const limitMs = slow ? this.#timeouts.slowMs : this.#timeouts.quickMs;
+    let timer = setTimeout(() => {
+      reading.abort();
+      endProcessGroup(child);
+    }, limitMs);
+    const [{ code }, text] = await Promise.all([child.status, stdout]);
+    clearTimeout(timer);
+    if (reading.signal.aborted) {
+      const message = `git ${args[0]} was stopped after ${limitMs / 1000} s in "${this.cwd}"\n${await stderr}`;
+      throw new Refusal("conflict", message.trim().slice(0, MAX_MESSAGE_CHARS), "git_timeout");
+    }
+    timer = setTimeout(() => reading.abort(), STDERR_GRACE_MS);
+    return { code, stdout: text, stderr: await stderr.finally(() => clearTimeout(timer)) };
+  }
+
+  /** Detached, git has no terminal for ssh to ask on, and finishes its step even if the daemon is killed. */
+  #start(args: string[], stdin: "null" | "piped"): Deno.ChildProcess {
+    const where = { cwd: this.cwd, env: { ...this.#env, ...ENVIRONMENT }, clearEnv: true, detached: true };
+    try {
+      return new Deno.Command("git", { args, ...where, stdin, stdout: "piped", stderr: "piped" }).spawn();
+    } catch (error) {
+      const reason = existsSync(this.cwd) ? messageOf(error) : "the directory was moved or deleted";
+      throw new Refusal("conflict", `Cannot run git in "${this.cwd}": ${reason}`, "git_failed");
+    }
+  }
+}
+
+async function collect(stream: ReadableStream<BufferSource>, signal: AbortSignal): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = "";
+  const write = (chunk: BufferSource): void => void (text += decoder.decode(chunk, { stream: true }));
+  await stream.pipeTo(new WritableStream({ write }), { signal }).catch(() => {});
+  return text;
+}
+
+/** The records of `-z` output. */
+export function records(output: string): string[] {
+  return output.split("\0").slice(0, -1);
+}
+
+/** Records as `-z` input. */
+export function nulTerminated(items: string[]): string {
+  return items.map((item) => item + "\0").join("");
+}

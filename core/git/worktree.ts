@@ -1,0 +1,49 @@
+// A repository's work trees, as git lists them.
+
+import { readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type Git, records } from "./run.ts";
+
+export interface Checkout {
+  path: string;
+  /** Null on a branch that has no commit yet. */
+  head: string | null;
+  branch: string | null;
+  /** The first entry: the main checkout, or the bare repository itself. */
+  main: boolean;
+  bare: boolean;
+  /** The lock's reason, which may be empty. */
+  locked: string | null;
+  /** Its directory is gone. */
+  prunable: boolean;
+}
+
+export async function listCheckouts(git: Git): Promise<Checkout[]> {
+  return parseCheckouts(await git.run(["worktree", "list", "--porcelain", "-z"]));
+}
+
+export function parseCheckouts(output: string): Checkout[] {
+  const checkouts: Checkout[] = [];
+  for (const record of records(output)) {
+    const [key = ""] = record.split(" ", 1);
+    const value = record.slice(key.length + 1);
+    if (key === "worktree") {
+      const main = checkouts.length === 0;
+      checkouts.push({ path: value, head: null, branch: null, main, bare: false, locked: null, prunable: false });
+    }
+    const checkout = checkouts.at(-1);
+    if (!checkout) continue;
+    if (key === "HEAD" && !/^0+$/.test(value)) checkout.head = value;
+    if (key === "branch") checkout.branch = value.replace(/^refs\/heads\//, "");
+    if (key === "locked") checkout.locked = value;
+    if (key === "bare" || key === "prunable") checkout[key] = true;
+  }
+  return checkouts;
+}
+
+/** The directory with a work tree's own HEAD and index. */
+export function gitDirOf(path: string): string {
+  const dotGit = join(path, ".git");
+  if (statSync(dotGit).isDirectory()) return dotGit;
+  return resolve(path, readFileSync(dotGit, "utf8").replace(/^gitdir: |\r?\n$/g, ""));
+}

@@ -1,0 +1,121 @@
+// Making a worktree, on a new branch or an existing one.
+
+import { lstatSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { checkBranchName, clashingBranch, type Ref, type Refs, resolveCommit } from "../git/refs.ts";
+import { listCheckouts } from "../git/worktree.ts";
+import { isWithin, resolveUserPath } from "../paths.ts";
+import { messageOf, Refusal } from "../refusal.ts";
+import type { Table } from "../store/table.ts";
+import { branchFromPrompt, directoryFromBranch, firstFree } from "./names.ts";
+import { type RepoRecord, type TaskStart, worktreeId, type WorktreeRecord } from "./records.ts";
+import type { Tracker } from "./tracker.ts";
+
+export interface Creation {
+  branch?: string;
+  base?: string;
+  task?: TaskStart;
+}
+
+export interface Created {
+  id: string;
+  /** Takes back the worktree, and its branch if that is new. Only for one that nobody has worked in. */
+  discard(): Promise<void>;
+}
+
+/** Call it within `tracker.writes`, with a current survey. */
+export async function createWorktree(
+  tracker: Tracker,
+  records: Table<WorktreeRecord>,
+  home: string,
+  request: Creation,
+): Promise<Created> {
+  const { git, record: repo, survey: { refs } } = tracker;
+  const typed = request.branch?.trim() ||
+    firstFree(
+      branchFromPrompt(request.task?.prompt ?? ""),
+      (name) => !!(clashingBranch(refs, name) ?? source(refs, name)),
+    );
+  await checkBranchName(git, typed);
+  const existing = source(refs, typed);
+  const branch = existing?.branch ?? typed;
+  await checkBranchName(git, branch);
+
+  const named = request.base?.trim() || repo.settings.defaultBranch;
+  const baseRef = refs.find(named) ?? source(refs, named);
+  const baseCommit = baseRef?.commit ?? await resolveCommit(git, named);
+  if (!baseCommit) throw new Refusal("invalid", `Cannot start from "${named}": there is no such branch or commit`);
+  // A revision such as HEAD~2 would come to mean another commit.
+  const base = baseRef?.name ?? (await resolveCommit(git, `refs/tags/${named}`) ? named : baseCommit.slice(0, 12));
+
+  const isNew = !refs.local(branch);
+  await makeRoomFor(tracker, branch, isNew);
+  const path = await freePath(tracker, home, branch);
+  const id = worktreeId(repo.id, path);
+  const discard = async (): Promise<void> => {
+    await git.attempt(["worktree", "remove", "--force", "--force", path], { slow: true });
+    if (isNew) await git.attempt(["branch", "-D", "--", branch]);
+    await records.delete(id);
+    await Deno.remove(dirname(path)).catch(() => {/* Other worktrees are in it. */});
+    await tracker.refresh();
+  };
+
+  // Saved first: if the daemon dies while git works, the next one finds the base, the prompt and an unfinished setup.
+  await records.set(id, { repoId: repo.id, base, task: request.task, setup: { state: "running" } });
+  const from = existing ? ["--track", path, `refs/remotes/${existing.name}`] : ["--no-track", path, baseCommit];
+  try {
+    await git.run(["worktree", "add", "--quiet", ...isNew ? ["-b", branch, ...from] : [path, branch]], { slow: true });
+  } catch (error) {
+    await discard();
+    throw error;
+  }
+  await tracker.refresh();
+  return { id, discard };
+}
+
+export function defaultWorktreeDirectory({ path, name }: RepoRecord): string {
+  return join(dirname(path), `${name}.worktrees`);
+}
+
+export function isTaken(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+/** The branch that a name stands for: a local one, `origin/name`, or `name` on a remote. */
+function source(refs: Refs, name: string): Ref | undefined {
+  return refs.find(name) ?? refs.remote(`${refs.defaultRemote}/${name}`) ?? refs.all.find((ref) => ref.branch === name);
+}
+
+async function makeRoomFor({ git, survey }: Tracker, branch: string, isNew: boolean): Promise<void> {
+  const clash = isNew && clashingBranch(survey.refs, branch);
+  if (clash) {
+    const reason = `git cannot keep it beside the branch "${clash.name}"`;
+    throw new Refusal("conflict", `Cannot create the branch "${branch}": ${reason}`, "branch_taken");
+  }
+  const holder = survey.entries.values().find((it) => (it.checkout.branch ?? it.reading?.branch) === branch);
+  if (holder) {
+    const reason = `it is already checked out in the worktree "${holder.checkout.path}"`;
+    throw new Refusal("conflict", `Cannot use the branch "${branch}": ${reason}`, "branch_taken");
+  }
+  // Git goes on counting a worktree whose directory was deleted by hand as the holder of its branch.
+  const ghost = !isNew && (await listCheckouts(git)).find((it) => it.branch === branch && !isTaken(it.path));
+  if (ghost) await git.run(["worktree", "remove", ghost.path]);
+}
+
+async function freePath({ git, record }: Tracker, home: string, branch: string): Promise<string> {
+  const chosen = record.settings.worktreeDirectory;
+  const wanted = chosen.startsWith("~")
+    ? resolveUserPath(chosen, home)
+    : resolve(record.path, chosen || defaultWorktreeDirectory(record));
+  const made = await Deno.mkdir(wanted, { recursive: true }).then(() => Deno.realPath(wanted)).catch(
+    (error: unknown) => {
+      const advice = "Choose another folder in the repository's settings";
+      throw new Refusal("conflict", `Cannot put worktrees in "${wanted}": ${messageOf(error)}. ${advice}`);
+    },
+  );
+  if (isWithin(made, record.gitDir) && !record.bare) {
+    throw new Refusal("conflict", `Cannot put worktrees in "${wanted}": that is inside git's own directory`);
+  }
+  const registered = new Set((await listCheckouts(git)).map(({ path }) => path));
+  return firstFree(join(made, directoryFromBranch(branch)), (path) => isTaken(path) || registered.has(path));
+}

@@ -1,0 +1,56 @@
+// The sessions that work in a worktree.
+
+import type { Delivery } from "../../protocol/changes.ts";
+import type { NewPrompt, NewSession, SessionSummary } from "../../protocol/sessions.ts";
+import { Refusal } from "../refusal.ts";
+import type { TaskStart } from "./records.ts";
+
+export interface CrewParts {
+  roster: {
+    list(): SessionSummary[];
+    start(request: NewSession): Promise<SessionSummary>;
+    end(id: string): Promise<void>;
+  };
+  claude: { prompt(sessionId: string, prompt: NewPrompt): Promise<{ queued: boolean }> };
+}
+
+export class Crew {
+  readonly #parts: CrewParts;
+
+  constructor(parts: CrewParts) {
+    this.#parts = parts;
+  }
+
+  liveIn(worktreeId: string): SessionSummary[] {
+    return this.#parts.roster.list().filter((it) => it.worktreeId === worktreeId && it.status !== "exited");
+  }
+
+  /** The newest one that Arboretum can type into. */
+  claudeIn(worktreeId: string): SessionSummary | undefined {
+    const ours = this.liveIn(worktreeId).filter(({ command, managed }) => command === "claude" && managed);
+    return ours.sort((a, b) => b.createdAt - a.createdAt)[0];
+  }
+
+  /** A session that waits for a permission is in the middle of its turn too. */
+  refuseIfBusy(action: string, { id, path }: { id: string; path: string }): void {
+    const busy = this.liveIn(id).find(({ activity, dialog }) => activity === "busy" || dialog?.kind === "permission");
+    if (!busy) return;
+    const reason = `the session "${busy.title ?? busy.command}" is busy in "${path}"`;
+    throw new Refusal("conflict", `Cannot ${action}: ${reason}. Wait for it, or interrupt it`, "session_busy");
+  }
+
+  async endAllIn(worktreeId: string): Promise<void> {
+    await Promise.all(this.liveIn(worktreeId).map(({ id }) => this.#parts.roster.end(id)));
+  }
+
+  async startClaude(worktreeId: string, task: TaskStart): Promise<string> {
+    return (await this.#parts.roster.start({ command: "claude", worktreeId, ...task })).id;
+  }
+
+  /** Starts a Claude if the worktree has none. */
+  async tell(worktreeId: string, text: string): Promise<Delivery> {
+    const session = this.claudeIn(worktreeId);
+    if (!session) return { sessionId: await this.startClaude(worktreeId, { prompt: text }), queued: false };
+    return { sessionId: session.id, ...await this.#parts.claude.prompt(session.id, { text }) };
+  }
+}

@@ -1,0 +1,34 @@
+// Copies the ignored files that `.worktreeinclude` names, such as `.env`, into a new worktree.
+
+import { existsSync } from "node:fs";
+import { cp } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { type Git, records } from "../git/run.ts";
+import { isWithin } from "../paths.ts";
+import { isTaken } from "./create.ts";
+
+const INCLUDE_FILE = ".worktreeinclude";
+
+/** `git` runs in the main checkout. Nothing is overwritten, so it is safe to do again. */
+export async function copyIncluded(git: Git, worktree: string): Promise<void> {
+  const list = join(git.cwd, INCLUDE_FILE);
+  if (!existsSync(list)) return;
+  if ((await Deno.readFile(list)).includes(0)) throw new Error(`${INCLUDE_FILE} must be saved as UTF-8`);
+  const named = await git.run(["ls-files", "-z", "--others", "--ignored", `--exclude-from=${list}`], { slow: true });
+  const input = records(named).filter((path) => !path.endsWith("/")).map((path) => `./${path}\0`).join("");
+  const { stdout: ignored } = await git.attempt(["check-ignore", "-z", "--stdin"], { input, slow: true });
+
+  for (const path of records(ignored)) {
+    const destination = join(worktree, path);
+    if (isTaken(destination) || !await staysWithin(destination, worktree)) continue;
+    // A copy that a crash cut short must not pass for the file.
+    const partial = `${destination}.arboretum-partial`;
+    await cp(join(git.cwd, path), partial, { verbatimSymlinks: true });
+    await Deno.rename(partial, destination);
+  }
+}
+
+/** The branch may have a symbolic link where the main checkout has a directory. */
+async function staysWithin(path: string, root: string): Promise<boolean> {
+  return existsSync(path) ? isWithin(await Deno.realPath(path), root) : await staysWithin(dirname(path), root);
+}

@@ -1,0 +1,41 @@
+// Repositories and worktrees: watching them, and taking a worktree from creation to removal.
+
+import type { Context } from "../context.ts";
+import { Git, type Timeouts } from "../git/run.ts";
+import { Crew, type CrewParts } from "./crew.ts";
+import { HookRunner } from "./hooks.ts";
+import { waitAtMost } from "./queue.ts";
+import { Repos } from "./repos.ts";
+import { Tasks } from "./tasks.ts";
+import { Worktrees } from "./worktrees.ts";
+
+export type { Repos, Worktrees };
+
+/** A repository on a stuck disk delays the start by no more than this. */
+const LISTING_MS = 1000;
+
+export interface Forest {
+  repos: Repos;
+  worktrees: Worktrees;
+}
+
+export interface Lifecycle extends AsyncDisposable {
+  tasks: Tasks;
+}
+
+/** Resolves when the worktrees are known. Their state fills in afterwards. */
+export async function openWorktrees(context: Context, timeouts?: Timeouts): Promise<Forest & AsyncDisposable> {
+  const repos = new Repos(context, new Git(context.options.home, context.options.env, timeouts));
+  const worktrees = new Worktrees(context, repos);
+  await waitAtMost(LISTING_MS, Promise.all(repos.trackers().map(({ listed }) => listed)));
+  return { repos, worktrees, [Symbol.asyncDispose]: () => repos[Symbol.asyncDispose]() };
+}
+
+/** Also finishes or takes back whatever an earlier daemon was killed in the middle of. */
+export async function openLifecycle(context: Context, given: Forest & CrewParts): Promise<Lifecycle> {
+  const { repos, worktrees } = given;
+  const parts = { repos, worktrees, crew: new Crew(given), hooks: new HookRunner(context, worktrees) };
+  const tasks = new Tasks(context, parts);
+  await tasks.recover();
+  return { tasks, [Symbol.asyncDispose]: () => tasks[Symbol.asyncDispose]() };
+}

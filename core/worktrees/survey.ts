@@ -1,0 +1,126 @@
+// One repository as git last described it: its branches, its worktrees and their conflicts.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Worktree } from "../../protocol/worktrees.ts";
+import { listRemotes, Refs } from "../git/refs.ts";
+import type { Git } from "../git/run.ts";
+import { Scratch } from "../git/scratch.ts";
+import { suspendedBranch } from "../git/status.ts";
+import { type Checkout, gitDirOf, listCheckouts } from "../git/worktree.ts";
+import { messageOf, Refusal } from "../refusal.ts";
+import type { Table } from "../store/table.ts";
+import { resolveBase } from "./base.ts";
+import { eachAtMost } from "./queue.ts";
+import { hasUnlandedWork, landTogether, Radar } from "./radar.ts";
+import { type Reading, readWorktree } from "./reading.ts";
+import { amend, type RepoRecord, worktreeId, type WorktreeRecord } from "./records.ts";
+import type { Sentry } from "./watch/sentry.ts";
+
+/** For each repository on its own, so that a stuck one holds up no other. */
+const READS_AT_ONCE = 3;
+
+export interface Entry {
+  id: string;
+  checkout: Checkout;
+  /** Missing until it has been read, and on a branch with no commit. */
+  reading?: Reading;
+  problem?: string;
+}
+
+export class Survey {
+  refs: Refs = new Refs();
+  entries: Map<string, Entry> = new Map();
+  readonly scratch: Scratch;
+  readonly #git: Git;
+  readonly #records: Table<WorktreeRecord>;
+  readonly #radar = new Radar();
+  #conflicts = new Map<string, Worktree["conflicts"]>();
+  #configStamp?: string;
+
+  constructor(git: Git, repo: RepoRecord, records: Table<WorktreeRecord>, scratchDirectory: string) {
+    this.#git = git;
+    this.#records = records;
+    this.scratch = new Scratch(git, repo.gitDir, scratchDirectory);
+  }
+
+  /** The quick half: which branches and worktrees there are. */
+  async list(repo: RepoRecord): Promise<void> {
+    const config = await Deno.stat(join(repo.gitDir, "config")).catch(() => {
+      throw new Refusal("conflict", `The repository at "${repo.path}" was moved or deleted`);
+    });
+    const stamp = `${config.ino} ${config.size} ${config.mtime?.getTime()}`;
+    const remotes = stamp === this.#configStamp ? this.refs.remotes : await listRemotes(this.#git);
+    const [checkouts, refs] = await Promise.all([listCheckouts(this.#git), Refs.read(this.#git, remotes)]);
+    this.#configStamp = stamp;
+    this.refs = refs;
+    // Git holds this lock while it is still checking a new worktree out.
+    const present = checkouts.filter(({ bare, prunable, locked }) => !bare && !prunable && locked !== "initializing");
+    this.entries = new Map(present.map((listed) => {
+      const checkout = listed.main ? { ...listed, path: repo.path } : listed;
+      const id = worktreeId(repo.id, checkout.path);
+      return [id, { ...this.entries.get(id), id, checkout }];
+    }));
+  }
+
+  /** The slow half: each worktree's state, and then the radar. */
+  async read(repo: RepoRecord, stale: Set<string>, sentry: Sentry): Promise<void> {
+    await eachAtMost(READS_AT_ONCE, [...this.entries.values()], async (entry) => {
+      try {
+        await this.#read(repo, entry, stale.has(entry.checkout.path) || entry.problem !== undefined, sentry);
+        entry.problem = undefined;
+      } catch (error) {
+        entry.problem = existsSync(entry.checkout.path) ? messageOf(error) : "Its directory is missing";
+      }
+    });
+    const readings = this.entries.values().flatMap(({ id, reading, problem }): [string, Reading][] =>
+      reading && !problem ? [[id, reading]] : []
+    );
+    this.#conflicts = await this.#radar.scan(this.scratch.git, new Map(readings));
+  }
+
+  rows(repo: RepoRecord): Worktree[] {
+    return [...this.entries.values()].map(({ id, checkout, reading, problem }) => ({
+      id,
+      repoId: repo.id,
+      path: checkout.path,
+      branch: checkout.branch ?? (reading?.operation ? reading.branch : null),
+      main: checkout.main,
+      base: reading?.base.name ?? this.#records.get(id)?.base ?? repo.settings.defaultBranch,
+      changedFiles: reading?.status.changed.length ?? 0,
+      added: reading?.files.reduce((sum, file) => sum + file.added, 0) ?? 0,
+      removed: reading?.files.reduce((sum, file) => sum + file.removed, 0) ?? 0,
+      ahead: reading?.ahead ?? 0,
+      behind: reading?.behind ?? 0,
+      landed: reading?.landed ?? false,
+      operation: reading?.operation ?? null,
+      conflicts: this.#conflicts.get(id)?.filter((it) => !it.worktreeId || this.entries.has(it.worktreeId)) ?? [],
+      setup: this.#records.get(id)?.setup?.state ?? null,
+      ...checkout.locked !== null && { locked: checkout.locked },
+      ...problem !== undefined && { problem },
+    }));
+  }
+
+  landTogether(): string[] {
+    const ready = [...this.entries.values()].filter(({ reading }) => reading?.base.target && hasUnlandedWork(reading));
+    return landTogether(ready.map(({ id }) => ({ id, conflicts: this.#conflicts.get(id) ?? [] })));
+  }
+
+  async #read(repo: RepoRecord, entry: Entry, stale: boolean, sentry: Sentry): Promise<void> {
+    const { id, checkout: { path, head }, reading: previous } = entry;
+    if (head === null) return void (entry.reading = undefined);
+    const gitDir = gitDirOf(path);
+    const branch = entry.checkout.branch ?? suspendedBranch(gitDir);
+    const { base: remembered, work } = this.#records.get(id) ?? {};
+    const names = [...remembered ? [remembered] : [], repo.settings.defaultBranch];
+    const base = await resolveBase(this.#git, this.refs, names, branch);
+
+    const subject = { path, gitDir, branch, head, base };
+    const reading = await readWorktree(this.#git, this.scratch, subject, { previous, stale, work });
+    entry.reading = reading;
+    if (reading.status !== previous?.status) sentry.survey(path, gitDir, reading.status.ignored);
+    if (reading.ahead > 0 && !base.isOwn && (work?.commit !== head || work.branch !== branch)) {
+      await amend(this.#records, { id, repoId: repo.id }, { work: { branch, commit: head } });
+    }
+  }
+}

@@ -1,0 +1,154 @@
+// Keeps one repository's survey current. While nothing changes on disk, it runs no git.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Emitter } from "../../protocol/emitter.ts";
+import type { Repo } from "../../protocol/worktrees.ts";
+import type { Context } from "../context.ts";
+import { guessDefaultBranch } from "../git/repository.ts";
+import type { Git } from "../git/run.ts";
+import { messageOf } from "../refusal.ts";
+import type { Table } from "../store/table.ts";
+import { Queue } from "./queue.ts";
+import type { RepoRecord, WorktreeRecord } from "./records.ts";
+import { Survey } from "./survey.ts";
+import { Sentry } from "./watch/sentry.ts";
+
+/** How often collected file events are looked at. It is also what merges a burst of them into one refresh. */
+const TICK_MS = 500;
+/** After a refresh, the next unasked one waits this many times as long, so a storm of writes costs a fraction of a core. */
+const REST_FACTOR = 3;
+const MAX_REST_MS = 3000;
+/** Everything is read again this often, for what no watch sees: a submodule's files, or a network file system. */
+const SWEEP_MS = 300_000;
+/** The same, while something cannot be read or watched. */
+const TROUBLED_SWEEP_MS = 15_000;
+/** The scratch store is emptied at a sweep once it holds this many snapshots. */
+const MAX_SNAPSHOTS = 500;
+
+export class Tracker implements AsyncDisposable {
+  readonly updated: Emitter = new Emitter();
+  readonly survey: Survey;
+  /** Runs in the main checkout. */
+  readonly git: Git;
+  /** For whatever moves this repository's branches, or adds or removes its worktrees. */
+  readonly writes: Queue = new Queue();
+  /** Resolves when its worktrees are first known, before their state is. */
+  readonly listed: Promise<void>;
+  #problem: string | null = null;
+  #record: RepoRecord;
+  readonly #repos: Table<RepoRecord>;
+  readonly #records: Table<WorktreeRecord>;
+  readonly #sentry: Sentry;
+  readonly #reads = new Queue();
+  readonly #timer = setInterval(() => this.#tick(), TICK_MS);
+  /** A refresh that has not begun, which any number of callers can share. */
+  #waiting?: Promise<void>;
+  #restUntil = 0;
+  #sweptAt = performance.now();
+  #present = true;
+  #scratchReady = false;
+  #closed = false;
+
+  constructor({ options, store }: Context, git: Git, record: RepoRecord) {
+    this.#record = record;
+    this.#repos = store.table("repos");
+    this.#records = store.table("worktrees");
+    this.git = git.at(record.path);
+    this.survey = new Survey(this.git, record, this.#records, join(options.dataDir, "scratch", record.id));
+    this.#sentry = new Sentry(record.gitDir);
+    this.listed = new Promise((resolve) => this.updated.on(resolve));
+    this.refresh();
+  }
+
+  get record(): RepoRecord {
+    return this.#record;
+  }
+
+  get repo(): Repo {
+    const { id, name, path, settings: { defaultBranch } } = this.#record;
+    const remote = this.survey.refs.defaultRemote;
+    return { id, name, path, defaultBranch, problem: this.#problem, remote, landTogether: this.survey.landTogether() };
+  }
+
+  async amend(change: Partial<RepoRecord>): Promise<void> {
+    const record = { ...this.#record, ...change };
+    await this.#repos.set(record.id, record);
+    this.#record = record;
+  }
+
+  /** Resolves when the survey is at least as new as this call. `worktree` is read even if no change was seen in it. */
+  refresh(worktree?: string): Promise<void> {
+    if (this.#closed) return Promise.resolve();
+    if (worktree) this.#sentry.suspect(worktree);
+    return this.#waiting ??= this.#reads.run(() => {
+      this.#waiting = undefined;
+      return this.#refresh();
+    });
+  }
+
+  /** Like `refresh`, but free when nothing has happened. */
+  catchUp(): Promise<void> {
+    return !this.#closed && this.#sentry.look() ? this.refresh() : this.#reads.drained();
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#closed = true;
+    clearInterval(this.#timer);
+    await this.#reads.drained();
+    this.#sentry[Symbol.dispose]();
+    this.survey.scratch.remove();
+  }
+
+  #tick(): void {
+    const now = performance.now();
+    const troubled = this.#problem || !this.#sentry.complete || this.survey.entries.values().some((it) => it.problem);
+    // No event tells that a repository is back, or that a directory above it was moved.
+    const present = existsSync(this.#record.gitDir);
+    if (present !== this.#present || now - this.#sweptAt > (troubled ? TROUBLED_SWEEP_MS : SWEEP_MS)) {
+      this.#present = present;
+      this.#sweptAt = now;
+      this.#scratchReady &&= this.survey.scratch.snapshots < MAX_SNAPSHOTS;
+      this.#sentry.suspectAll();
+    }
+    if (this.#sentry.look() && now >= this.#restUntil) this.refresh();
+  }
+
+  async #refresh(): Promise<void> {
+    if (this.#closed) return;
+    const started = performance.now();
+    this.#restUntil = Infinity;
+    const { survey } = this;
+    try {
+      if (!this.#scratchReady) {
+        survey.scratch.empty();
+        this.#sentry.suspectAll();
+        this.#scratchReady = true;
+      }
+      const stale = this.#sentry.take();
+      await this.#list();
+      await survey.read(this.#record, stale, this.#sentry);
+      this.#problem = null;
+    } catch (error) {
+      this.#problem = messageOf(error);
+      if (!existsSync(this.#record.gitDir)) survey.entries.clear();
+    }
+    this.#sentry.guard(new Set(survey.entries.values().map(({ checkout }) => checkout.path)));
+    this.#restUntil = performance.now() + Math.min((performance.now() - started) * REST_FACTOR, MAX_REST_MS);
+    this.updated.emit();
+  }
+
+  async #list(): Promise<void> {
+    const { survey } = this;
+    const before = [...survey.entries.keys()];
+    await survey.list(this.#record);
+    if (before.length === 0) this.updated.emit();
+    // Another worktree at the same path will have the same id, and must not inherit these.
+    await Promise.all(before.filter((id) => !survey.entries.has(id)).map((id) => this.#records.delete(id)));
+
+    const { settings } = this.#record;
+    if (survey.refs.find(settings.defaultBranch)) return;
+    const defaultBranch = await guessDefaultBranch(this.git, survey.refs);
+    if (defaultBranch) await this.amend({ settings: { ...settings, defaultBranch } });
+  }
+}

@@ -1,0 +1,144 @@
+// Every worktree of every repository, served from memory.
+
+import { isDeepStrictEqual } from "node:util";
+import { Emitter } from "../../protocol/emitter.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
+import type { Context } from "../context.ts";
+import type { Git } from "../git/run.ts";
+import { isWithin } from "../paths.ts";
+import { Refusal } from "../refusal.ts";
+import type { Table } from "../store/table.ts";
+import type { Topics } from "../topics.ts";
+import { waitAtMost } from "./queue.ts";
+import type { Reading } from "./reading.ts";
+import { amend, type WorktreeRecord } from "./records.ts";
+import type { Repos } from "./repos.ts";
+import type { Tracker } from "./tracker.ts";
+
+/** How long a read waits for a repository that is being surveyed, before it makes do with what is known. */
+const CATCH_UP_MS = 2000;
+
+/** A worktree that has just been read, with what it takes to act on it. */
+export interface Inspection {
+  worktree: Worktree;
+  reading: Reading;
+  tracker: Tracker;
+  /** Runs in the worktree. */
+  git: Git;
+}
+
+export class Worktrees {
+  readonly changed: Emitter<Worktree> = new Emitter();
+  readonly removed: Emitter<string> = new Emitter();
+  readonly records: Table<WorktreeRecord>;
+  readonly #repos: Repos;
+  readonly #topics: Topics;
+  readonly #rows = new Map<string, Worktree>();
+  /** What each Changes view shows, to tell when it has to be fetched again. */
+  readonly #contents = new Map<string, string>();
+  readonly #activities = new Map<string, string>();
+
+  constructor({ store, topics }: Context, repos: Repos) {
+    this.records = store.table("worktrees");
+    this.#repos = repos;
+    this.#topics = topics;
+    repos.surveyed.on((tracker) => this.#publish(tracker));
+    repos.removed.on((repoId) => this.#keepOnly(repoId, []));
+  }
+
+  list(): Worktree[] {
+    return [...this.#rows.values()];
+  }
+
+  find(id: string): Worktree | undefined {
+    return this.#rows.get(id);
+  }
+
+  get(id: string): Worktree {
+    const worktree = this.find(id);
+    if (!worktree) throw new Refusal("not_found", `There is no worktree "${id}". It may have been removed`);
+    return worktree;
+  }
+
+  /** The deepest one, since Claude keeps worktrees of its own inside the main checkout. */
+  holding(path: string): Worktree | undefined {
+    const around = this.#rows.values().filter((worktree) => isWithin(path, worktree.path));
+    return [...around].sort((a, b) => b.path.length - a.path.length)[0];
+  }
+
+  /** Takes in whatever has changed on disk up to now. It runs no git if nothing has. */
+  catchUp(): Promise<void> {
+    return waitAtMost(CATCH_UP_MS, Promise.all(this.#repos.trackers().map((tracker) => tracker.catchUp())));
+  }
+
+  /** `thorough` asks git even if no change was seen, as anything that is about to act must. */
+  async inspect(id: string, { thorough = true } = {}): Promise<Inspection> {
+    const { repoId, path } = this.get(id);
+    const tracker = this.#repos.tracker(repoId);
+    await (thorough ? tracker.refresh(path) : tracker.catchUp());
+    const worktree = this.get(id);
+    const reading = tracker.survey.entries.get(id)?.reading;
+    const problem = tracker.repo.problem ?? worktree.problem;
+    if (problem || !reading) {
+      throw new Refusal("conflict", `Cannot read "${path}": ${problem ?? "its branch has no commit yet"}`);
+    }
+    return { worktree, reading, tracker, git: tracker.git.at(path) };
+  }
+
+  /** Does one thing at a time to a worktree, and shows the result in its row. `activity` is such as "being landed". */
+  async act<T>(id: string, activity: string, work: (inspection: Inspection) => Promise<T>): Promise<T> {
+    const worktree = this.get(id);
+    const other = this.#activities.get(id);
+    if (other) throw new Refusal("conflict", `${labelOf(worktree)} is ${other}. Try again when that is done`, "busy");
+    const tracker = this.#repos.tracker(worktree.repoId);
+    this.#activities.set(id, activity);
+    try {
+      return await work(await this.inspect(id));
+    } finally {
+      await tracker.refresh(worktree.path);
+      this.#activities.delete(id);
+    }
+  }
+
+  /** Does nothing for a worktree that has gone meanwhile. */
+  async amend(id: string, change: Partial<WorktreeRecord>): Promise<void> {
+    const worktree = this.find(id);
+    if (!worktree) return;
+    await amend(this.records, worktree, change);
+    const row = this.find(id);
+    if (row) this.#set({ ...row, setup: this.records.get(id)?.setup?.state ?? null });
+  }
+
+  #publish({ survey, record }: Tracker): void {
+    const rows = survey.rows(record);
+    for (const row of rows) this.#set(row);
+    this.#keepOnly(record.id, rows);
+    for (const { id, reading } of survey.entries.values()) {
+      const contents = [reading?.fork, reading?.snapshot.commit, reading?.base.target, reading?.snapshot.leftOut]
+        .join();
+      if (contents === this.#contents.get(id)) continue;
+      this.#contents.set(id, contents);
+      this.#topics.publish(`changes:${id}`);
+    }
+  }
+
+  #set(row: Worktree): void {
+    if (isDeepStrictEqual(row, this.#rows.get(row.id))) return;
+    this.#rows.set(row.id, row);
+    this.changed.emit(row);
+  }
+
+  #keepOnly(repoId: string, rows: Worktree[]): void {
+    const kept = new Set(rows.map(({ id }) => id));
+    for (const { id } of this.list().filter((row) => row.repoId === repoId && !kept.has(row.id))) {
+      this.#rows.delete(id);
+      this.#contents.delete(id);
+      this.removed.emit(id);
+    }
+  }
+}
+
+/** How a message names a worktree. */
+export function labelOf({ branch, path }: Pick<Worktree, "branch" | "path">): string {
+  return `"${branch ?? path}"`;
+}
