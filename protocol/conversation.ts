@@ -81,10 +81,19 @@ export interface Tally {
 }
 
 export interface ConversationPage extends Page {
+  claudeSessionId: string;
   /** Null while a long transcript is being counted. `GET /history/:id/tally` waits for it. */
   tally: Tally | null;
   /** How far the user has read, on any device. Null if they never opened it. */
   seen: number | null;
+}
+
+export const NO_TOKENS: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+
+/** A session has no transcript before its first prompt. */
+export function emptyConversation(claudeSessionId: string): ConversationPage {
+  const tally = { model: null, contextTokens: 0, tokens: NO_TOKENS, todos: [] };
+  return { claudeSessionId, entries: [], start: 0, end: 0, more: false, seen: null, tally };
 }
 
 export function conversationTopic({ claudeSessionId, subagent }: TranscriptRef): Topic {

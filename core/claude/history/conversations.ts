@@ -8,23 +8,13 @@ import type { Catalog } from "./catalog.ts";
 import { findSubagent, type TranscriptFile } from "./files.ts";
 import { entriesAt, EXPANDED, pageAfter, pageBefore, PREVIEW } from "./pages.ts";
 import { within } from "./patience.ts";
-import { NO_TOKENS, Tallier } from "./tally.ts";
+import { Tallier } from "./tally.ts";
 import { Transcript } from "./transcript.ts";
 
 /** A page waits this long for its totals. That counts tens of megabytes; a longer transcript opens without them. */
 const TALLY_PATIENCE_MS = 100;
 /** More than are ever on screen together. */
 const KEPT_TALLIERS = 32;
-
-/** What a session shows before its first prompt, when it has no transcript yet. */
-export const EMPTY_CONVERSATION: ConversationPage = {
-  entries: [],
-  start: 0,
-  end: 0,
-  more: false,
-  seen: null,
-  tally: { model: null, contextTokens: 0, tokens: NO_TOKENS, todos: [] },
-};
 
 /** With neither, the last page. */
 export interface PageRequest {
@@ -55,7 +45,8 @@ export class Conversations implements Disposable {
     return this.#reading(ref, async (path) => {
       const page = await readPage(path, request);
       const tally = await within(TALLY_PATIENCE_MS, this.#tallier(path).tally()) ?? null;
-      return { ...page, tally, seen: ref.subagent ? null : this.#seen.get(ref.claudeSessionId) ?? null };
+      const { claudeSessionId, subagent } = ref;
+      return { claudeSessionId, ...page, tally, seen: subagent ? null : this.#seen.get(claudeSessionId) ?? null };
     });
   }
 

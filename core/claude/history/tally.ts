@@ -1,11 +1,9 @@
 // Counts a transcript's tokens and follows its to-do list, reading each byte once as the file grows.
 
-import type { Tally, Tokens } from "../../../protocol/conversation.ts";
+import { NO_TOKENS, type Tally } from "../../../protocol/conversation.ts";
 import { blocksOf, count, type Fields, fields, text, timeOf } from "./records.ts";
 import { TodoList } from "./todos.ts";
 import { Transcript } from "./transcript.ts";
-
-export const NO_TOKENS: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
 export class Tallier {
   readonly #path: string;

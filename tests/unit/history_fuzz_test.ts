@@ -1,0 +1,90 @@
+// Seeded fuzzing of the transcript reader.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import * as fc from "fast-check";
+import { entriesOf } from "../../core/claude/history/entries.ts";
+import { sniff, SNIFF_BYTES } from "../../core/claude/history/records.ts";
+import type { Entry } from "../../protocol/conversation.ts";
+import { openHistory, outline } from "../support/history.ts";
+import { RECORDED, RECORDED_DIR } from "../support/transcripts.ts";
+
+const seed = 20_260_101;
+const recorded = readFileSync(`${RECORDED_DIR}/-home-dev-code-shop/${RECORDED.long}.jsonl`, "utf8").trim().split("\n");
+
+/** Replaces the value that `path` leads to, each step of it picking among the keys there. */
+function mutate(value: unknown, [step, ...path]: number[], replacement: unknown): unknown {
+  const keys = typeof value === "object" && value ? Object.keys(value) : [];
+  if (step === undefined || keys.length === 0) return replacement;
+  const key = keys[step % keys.length]!;
+  const copy = structuredClone(value) as Record<string, unknown>;
+  copy[key] = mutate(copy[key], path, replacement);
+  return copy;
+}
+
+const mutant = fc.tuple(
+  fc.constantFrom(...recorded.filter((line) => line.includes('"message"'))),
+  fc.constantFrom("message", "toolUseResult", "timestamp", "cwd", "type"),
+  fc.array(fc.nat(), { maxLength: 5 }),
+  fc.jsonValue(),
+).map(([line, key, path, value]) => {
+  const record = JSON.parse(line);
+  return JSON.stringify({ ...record, [key]: mutate(record[key], path, value) });
+});
+
+const torn = fc.tuple(fc.constantFrom(...recorded), fc.nat()).map(([line, at]) => line.slice(0, at % line.length));
+const deep = `{"type":"assistant","message":{"content":[{"type":"tool_use","input":{"a":${"[".repeat(50_000)}${
+  "]".repeat(50_000)
+}}}]}}`;
+const rubbish = fc.oneof({ arbitrary: mutant, weight: 6 }, torn, fc.json(), fc.uint8Array(), fc.constant(deep));
+
+Deno.test("whatever lies between two good records costs neither of them", async () => {
+  await using world = await openHistory();
+  const property = fc.asyncProperty(fc.array(rubbish, { maxLength: 20, size: "max" }), async (lines) => {
+    const writer = world.write().prompt("Good prompt");
+    for (const line of lines) writer.raw(line).raw("\n");
+    writer.reply("Good reply");
+
+    const { entries } = JSON.parse(JSON.stringify(await world.page(writer.id)));
+    assert.deepEqual(outline(entries).filter((line) => line.includes("Good")), [
+      "prompt: Good prompt",
+      "reply: Good reply",
+    ]);
+    assert.equal((await world.history.find(writer.id))?.title, "Good prompt");
+    assert(Object.values((await world.tally(writer.id)).tokens).every(Number.isFinite));
+  });
+  await fc.assert(property, { seed, numRuns: 100 });
+});
+
+Deno.test("paging in either direction gives every entry once, wherever lines fall across reads", async () => {
+  await using world = await openHistory();
+  const length = fc.oneof({ arbitrary: fc.nat(3000), weight: 30 }, fc.integer({ min: 250_000, max: 600_000 }));
+  const property = fc.asyncProperty(fc.array(length, { minLength: 1, maxLength: 200, size: "max" }), async (sizes) => {
+    const writer = world.write();
+    sizes.forEach((size, n) => writer.call(String(n), "Bash", { command: "é".repeat(size / 2) }));
+    const ids = (entries: Entry[]) => entries.map((entry) => entry.kind === "call" && Number(entry.callId));
+
+    const [backwards, forwards]: [Entry[], Entry[]] = [[], []];
+    for (let before = Infinity; before > 0;) {
+      const page = await world.page(writer.id, { before });
+      backwards.unshift(...page.entries);
+      before = page.start;
+    }
+    for (let page = { end: 0, more: true, entries: [] as Entry[] }; page.more;) {
+      page = await world.page(writer.id, { after: page.end });
+      forwards.push(...page.entries);
+    }
+    assert.deepEqual(ids(backwards), [...sizes.keys()]);
+    assert.deepEqual(ids(forwards), [...sizes.keys()]);
+  });
+  await fc.assert(property, { seed, numRuns: 15 });
+});
+
+Deno.test("a line's opening never names another type than the record has", () => {
+  const property = fc.property(fc.oneof(fc.constantFrom(...recorded), mutant), (line) => {
+    const [kind, record] = [sniff(line.slice(0, SNIFF_BYTES)), JSON.parse(line)];
+    if (kind === undefined || entriesOf(record).length === 0) return;
+    assert.equal(kind === "tool-result" ? "user" : kind, record.type);
+  });
+  fc.assert(property, { seed, numRuns: 500 });
+});
