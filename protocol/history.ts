@@ -2,7 +2,7 @@
 
 import type { List } from "./rest.ts";
 
-export interface HistoryItem {
+export interface PastConversation {
   claudeSessionId: string;
   /** The directory that it was started in, and is resumed in. */
   cwd: string;
@@ -10,7 +10,11 @@ export interface HistoryItem {
   title: string | null;
   gitBranch: string | null;
   lastPrompt: string | null;
+  /** The time of its latest message. */
   updatedAt: number;
+}
+
+export interface HistoryItem extends PastConversation {
   /** Some process has it open, in Arboretum or elsewhere. */
   live: boolean;
 }

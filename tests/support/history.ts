@@ -20,7 +20,7 @@ export async function openHistory({ recorded = false } = {}) {
     },
     async list(q?: string, cursor?: string) {
       await world.history.refresh();
-      return world.history.list({ q, cursor, isLive: () => false });
+      return world.history.list({ q, cursor }, { isLive: () => false });
     },
     async page(claudeSessionId: string, request?: { before?: number; after?: number }) {
       return (await world.history.conversations.page({ claudeSessionId }, request))!;

@@ -78,9 +78,10 @@ Deno.test("a bad file costs only itself", async () => {
 Deno.test("files that are deleted while they are indexed drop out, and the rest are listed", async () => {
   await using world = await openHistory();
   const writers = Array.from({ length: 300 }, (_, n) => world.write().prompt(`Task ${n}`));
-  const stop = world.context.topics.watch("history", () => {
-    if (writers.length === 300) writers.splice(0, 20).forEach(({ path }) => Deno.removeSync(path));
-  });
+  // The oldest are read last, after the first report of progress.
+  let doomed: typeof writers = [];
+  const stop = world.context.topics.watch("history", () => doomed.splice(0).forEach(({ path }) => Deno.removeSync(path)));
+  doomed = writers.slice(0, 20);
   await world.history.refresh();
   stop();
   assert.match(readFileSync(world.context.log.path, "utf8"), /history\.read\.failed.*No such file/);

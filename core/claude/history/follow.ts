@@ -20,13 +20,18 @@ const HISTORY_EVERY_MS = 5000;
 export function follow({ topics, log }: Context, catalog: Catalog, conversations: Conversations): Disposable {
   const following = new Map<Topic, AbortController>();
 
-  async function poll(topic: Topic, signal: AbortSignal): Promise<void> {
-    while (topic === "history") {
+  // Each announces a change at once, which covers whatever happened since the page was rendered.
+
+  async function pollHistory(signal: AbortSignal): Promise<void> {
+    topics.publish("history");
+    while (true) {
       await setTimeout(HISTORY_EVERY_MS, undefined, { signal });
       await catalog.refresh();
     }
+  }
+
+  async function pollTranscript(topic: Topic, signal: AbortSignal): Promise<void> {
     const ref = transcriptOf(topic);
-    // The first look counts as a change, which covers whatever was written since the page was rendered.
     let known: TranscriptFile | undefined;
     while (ref) {
       const file = (known && fileAt(known.path)) ?? await conversations.locate(ref);
@@ -42,7 +47,8 @@ export function follow({ topics, log }: Context, catalog: Catalog, conversations
   stack.defer(topics.opened.on((topic) => {
     const stop = new AbortController();
     following.set(topic, stop);
-    poll(topic, stop.signal).catch((error) => stop.signal.aborted || log.failure("history.follow", { topic })(error));
+    const polling = topic === "history" ? pollHistory(stop.signal) : pollTranscript(topic, stop.signal);
+    polling.catch((error) => stop.signal.aborted || log.failure("history.follow", { topic })(error));
   }));
   stack.defer(topics.closed.on((topic) => {
     following.get(topic)?.abort();

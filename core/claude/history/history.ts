@@ -1,7 +1,7 @@
 // Everything that Arboretum knows from Claude Code's transcripts. It only ever reads them.
 
 import type { Entry } from "../../../protocol/conversation.ts";
-import type { HistoryItem, HistoryList } from "../../../protocol/history.ts";
+import type { HistoryList, PastConversation } from "../../../protocol/history.ts";
 import type { Context } from "../../context.ts";
 import { Catalog, type Listing } from "./catalog.ts";
 import { Conversations } from "./conversations.ts";
@@ -15,12 +15,11 @@ import { Transcript } from "./transcript.ts";
 
 /** A list waits this long for the index to catch up, and then goes out with what there is. */
 const INDEX_PATIENCE_MS = 750;
+/** The same during a long pass, whose progress the page shows. */
+const BUSY_INDEX_PATIENCE_MS = 150;
+const LONG_PASS_FILES = 500;
 /** A subagent that waits for an answer is among those that wrote last. */
 const RECENT_SUBAGENTS = 16;
-
-export interface PastConversation extends Omit<HistoryItem, "live"> {
-  path: string;
-}
 
 export interface PendingToolUse {
   id: string;
@@ -38,7 +37,6 @@ export interface LastReply {
 export interface HistoryQuery {
   q?: string;
   cursor?: string;
-  isLive(claudeSessionId: string): boolean;
 }
 
 export class History implements AsyncDisposable {
@@ -64,13 +62,12 @@ export class History implements AsyncDisposable {
     return this.#catalog.refresh();
   }
 
-  async list({ q = "", cursor, isLive }: HistoryQuery): Promise<HistoryList> {
-    // A pass that has files to read announces its own progress.
-    const isReading = (this.#catalog.progress?.total ?? 0) > 0;
-    if (!cursor) await within(isReading ? INDEX_PATIENCE_MS / 5 : INDEX_PATIENCE_MS, this.refresh());
+  async list({ q = "", cursor }: HistoryQuery, claude: { isLive(id: string): boolean }): Promise<HistoryList> {
+    const isReading = (this.#catalog.progress?.total ?? 0) > LONG_PASS_FILES;
+    if (!cursor) await within(isReading ? BUSY_INDEX_PATIENCE_MS : INDEX_PATIENCE_MS, this.refresh());
     const { items, next, total } = search(this.#catalog.listings(), q, cursor);
     return {
-      items: items.map((listing) => ({ ...itemOf(listing), live: isLive(listing.claudeSessionId) })),
+      items: items.map((listing) => ({ ...itemOf(listing), live: claude.isLive(listing.claudeSessionId) })),
       next,
       total,
       indexing: this.#catalog.progress && { ...this.#catalog.progress },
@@ -78,7 +75,7 @@ export class History implements AsyncDisposable {
   }
 
   /** Reads the file now if it is new or has changed. */
-  async find(claudeSessionId: string): Promise<PastConversation | undefined> {
+  async find(claudeSessionId: string): Promise<PastConversation & { path: string } | undefined> {
     const listing = await this.#catalog.find(claudeSessionId);
     return listing && { ...itemOf(listing), path: listing.path };
   }
@@ -115,7 +112,7 @@ export class History implements AsyncDisposable {
   }
 }
 
-function itemOf(listing: Listing): Omit<HistoryItem, "live"> {
+function itemOf(listing: Listing): PastConversation {
   const { claudeSessionId, cwd, gitBranch, lastPrompt, updatedAt } = listing;
   const title = titleOf(listing);
   return { claudeSessionId, cwd, title, gitBranch: gitBranch || null, lastPrompt: lastPrompt || null, updatedAt };

@@ -1,0 +1,56 @@
+// One conversation in the history.
+
+import { GitBranch, Radio } from "lucide-preact";
+import type { VNode } from "preact";
+import type { PastConversation } from "../../protocol/history.ts";
+import { Age } from "../ui/age.tsx";
+import { Badge } from "../ui/badge.tsx";
+import { Row } from "../ui/layout.tsx";
+import { Resume, useLiveSession } from "./resume.tsx";
+
+export const UNTITLED = "Untitled conversation";
+
+interface Props {
+  item: PastConversation;
+  home: string;
+}
+
+export function HistoryRow({ item, home }: Props): VNode {
+  const { claudeSessionId, title, lastPrompt, updatedAt } = item;
+  const session = useLiveSession(claudeSessionId);
+  return (
+    <Row class="max-sm:gap-2 max-sm:pr-0">
+      <a href={`/history/${claudeSessionId}`} class="group flex min-w-0 flex-1 flex-col gap-0.5">
+        <span class="flex items-center gap-2">
+          <span class="truncate text-sm font-medium group-hover:underline">{title ?? UNTITLED}</span>
+          {session && <Badge tone="accent" icon={Radio}>Live</Badge>}
+        </span>
+        {lastPrompt !== title && <span class="truncate text-sm text-muted">{lastPrompt}</span>}
+        <span class="flex gap-3">
+          <Age at={updatedAt} />
+          <Place item={item} home={home} />
+        </span>
+      </a>
+      <Resume item={item} />
+    </Row>
+  );
+}
+
+/** Where it ran. A long path loses its start, since its end is what tells it apart. */
+export function Place({ item: { cwd, gitBranch }, home }: Props): VNode {
+  const path = `${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd;
+  return (
+    <span class="flex min-w-0 gap-3 text-xs text-muted">
+      <span dir="rtl" title={cwd} class="truncate">
+        <bdi dir="ltr">{path}</bdi>
+      </span>
+      {/* Claude Code says HEAD outside a repository. */}
+      {gitBranch && gitBranch !== "HEAD" && (
+        <span class="flex min-w-12 items-center gap-1">
+          <GitBranch size={12} />
+          <span class="truncate">{gitBranch}</span>
+        </span>
+      )}
+    </span>
+  );
+}

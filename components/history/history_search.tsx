@@ -1,0 +1,60 @@
+// The search box, and the conversations that it finds.
+
+import { History, SearchX } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { HistoryList, IndexProgress } from "../../protocol/history.ts";
+import { Button } from "../ui/button.tsx";
+import { TextInput, VERBATIM } from "../ui/field.tsx";
+import { Card } from "../ui/layout.tsx";
+import { Empty, Notice } from "../ui/notice.tsx";
+import { useAction } from "../ui/use_action.ts";
+import { count } from "../ui/words.ts";
+import { HistoryRow } from "./history_row.tsx";
+import { useHistory } from "./use_history.ts";
+
+export function HistorySearch({ home, q, initial }: { home: string; q: string; initial: HistoryList }): VNode {
+  const [query, setQuery] = useState(q);
+  const { list, answered, error, more } = useHistory(query, initial);
+  const showMore = useAction(more);
+
+  return (
+    <div class="-mt-3 flex flex-col gap-2">
+      <TextInput
+        {...VERBATIM}
+        type="search"
+        aria-label="Search conversations"
+        placeholder="Search titles, prompts, branches, folders"
+        maxLength={1000}
+        value={query}
+        onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+      />
+      <Notice>{error}</Notice>
+      <div role="status" class="flex min-h-6 items-center gap-3 text-xs text-muted tabular-nums">
+        {list.indexing ? <Progress {...list.indexing} /> : list.total > 0 && count(list.total, "conversation")}
+      </div>
+      {list.items.length > 0
+        ? <Card>{list.items.map((item) => <HistoryRow key={item.claudeSessionId} item={item} home={home} />)}</Card>
+        : !list.indexing && <Nothing query={answered.trim()} />}
+      {list.next && <Button class="mt-2 self-center" busy={showMore.busy} onClick={showMore.run}>Show older</Button>}
+    </div>
+  );
+}
+
+function Progress({ done, total }: IndexProgress): VNode {
+  return (
+    <>
+      <progress class="h-1.5 w-24" aria-label="Reading transcripts" value={done} max={total || 1} />
+      {total > 0 ? `Reading ${done.toLocaleString("en")} of ${count(total, "transcript")}` : "Looking for transcripts"}
+    </>
+  );
+}
+
+function Nothing({ query }: { query: string }): VNode {
+  if (query) {
+    const hint = `No title, first or last prompt, branch or folder has “${query}”. Try fewer words.`;
+    return <Empty icon={SearchX} title="Nothing found" hint={hint} />;
+  }
+  const hint = "Start a task here, or run claude in any terminal. Each conversation is listed from its first prompt.";
+  return <Empty icon={History} title="No conversations yet" hint={hint} />;
+}

@@ -1,0 +1,53 @@
+// The list that a search gives, page by page.
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { HistoryList } from "../../protocol/history.ts";
+import { api } from "../live/api.ts";
+import { useTopic } from "../live/use_resource.ts";
+
+/** A pause in typing this long sends the search. */
+const TYPING_MS = 120;
+
+export interface Search {
+  list: HistoryList;
+  /** The query that `list` answers. */
+  answered: string;
+  error: string | null;
+  more(): Promise<void>;
+}
+
+export function useHistory(query: string, initial: HistoryList): Search {
+  const [state, setState] = useState({ list: initial, answered: query, error: null as string | null });
+  const newest = useRef(0);
+
+  async function load(q: string, earlier?: HistoryList): Promise<void> {
+    const request = ++newest.current;
+    try {
+      const page = await api.get<HistoryList>(`/history?${new URLSearchParams({ q, cursor: earlier?.next ?? "" })}`);
+      const list = { ...page, items: [...earlier?.items ?? [], ...page.items] };
+      if (request === newest.current) setState({ list, answered: q, error: null });
+    } catch (error) {
+      if (request === newest.current) setState((state) => ({ ...state, error: (error as Error).message }));
+    }
+  }
+
+  useEffect(() => {
+    if (newest.current === 0 && query === state.answered) return;
+    const timer = setTimeout(() => {
+      history.replaceState(null, "", query ? `?${new URLSearchParams({ q: query })}` : location.pathname);
+      load(query);
+    }, TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [query]);
+
+  // A complete list holds still under the reader's finger, and catches up when they come back to the tab.
+  const { list, answered } = state;
+  useTopic(list.indexing || list.total === 0 || state.error ? "history" : undefined, () => load(query));
+  useEffect(() => {
+    const catchUp = (): void => void (document.hidden || load(query));
+    document.addEventListener("visibilitychange", catchUp);
+    return () => document.removeEventListener("visibilitychange", catchUp);
+  }, [query]);
+
+  return { ...state, more: () => load(answered, list) };
+}

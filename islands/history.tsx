@@ -1,0 +1,25 @@
+// The page of past conversations.
+
+import type { VNode } from "preact";
+import { HistorySearch } from "../components/history/history_search.tsx";
+import { Shell } from "../components/shell/shell.tsx";
+import { PageBody } from "../components/ui/layout.tsx";
+import type { HistoryList } from "../protocol/history.ts";
+import type { Overview } from "../protocol/live.ts";
+
+export interface HistoryPageProps {
+  overview: Overview;
+  home: string;
+  q: string;
+  initial: HistoryList;
+}
+
+export default function HistoryPage({ overview, ...props }: HistoryPageProps): VNode {
+  return (
+    <Shell overview={overview} title="History" page="history">
+      <PageBody title="History">
+        <HistorySearch {...props} />
+      </PageBody>
+    </Shell>
+  );
+}

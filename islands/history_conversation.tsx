@@ -1,0 +1,36 @@
+// The page that reads one past conversation.
+
+import { ArrowLeft } from "lucide-preact";
+import type { VNode } from "preact";
+import { Conversation } from "../components/conversation/conversation.tsx";
+import { Place, UNTITLED } from "../components/history/history_row.tsx";
+import { Resume } from "../components/history/resume.tsx";
+import { Shell } from "../components/shell/shell.tsx";
+import { IconButton } from "../components/ui/button.tsx";
+import type { ConversationPage } from "../protocol/conversation.ts";
+import type { PastConversation } from "../protocol/history.ts";
+import type { Overview } from "../protocol/live.ts";
+
+export interface PastConversationProps {
+  overview: Overview;
+  home: string;
+  item: PastConversation;
+  initial: ConversationPage;
+}
+
+export default function PastConversationPage({ overview, home, item, initial }: PastConversationProps): VNode {
+  const title = item.title ?? UNTITLED;
+  return (
+    <Shell overview={overview} title={title} page="history" ownHeader>
+      <header class="flex min-h-13 items-center gap-1 border-b bg-surface px-1 sm:gap-2 sm:px-2">
+        <IconButton icon={ArrowLeft} label="Back to history" href="/history" />
+        <div class="min-w-0 flex-1">
+          <h1 class="truncate text-sm font-semibold">{title}</h1>
+          <Place item={item} home={home} />
+        </div>
+        <Resume item={item} variant="primary" />
+      </header>
+      <Conversation claudeSessionId={item.claudeSessionId} initial={initial} />
+    </Shell>
+  );
+}

@@ -1,0 +1,13 @@
+import { define, type Handlers, type Page } from "../../host/define.ts";
+import HistoryPage, { type HistoryPageProps } from "../../islands/history.tsx";
+
+export const handler: Handlers<HistoryPageProps> = define.handlers({
+  async GET({ url, state: { daemon } }) {
+    const q = url.searchParams.get("q") ?? "";
+    const initial = await daemon.history.list({ q }, daemon.claude);
+    return { data: { overview: daemon.overview(), home: daemon.options.home, q, initial } };
+  },
+});
+
+const page: Page<HistoryPageProps> = define.page(({ data }) => <HistoryPage {...data} />);
+export default page;
