@@ -1,0 +1,101 @@
+// The keys that give an answer in each kind of dialog.
+
+import type { DialogOption, Question } from "../../../protocol/dialogs.ts";
+import { KEYS, paste, printable } from "../screen/keys.ts";
+import { squeeze } from "../screen/layout.ts";
+import type { Row } from "../screen/menu.ts";
+import type { ScreenDialog } from "../screen/parse.ts";
+import type { Choice } from "./choice.ts";
+import type { Cursor } from "./cursor.ts";
+import { isQuestion } from "./match.ts";
+import { freeTextRow, optionOf } from "./reading.ts";
+
+type Pick = (shown: ScreenDialog) => Row | undefined;
+
+/** Resolves with the reason for a denial if the dialog had no field for it, so that it can follow as a prompt. */
+export async function answerByKeys(cursor: Cursor, { option, text, answers }: Choice): Promise<string | undefined> {
+  if (answers) await answerQuestions(cursor, answers);
+  else if (option) return await choose(cursor, option, text);
+}
+
+async function choose(cursor: Cursor, option: DialogOption, text?: string): Promise<string | undefined> {
+  const opened = await cursor.see();
+  if (opened.kind === "unknown") {
+    await cursor.commit(opened, paste(oneLine(text ?? "")) + KEYS[option.id as keyof typeof KEYS]);
+    return;
+  }
+  const isDenial = option.intent === "deny" && opened.kind !== "choice";
+  if (isDenial && !text) return void await cursor.commit(opened, KEYS.escape);
+
+  const pick: Pick = (shown) => shown.rows.find((row) => optionOf(shown, row).id === option.id);
+  let shown = await cursor.moveTo(pick);
+  const isBareNo = shown.kind === "permission" && pick(shown)?.label === "No";
+  if (isDenial && text) {
+    if (isBareNo && /tab to amend/i.test(shown.footer)) shown = await cursor.press(shown, KEYS.tab);
+    else if (shown.kind === "permission" && (isBareNo || /\(esc\)$/.test(option.label))) {
+      await cursor.commit(shown);
+      return text;
+    }
+    shown = await type(cursor, shown, text);
+  } else if (shown.kind === "question" && freeTextRow(shown)?.focused && text) {
+    shown = await type(cursor, shown, text);
+  }
+  await cursor.commit(shown);
+}
+
+async function answerQuestions(cursor: Cursor, answers: Map<Question, string[]>): Promise<void> {
+  const [first] = answers.keys();
+  let page: ScreenDialog | undefined = await cursor.see();
+  // Someone may have got part of the way in the terminal.
+  for (let back = 0; first && page && !isQuestion(page, first.question) && back < answers.size; back++) {
+    page = await cursor.commit(await cursor.moveTo(({ rows }) => rows[0]), KEYS.left);
+  }
+  for (const [question, labels] of answers) {
+    await cursor.see((shown) => isQuestion(shown, question.question));
+    page = await cursor.commit(await fillIn(cursor, question, labels));
+  }
+  if (page?.question === "") await cursor.commit(await cursor.moveTo(({ rows }) => rows[0]));
+}
+
+/** Leaves the cursor where Enter gives the answer. */
+async function fillIn(
+  cursor: Cursor,
+  { question, options, multiSelect }: Question,
+  labels: string[],
+): Promise<ScreenDialog> {
+  const onPage = (pick: Pick): Pick => (shown) => isQuestion(shown, question) ? pick(shown) : undefined;
+  const rowOf = (label: string): Pick =>
+    onPage(({ rows }) => {
+      const number = options.findIndex((option) => option.label === label) + 1;
+      return rows.find((row) =>
+        row.number === number && squeeze(label).startsWith(squeeze(row.head).replace(/…$/, ""))
+      );
+    });
+  const freeRow = onPage(({ rows }) => rows.find(({ number }) => number === options.length + 1));
+  const ownWords = labels.filter((label) => !options.some((option) => option.label === label)).join(", ");
+
+  await cursor.pause();
+  if (!multiSelect) {
+    return ownWords ? type(cursor, await cursor.moveTo(freeRow), ownWords) : cursor.moveTo(rowOf(labels[0] ?? ""));
+  }
+  const tick = async (pick: Pick, checked: boolean, key: string): Promise<void> => {
+    if (pick(await cursor.see())?.checked !== checked) await cursor.commit(await cursor.moveTo(pick), key);
+  };
+  for (const { label } of options) await tick(rowOf(label), labels.includes(label), KEYS.space);
+  if (ownWords) await type(cursor, await cursor.moveTo(freeRow), ownWords);
+  await tick(freeRow, ownWords !== "", KEYS.enter);
+  return cursor.moveTo(onPage(({ rows }) => rows.find(({ number }) => number === undefined)));
+}
+
+/** Replaces what the field under the cursor holds. */
+async function type(cursor: Cursor, shown: ScreenDialog, text: string): Promise<ScreenDialog> {
+  const line = oneLine(text);
+  const holdsIt = ({ rows }: ScreenDialog): boolean =>
+    rows.some(({ focused, head, rest }) => focused && squeeze(head + rest).includes(squeeze(line).slice(-20)));
+  await cursor.send(shown, KEYS.clearLine + paste(line));
+  return await cursor.see(holdsIt);
+}
+
+function oneLine(text: string): string {
+  return printable(text).replace(/\s*[\n\t]\s*/g, " ").trim();
+}

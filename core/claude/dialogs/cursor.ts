@@ -1,0 +1,114 @@
+// Presses keys in one dialog, and in no other. Each key is a conditional write, and none is ever pressed twice.
+
+import { setTimeout as delay } from "node:timers/promises";
+import { Refusal } from "../../refusal.ts";
+import type { Session } from "../../sessions/session.ts";
+import type { Screen } from "../../shim/protocol.ts";
+import { lookUntil } from "../screen/changes.ts";
+import { KEYS } from "../screen/keys.ts";
+import type { Row } from "../screen/menu.ts";
+import type { ScreenDialog } from "../screen/parse.ts";
+import { staleDialog } from "./choice.ts";
+
+/**
+ * Before a key that decides something, the terminal must have had no input for this long. A key that Claude has yet
+ * to act on would otherwise change what ours means. It also outlasts the 150 ms for which a new page drops keys.
+ */
+const STILLNESS_MS = 180;
+/** More than any menu has rows. */
+const MAX_STEPS = 100;
+
+export interface View {
+  screen: Screen;
+  shown: ScreenDialog;
+}
+
+/** "gone" once the dialog has closed, and undefined while it cannot be made out, as in a half-drawn frame. */
+export type Glance = () => Promise<View | "gone" | undefined>;
+
+export class Cursor {
+  readonly #terminal: Session;
+  readonly #glance: Glance;
+
+  constructor(terminal: Session, glance: Glance) {
+    this.#terminal = terminal;
+    this.#glance = glance;
+  }
+
+  /** The dialog, once `test` holds of it. */
+  async see(test: (shown: ScreenDialog) => unknown = () => true): Promise<ScreenDialog> {
+    return (await this.#until(({ shown }) => test(shown))).shown;
+  }
+
+  /** Presses `keys` in the dialog as it stands in `shown`, and waits for that to change. */
+  async press(shown: ScreenDialog, keys: string): Promise<ScreenDialog> {
+    await this.send(shown, keys);
+    return await this.see((now) => stateOf(now) !== stateOf(shown));
+  }
+
+  /** Arrows, and never a digit: which digit means what differs between versions. */
+  async moveTo(pick: (shown: ScreenDialog) => Row | undefined): Promise<ScreenDialog> {
+    let shown = await this.see();
+    for (let step = 0; step < MAX_STEPS; step++) {
+      const target = pick(shown);
+      if (!target) break;
+      if (target.focused) return shown;
+      const isBelow = shown.rows.indexOf(target) > shown.rows.findIndex(({ focused }) => focused);
+      shown = await this.press(shown, isBelow ? KEYS.down : KEYS.up);
+    }
+    throw interfered();
+  }
+
+  /** Presses a key that decides something, and waits for the next page, or for the dialog to close. */
+  async commit(shown: ScreenDialog, keys: string = KEYS.enter): Promise<ScreenDialog | undefined> {
+    await this.send(shown, keys, await this.pause());
+    const next = await lookUntil(this.#terminal, async () => {
+      const view = await this.#glance();
+      return (view === "gone" || view && stateOf(view.shown) !== stateOf(shown)) && view;
+    }, shown.kind === "unknown" ? STILLNESS_MS : undefined);
+    // A key may well do nothing in a dialog that is not understood.
+    if (!next && shown.kind !== "unknown") throw unmoved();
+    return next === "gone" ? undefined : next?.shown;
+  }
+
+  /** Waits until the count of inputs has stood still, and returns it. */
+  async pause(): Promise<number> {
+    const still = await this.#until(async ({ screen }) => {
+      await delay(STILLNESS_MS);
+      return (await this.#terminal.screen()).inputs === screen.inputs;
+    });
+    return still.screen.inputs;
+  }
+
+  /** Presses `keys`, provided that the dialog still stands as in `expected`. */
+  async send(expected: ScreenDialog, keys: string, inputs?: number): Promise<void> {
+    await this.#until(({ screen, shown }) => {
+      if (stateOf(shown) !== stateOf(expected) || (inputs ?? screen.inputs) !== screen.inputs) throw interfered();
+      return this.#terminal.writeIf(screen.revision, keys);
+    });
+  }
+
+  async #until(test: (view: View) => unknown): Promise<View> {
+    const view = await lookUntil(this.#terminal, async () => {
+      const view = await this.#glance();
+      if (view === "gone") throw staleDialog();
+      return view && await test(view) ? view : undefined;
+    });
+    if (!view) throw unmoved();
+    return view;
+  }
+}
+
+function stateOf({ question, rows, footer, behindDraft, kind, text }: ScreenDialog): string {
+  return JSON.stringify([question, rows, footer, behindDraft, kind === "unknown" && text]);
+}
+
+function interfered(): Refusal {
+  const message = "Cannot answer: someone is using this dialog in the terminal. Try again, or answer it there";
+  return new Refusal("conflict", message, "terminal_busy");
+}
+
+function unmoved(): Refusal {
+  const message = "Cannot answer: Claude did not react to the keys as expected. Answer it in the terminal";
+  return new Refusal("conflict", message, "no_reaction");
+}

@@ -1,0 +1,67 @@
+// One look at a session: its screen, then the registry, then the transcript if a dialog needs explaining.
+
+import type { Activity } from "../../protocol/sessions.ts";
+import type { Session } from "../sessions/session.ts";
+import type { Screen } from "../shim/protocol.ts";
+import { matchCall, shows } from "./dialogs/match.ts";
+import { readElsewhere, type Reading, readScreen } from "./dialogs/reading.ts";
+import type { ToolCall } from "./dialogs/tool_call.ts";
+import type { History } from "./history/history.ts";
+import type { Entry } from "./registry.ts";
+import { parseDialog, type ScreenDialog, unknownDialog } from "./screen/parse.ts";
+import { activityOf, lookOf, stretchOf } from "./state.ts";
+
+export interface Sight {
+  stretch: string;
+  activity: Activity;
+  screen?: Screen;
+  /** Present whenever it is waiting. */
+  reading?: Reading;
+}
+
+export interface Sources {
+  terminal?: Session;
+  history: History;
+  /** Reads the registry now. */
+  entry(): Entry | undefined;
+  /** The call that a dialog in this stretch is already known to be about. */
+  knownCall(stretch: string): ToolCall | undefined;
+}
+
+export class Lookout {
+  readonly #sources: Sources;
+  /** The last answer from the transcript. Claude redraws twice a second while it waits, which changes nothing. */
+  #matched: { key: string; call: ToolCall } | undefined;
+
+  constructor(sources: Sources) {
+    this.#sources = sources;
+  }
+
+  async look(): Promise<Sight> {
+    const screen = await this.#sources.terminal?.screen();
+    // In this order, a dialog is never taken for one of an earlier stretch.
+    const entry = this.#sources.entry();
+    const stretch = stretchOf(entry);
+    const activity = activityOf({ status: entry?.status, report: screen?.report, look: screen && lookOf(screen) });
+    if (activity !== "waiting") return { stretch, activity, screen };
+    if (!screen) return { stretch, activity, reading: readElsewhere(await this.#pending(entry)) };
+
+    const shown = parseDialog(screen) ?? unknownDialog(screen);
+    const key = [stretch, screen.inputs, shown.text].join();
+    const call = this.#matched?.key === key ? this.#matched.call : await this.#match(shown, entry);
+    this.#matched = call && { key, call };
+    return { stretch, activity, screen, reading: readScreen(shown, call) };
+  }
+
+  async #match(shown: ScreenDialog, entry: Entry | undefined): Promise<ToolCall | undefined> {
+    if (shown.kind === "choice" || shown.kind === "unknown") return undefined;
+    const known = this.#sources.knownCall(stretchOf(entry));
+    const pending = await this.#pending(entry);
+    const isStillOpen = known && shows(shown, known) && (!known.id || pending.some(({ id }) => id === known.id));
+    return isStillOpen ? known : matchCall(shown, pending);
+  }
+
+  async #pending(entry: Entry | undefined): Promise<ToolCall[]> {
+    return entry ? await this.#sources.history.pendingToolUses(entry.sessionId) : [];
+  }
+}

@@ -1,0 +1,108 @@
+// The prompts that wait for one session to be idle. Each is sent at most once, whenever the daemon may die.
+
+import type { QueuedPrompt } from "../../../protocol/sessions.ts";
+import { newId } from "../../ids.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Screen } from "../../shim/protocol.ts";
+import { findInputBox, hasStash } from "../screen/layout.ts";
+import type { Slot } from "../slot.ts";
+import type { InputBox } from "./input_box.ts";
+
+/** Claude is idle for a moment between a background task's end and the turn that it starts. */
+const IDLE_MS = 300;
+/** A draft is put aside only once its writer has paused for this long. */
+const DRAFT_IDLE_MS = 2000;
+const RETRY_MS = 2000;
+/** What fits in one row of the store. */
+const MAX_QUEUE_BYTES = 700 * 1024;
+
+export interface StoredPrompt {
+  id: string;
+  text: string;
+  imagePaths: string[];
+}
+
+export function storedPrompt(text: string, imagePaths: string[] = []): StoredPrompt {
+  return { id: newId(), text, imagePaths };
+}
+
+export class PromptQueue {
+  readonly #slot: Slot<StoredPrompt[]>;
+  readonly #box: InputBox;
+  readonly #wake: (afterMs: number) => void;
+  /** Since when Claude has been idle, with this in its input box. */
+  #calm: { draft: string; since: number } | undefined;
+  #sending: StoredPrompt | undefined;
+
+  /** `wake` asks for another `offer`. */
+  constructor(slot: Slot<StoredPrompt[]>, box: InputBox, wake: (afterMs: number) => void) {
+    this.#slot = slot;
+    this.#box = box;
+    this.#wake = wake;
+  }
+
+  list(): QueuedPrompt[] {
+    return this.#prompts.map(({ id, text, imagePaths }) => ({ id, text, images: imagePaths.length }));
+  }
+
+  /** Whether the prompt is still waiting, or being typed. */
+  has(promptId: string): boolean {
+    return this.#sending?.id === promptId || this.#prompts.some(({ id }) => id === promptId);
+  }
+
+  async add(prompt: StoredPrompt): Promise<void> {
+    const prompts = [...this.#prompts, prompt];
+    if (new TextEncoder().encode(JSON.stringify(prompts)).length > MAX_QUEUE_BYTES) {
+      throw new Refusal("too_large", "Cannot queue the prompt: the queue is full. Cancel one, or wait for Claude");
+    }
+    await this.#save(prompts);
+  }
+
+  async cancel(promptId: string): Promise<void> {
+    if (this.#sending?.id === promptId) throw new Refusal("conflict", "Cannot cancel the prompt: it is being sent");
+    if (!this.has(promptId)) throw new Refusal("not_found", `Cannot cancel prompt "${promptId}": it is not queued`);
+    await this.#save(this.#prompts.filter(({ id }) => id !== promptId));
+  }
+
+  /** Sends the next prompt if it is time. `screen` is undefined unless Claude is idle. */
+  async offer(screen: Screen | undefined): Promise<void> {
+    const [next] = this.#prompts;
+    const draft = screen && findInputBox(screen)?.draft;
+    if (this.#sending) return;
+    if (!next || !screen || draft === undefined || (draft && hasStash(screen) && draft !== next.text)) {
+      this.#calm = undefined;
+      return;
+    }
+    if (this.#calm?.draft !== draft) this.#calm = { draft, since: Date.now() };
+    const remaining = this.#calm.since + (draft ? DRAFT_IDLE_MS : IDLE_MS) - Date.now();
+    if (remaining > 0) return this.#wake(remaining);
+
+    this.#sending = next;
+    let sent = false;
+    try {
+      sent = await this.#send(next);
+    } finally {
+      this.#sending = this.#calm = undefined;
+      this.#wake(sent ? 0 : RETRY_MS);
+    }
+  }
+
+  /** A crash between the save and the Enter leaves the prompt in the terminal as a draft: unsent, but not lost. */
+  async #send(prompt: StoredPrompt): Promise<boolean> {
+    const draft = await this.#box.fill(prompt.text, prompt.imagePaths);
+    if (!draft) return false;
+    await this.#save(this.#prompts.filter(({ id }) => id !== prompt.id));
+    if (await this.#box.submit(draft)) return true;
+    await this.#save([prompt, ...this.#prompts]);
+    return false;
+  }
+
+  get #prompts(): StoredPrompt[] {
+    return this.#slot.get() ?? [];
+  }
+
+  async #save(prompts: StoredPrompt[]): Promise<void> {
+    await this.#slot.set(prompts.length > 0 ? prompts : undefined);
+    this.#wake(0);
+  }
+}

@@ -1,0 +1,33 @@
+// The bytes that a terminal sends for keys and pastes.
+
+export const KEYS = {
+  up: "\x1b[A",
+  down: "\x1b[B",
+  right: "\x1b[C",
+  left: "\x1b[D",
+  tab: "\t",
+  space: " ",
+  backspace: "\x7f",
+  enter: "\r",
+  escape: "\x1b",
+  /** Ctrl+S puts the draft aside, and brings it back. */
+  stash: "\x13",
+  /** Ctrl+E, then Ctrl+U. */
+  clearLine: "\x05\x15",
+} as const;
+
+/** Claude tells the model that a paste of 4 lines or 900 characters is quoted material, so text goes in smaller ones. */
+const PIECE = /(?:[^\n]{1,250}\n?|\n){1,2}/gu;
+/** Past this, text is material rather than an instruction, and typing it out would take Claude seconds. */
+const MAX_TYPED_CHARS = 8000;
+
+/** Control characters could end a paste early, and have the rest taken for keys. */
+export function printable(text: string): string {
+  return text.replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "");
+}
+
+export function paste(text: string): string {
+  const clean = printable(text);
+  const pieces = clean.length > MAX_TYPED_CHARS ? [clean] : clean.match(PIECE) ?? [];
+  return pieces.map((piece) => `\x1b[200~${piece}\x1b[201~`).join("");
+}

@@ -1,0 +1,87 @@
+// Which conversation a session holds, its title, and how its latest turn ended. All of it outlives the process.
+
+import type { Activity, AgentState } from "../../protocol/sessions.ts";
+import type { Context } from "../context.ts";
+import { Alarm } from "./alarm.ts";
+import type { History } from "./history/history.ts";
+import { Outcomes } from "./outcomes.ts";
+import type { Entry } from "./registry.ts";
+import { Slot } from "./slot.ts";
+
+/** The transcript is written a little after the registry, so a change has it read at once, and again at these intervals. */
+const REREAD_AFTER_MS = [200, 800, 3000];
+
+export type Identity = Pick<AgentState, "claudeSessionId" | "title">;
+
+export class Story implements Disposable {
+  readonly outcomes: Outcomes;
+  readonly #identity: Slot<Identity>;
+  readonly #history: History;
+  readonly #alarm: Alarm;
+  #entry: Entry | undefined;
+  #activity: Activity | null = null;
+  #rereads: number[] = [];
+  #disposed = false;
+
+  constructor(context: Context, history: History, sessionId: string, onChange: () => void) {
+    this.outcomes = new Outcomes(new Slot(context, "outcomes", sessionId));
+    this.#identity = new Slot(context, "identities", sessionId);
+    this.#history = history;
+    this.#alarm = new Alarm(() =>
+      this.#readTranscript().then(onChange, context.log.failure("claude.transcript", { sessionId }))
+    );
+  }
+
+  get state(): Pick<AgentState, "claudeSessionId" | "title" | "outcome" | "unread"> {
+    return { claudeSessionId: null, title: null, ...this.#identity.get(), ...this.outcomes.state };
+  }
+
+  /** `activity` is null once the process has exited. */
+  follow(entry: Entry | undefined, activity: Activity | null, isSeen: boolean): void {
+    const { claudeSessionId, title } = this.state;
+    if (entry?.status) {
+      const isSame = entry.sessionId === claudeSessionId;
+      this.#name(entry.sessionId, nameOf(entry) ?? (isSame ? title : null));
+      if (!isSame) this.outcomes.follow(false);
+    }
+    // With no entry, a process that is not idle is starting or ending, and neither is a turn.
+    if (entry || activity === "idle") this.outcomes.follow(activity === "idle");
+    if (isSeen) this.outcomes.markRead();
+
+    if (entry !== this.#entry || activity !== this.#activity) {
+      this.#rereads = [...REREAD_AFTER_MS];
+      this.#alarm.set(0);
+    }
+    [this.#entry, this.#activity] = [entry, activity];
+  }
+
+  [Symbol.dispose](): void {
+    this.#disposed = true;
+    this.#alarm[Symbol.dispose]();
+  }
+
+  async #readTranscript(): Promise<void> {
+    const next = this.#rereads.shift();
+    if (next !== undefined) this.#alarm.set(next);
+    const entry = this.#entry;
+    if (!entry?.status) return;
+
+    const past = nameOf(entry) ? undefined : await this.#history.find(entry.sessionId);
+    const reply = this.#activity === "idle" ? await this.#history.lastReply(entry.sessionId) : undefined;
+    if (this.#disposed || this.#entry !== entry) return;
+    if (past?.title) this.#name(entry.sessionId, past.title);
+    this.outcomes.read(reply, entry.startedAt);
+  }
+
+  #name(claudeSessionId: string, title: string | null): void {
+    const before = this.state;
+    if (before.claudeSessionId !== claudeSessionId || before.title !== title) {
+      this.#identity.keep({ claudeSessionId, title });
+    }
+  }
+}
+
+/** A derived name, such as "shop-53", says nothing about the conversation. */
+function nameOf({ name, nameSource }: Entry): string | undefined {
+  return nameSource === "derived" ? undefined : name || undefined;
+}
