@@ -7,7 +7,7 @@ import { needsYou, placeOf, titleOf } from "../sessions/standing.ts";
 import { navigate } from "../shell/navigate.ts";
 import { PAGES } from "../shell/navigation.tsx";
 import { openOverlay } from "../shell/overlays.tsx";
-import { folderName } from "../ui/words.ts";
+import { branchName } from "../ui/words.ts";
 
 export interface PaletteCommand {
   label: string;
@@ -22,7 +22,7 @@ export function paletteCommands(live: Live): PaletteCommand[] {
   const sessions = [...new Set([...needsYou(live.sessions.value), ...live.sessions.value])];
   const worktrees = live.worktrees.value.map((worktree) => ({
     worktree,
-    place: `${live.repo(worktree.repoId)?.name} / ${worktree.branch ?? folderName(worktree.path)}`,
+    place: `${live.repo(worktree.repoId)?.name} / ${branchName(worktree)}`,
   }));
   const link = (href: string) => (): void => navigate(href);
   return [

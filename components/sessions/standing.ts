@@ -2,7 +2,7 @@
 
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import type { Live } from "../live/live.ts";
-import { folderName } from "../ui/words.ts";
+import { branchName, folderName } from "../ui/words.ts";
 
 export type Standing =
   | "starting"
@@ -42,9 +42,20 @@ export function since({ dialog, endedAt, outcome, createdAt }: SessionSummary): 
 
 /** Dialogs first, then trouble, then finished turns; within each, the one that has waited longest. */
 export function needsYou(sessions: SessionSummary[]): SessionSummary[] {
+  const unseen = sessions.filter((session) => session.unread || !["error", "limit"].includes(standingOf(session)));
   return URGENCY.flatMap((standings) =>
-    sessions.filter((session) => standings.includes(standingOf(session))).sort((a, b) => since(a) - since(b))
+    unseen.filter((session) => standings.includes(standingOf(session))).sort((a, b) => since(a) - since(b))
   );
+}
+
+/** The one line that says most about how it stands. */
+export function lastWords(session: SessionSummary): string {
+  const { dialog, outcome, signal, exitCode } = session;
+  if (session.cutShort) return "A restart of the machine, or a kill, cut it short.";
+  if (session.status === "exited") return signal ? `Ended by ${signal}.` : `Exited with status ${exitCode}.`;
+  if (session.unresponsive) return "Its terminal does not answer. It is kept, and comes back if it thaws.";
+  if (dialog) return dialog.title;
+  return session.activity === "waiting" ? "It waits for an answer in its terminal." : outcome?.message ?? "";
 }
 
 export function titleOf({ title, command }: SessionSummary): string {
@@ -55,5 +66,5 @@ export function titleOf({ title, command }: SessionSummary): string {
 export function placeOf({ worktreeId, cwd }: SessionSummary, live: Live): string {
   const worktree = live.worktree(worktreeId);
   if (!worktree) return folderName(cwd);
-  return `${live.repo(worktree.repoId)?.name} / ${worktree.branch ?? folderName(worktree.path)}`;
+  return `${live.repo(worktree.repoId)?.name} / ${branchName(worktree)}`;
 }

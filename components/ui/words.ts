@@ -8,3 +8,8 @@ export function count(n: number, noun: string, plural: string = `${noun}s`): str
 export function folderName(path: string): string {
   return path.split("/").at(-1) || path;
 }
+
+/** What a worktree goes by: its branch, or its folder while it has none. */
+export function branchName({ branch, path }: { branch: string | null; path: string }): string {
+  return branch ?? `${folderName(path)} (detached)`;
+}

@@ -1,0 +1,48 @@
+// The conversations that a reboot or a kill interrupted. Nothing resumes until the user says so.
+
+import { Play, X } from "lucide-preact";
+import type { VNode } from "preact";
+import type { SessionSummary } from "../../protocol/sessions.ts";
+import { api } from "../live/api.ts";
+import { useLive } from "../live/live.ts";
+import { dismiss, resumeRequest } from "../sessions/actions.ts";
+import { placeOf, titleOf } from "../sessions/standing.ts";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Card, Row, Section } from "../ui/layout.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { toastError } from "../ui/toast.tsx";
+import { useAction } from "../ui/use_action.ts";
+
+export function CutShort(): VNode | null {
+  const live = useLive();
+  const sessions = live.sessions.value.filter(({ cutShort, claudeSessionId }) => cutShort && claudeSessionId);
+  const resume = useAction(async (some: SessionSummary[]) => {
+    const results = await Promise.allSettled(some.map((session) => api.post("/sessions", resumeRequest(session))));
+    const problems = results.flatMap((result) => result.status === "rejected" ? [result.reason.message] : []);
+    if (problems.length > 0) throw new Error(problems.join("\n"));
+  });
+  if (sessions.length === 0) return null;
+
+  return (
+    <Section
+      title="Cut short"
+      actions={sessions.length > 1 && (
+        <Button icon={Play} busy={resume.busy} onClick={() => resume.run(sessions)}>Resume all</Button>
+      )}
+    >
+      <Notice>{resume.error}</Notice>
+      <Card>
+        {sessions.map((session) => (
+          <Row key={session.id} class="pr-1.5">
+            <a href={`/sessions/${session.id}`} class="min-w-0 flex-1 text-sm">
+              <span class="block truncate font-medium">{titleOf(session)}</span>
+              <span class="block truncate text-xs text-muted">{placeOf(session, live)}</span>
+            </a>
+            <Button disabled={resume.busy} onClick={() => resume.run([session])}>Resume</Button>
+            <IconButton icon={X} label="Dismiss" onClick={() => dismiss(session).catch(toastError)} />
+          </Row>
+        ))}
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,40 @@
+// Sessions that are in no known repository.
+
+import { Folder, FolderPlus } from "lucide-preact";
+import type { VNode } from "preact";
+import { useLive } from "../live/live.ts";
+import { addRepo } from "../tasks/add_repo.tsx";
+import { Button } from "../ui/button.tsx";
+import { Card, Section } from "../ui/layout.tsx";
+import { toastError } from "../ui/toast.tsx";
+import { SessionRow } from "./session_row.tsx";
+
+export function Elsewhere(): VNode | null {
+  const strays = useLive().sessions.value.filter(({ worktreeId }) => worktreeId === null);
+  if (strays.length === 0) return null;
+  return (
+    <Section title="Outside your repositories">
+      <Card>
+        {[...Map.groupBy(strays, ({ cwd }) => cwd)].map(([cwd, sessions]) => (
+          <div key={cwd} class="py-1">
+            <div class="flex min-h-8 items-center gap-2 pr-1.5 pl-3">
+              <Folder size={16} class="text-muted" />
+              <span title={cwd} class="flex-1 truncate text-sm font-medium">{cwd}</span>
+              {sessions.some(({ status }) => status !== "exited") && (
+                <Button
+                  variant="ghost"
+                  icon={FolderPlus}
+                  class="shrink-0"
+                  onClick={() => addRepo(cwd).catch(toastError)}
+                >
+                  Add repository
+                </Button>
+              )}
+            </div>
+            {sessions.map((session) => <SessionRow key={session.id} session={session} />)}
+          </div>
+        ))}
+      </Card>
+    </Section>
+  );
+}

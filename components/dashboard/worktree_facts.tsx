@@ -1,0 +1,54 @@
+// Can it land? What a worktree holds, and what is in its way.
+
+import { ArrowDown, ArrowUp, GitMerge, Hourglass, TriangleAlert, Wrench } from "lucide-preact";
+import type { VNode } from "preact";
+import type { Worktree } from "../../protocol/worktrees.ts";
+import { useLive } from "../live/live.ts";
+import { Badge } from "../ui/badge.tsx";
+import { branchName, count } from "../ui/words.ts";
+
+const SETUP = { unapproved: "Setup needs approval", running: "Setting up", failed: "Setup failed" };
+
+export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
+  const { changedFiles, added, removed, ahead, behind, landed, operation, setup, base } = worktree;
+  return (
+    <span class="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted tabular-nums empty:hidden">
+      {setup && <Badge tone={setup === "running" ? "neutral" : "danger"} icon={Wrench}>{SETUP[setup]}</Badge>}
+      {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
+      {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
+      {changedFiles > 0 && <span>{count(changedFiles, "file")} uncommitted</span>}
+      {added + removed > 0 && (
+        <span>
+          <span class="text-accent">+{added}</span> <span class="text-danger">−{removed}</span>
+        </span>
+      )}
+      {ahead > 0 && (
+        <span class="flex items-center" title={`${count(ahead, "commit")} ahead of ${base}`}>
+          <ArrowUp size={12} />
+          {ahead} ahead
+        </span>
+      )}
+      {behind > 0 && (
+        <span class="flex items-center" title={`${count(behind, "commit")} behind ${base}`}>
+          <ArrowDown size={12} />
+          {behind} behind
+        </span>
+      )}
+    </span>
+  );
+}
+
+export function ConflictLine({ worktree: { conflicts, base } }: { worktree: Worktree }): VNode | null {
+  const live = useLive();
+  if (conflicts.length === 0) return null;
+  const each = conflicts.map(({ worktreeId, files }) => {
+    const other = live.worktree(worktreeId);
+    return `${other ? branchName(other) : base} in ${files.join(", ")}`;
+  });
+  return (
+    <span class="flex w-full gap-1.5 text-xs text-danger">
+      <TriangleAlert size={12} class="mt-0.5" />
+      <span class="line-clamp-2 wrap-anywhere">Conflicts with {each.join("; ")}</span>
+    </span>
+  );
+}

@@ -1,0 +1,84 @@
+// One open dialog, whole, with the means to answer it.
+
+import { Bot } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useRef } from "preact/hooks";
+import type { Answer, Dialog } from "../../protocol/dialogs.ts";
+import { makeVisible } from "../../protocol/visible.ts";
+import { api } from "../live/api.ts";
+import { useLive } from "../live/live.ts";
+import { CodeBlock } from "../text/code.tsx";
+import { Markdown } from "../text/markdown.tsx";
+import { UnifiedDiff } from "../text/unified_diff.tsx";
+import { Badge } from "../ui/badge.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { useAction } from "../ui/use_action.ts";
+import { useSteady } from "../ui/use_steady.ts";
+import { Decision } from "./decision.tsx";
+import { Options } from "./options.tsx";
+import { Questions } from "./questions.tsx";
+import type { Reply } from "./reply.tsx";
+
+interface DialogCardProps {
+  sessionId: string;
+  dialog: Dialog;
+  /** The keyboard answers this card. */
+  hasKeys?: boolean;
+  /** Says whose dialog it is. */
+  children?: ComponentChildren;
+}
+
+/** Key it by the dialog's id, so that nothing typed or chosen carries over to the next one. */
+export function DialogCard({ sessionId, dialog, hasKeys = false, children }: DialogCardProps): VNode {
+  const card = useRef<HTMLElement>(null);
+  const steady = useSteady(card);
+  const answer = useAction((choice: Omit<Answer, "dialogId">) =>
+    api.post(`/sessions/${sessionId}/answer`, { ...choice, dialogId: dialog.id })
+  );
+  const ready = !useLive().offline.value && steady && !answer.busy;
+  const reply: Reply = { ready, hasKeys, send: (choice) => void (ready && answer.run(choice)) };
+
+  return (
+    <article ref={card} aria-label={dialog.title} class="rounded-lg border border-attention-line bg-surface">
+      {children}
+      <div class="flex flex-col gap-2 px-3 pt-2.5">
+        <div class="flex flex-wrap items-center gap-x-2">
+          <h3 class="text-sm font-semibold wrap-anywhere">{makeVisible(dialog.title)}</h3>
+          {dialog.subagent && <Badge icon={Bot}>Subagent: {dialog.subagent}</Badge>}
+          {dialog.description && (
+            <p class="min-w-0 text-sm text-muted wrap-anywhere">{makeVisible(dialog.description)}</p>
+          )}
+        </div>
+        {!dialog.questions && dialog.detail && <Detail dialog={dialog} />}
+        <Notice tone="attention">
+          {dialog.truncated && "Only part of this could be read. Check the terminal before you allow it."}
+        </Notice>
+        <Notice>{answer.error}</Notice>
+      </div>
+      <Replies dialog={dialog} reply={reply} />
+    </article>
+  );
+}
+
+function Detail({ dialog: { detail, format, kind } }: { dialog: Dialog }): VNode {
+  const text = makeVisible(detail);
+  if (format === "diff") return <UnifiedDiff text={text} />;
+  if (format === "markdown") {
+    return (
+      <div class="text-sm">
+        <Markdown text={text} />
+      </div>
+    );
+  }
+  if (kind === "choice") return <p class="text-sm whitespace-pre-wrap text-muted wrap-anywhere">{text}</p>;
+  return <CodeBlock text={text} wrap={format !== "screen"} />;
+}
+
+function Replies({ dialog, reply }: { dialog: Dialog; reply: Reply }): VNode {
+  if (dialog.questions) return <Questions questions={dialog.questions} options={dialog.options} reply={reply} />;
+  if (dialog.options.length === 0) {
+    return <p class="p-3 text-sm text-muted">This session waits in another terminal. Answer it there.</p>;
+  }
+  if (dialog.kind === "permission" || dialog.kind === "plan") return <Decision dialog={dialog} reply={reply} />;
+  return <Options dialog={dialog} reply={reply} />;
+}

@@ -1,0 +1,44 @@
+// One session: its conversation, terminal and changes, above its dialog and composer.
+
+import type { ComponentChildren, VNode } from "preact";
+import type { SessionSummary } from "../../protocol/sessions.ts";
+import { useAttention } from "../live/use_attention.ts";
+import { Terminal } from "../terminal/terminal.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { useKeys } from "../ui/use_keys.ts";
+import { Dock } from "./dock.tsx";
+import { SessionHeader } from "./header.tsx";
+
+const LABELS = { conversation: "Conversation", terminal: "Terminal", changes: "Changes" };
+export type Tab = keyof typeof LABELS;
+
+interface SessionViewProps {
+  session: SessionSummary;
+  /** Where the session has no such tab, its first is shown. */
+  tab: Tab;
+  onTab(tab: Tab): void;
+}
+
+export function SessionView({ session, tab: wanted, onTab }: SessionViewProps): VNode {
+  const { id, command, managed, worktreeId } = session;
+  const panels: Record<Tab, ComponentChildren> = {
+    conversation: command === "claude" && <div class="flex-1" />,
+    terminal: managed && <Terminal session={session} />,
+    changes: worktreeId && <div class="flex-1" />,
+  };
+  const tabs = (Object.keys(LABELS) as Tab[]).filter((tab) => panels[tab]);
+  const tab = tabs.includes(wanted) ? wanted : tabs[0] ?? wanted;
+  useAttention({ sessionIds: [id], queue: false });
+  useKeys({ 1: () => onTab("conversation"), 2: () => onTab("terminal"), 3: () => onTab("changes") });
+
+  return (
+    <>
+      <div class="border-b bg-surface lg:flex lg:pr-2 lg:*:last:*:min-h-12">
+        <SessionHeader session={session} />
+        <Tabs label="Views" tabs={tabs.map((id) => ({ id, label: LABELS[id] }))} current={tab} onSelect={onTab} />
+      </div>
+      <div role="tabpanel" aria-label={LABELS[tab]} class="flex min-h-0 flex-1 flex-col">{panels[tab]}</div>
+      <Dock session={session} />
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+// A session's terminal on a page.
+
+import { Maximize2, WifiOff } from "lucide-preact";
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { SessionSummary } from "../../protocol/sessions.ts";
+import { useLive } from "../live/live.ts";
+import { useModule } from "../text/use_module.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Button } from "../ui/button.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { useSettled } from "../ui/use_steady.ts";
+import { FindBar } from "./find_bar.tsx";
+import type { TerminalView } from "./view.ts";
+
+const FONT_PX = 13;
+
+const loadView = (): Promise<typeof import("./view.ts")> => import("./view.ts");
+
+/** An observer only watches, and never changes the session's size. */
+export function Terminal({ session, observer }: { session: SessionSummary; observer?: boolean }): VNode {
+  const live = useLive();
+  const module = useModule(loadView);
+  const room = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<TerminalView>();
+  const [fitted, setFitted] = useState(true);
+  const [finding, setFinding] = useState(false);
+  const [problem, setProblem] = useState<string>();
+  const offline = live.offline.value;
+  const takesKeys = !observer && !offline && session.status !== "exited";
+  // The grid lags the room for a moment whenever either changes.
+  const offersFit = useSettled(fitted) && !fitted && takesKeys;
+
+  useEffect(() => {
+    if (!module || !room.current) return;
+    const view = new module.TerminalView(room.current, {
+      client: live.client,
+      sessionId: session.id,
+      mode: observer ? "observer" : "interactive",
+      fontSize: FONT_PX,
+      multiline: session.command === "claude",
+      onFind: () => setFinding(true),
+      onFitted: setFitted,
+      onFailed: setProblem,
+    });
+    setView(view);
+    // On a phone, the focus would raise the keyboard.
+    const isFree = document.activeElement?.matches("body, a") ?? true;
+    if (!observer && isFree && matchMedia("(pointer: fine)").matches) view.terminal.focus();
+    return () => view.close();
+  }, [module, session.id]);
+
+  useEffect(() => {
+    if (view) view.terminal.options.disableStdin = !takesKeys;
+  }, [view, takesKeys]);
+
+  return (
+    <div class="relative isolate flex min-h-0 min-w-0 flex-1 bg-terminal py-1.5 pl-2 scheme-dark">
+      <div
+        ref={room}
+        class={`min-w-0 flex-1 overflow-auto bg-terminal font-mono text-terminal-ink ${offline ? "opacity-50" : ""}`}
+      />
+      <div class="absolute top-2 right-4 z-20 flex max-w-[calc(100%-2rem)] flex-col items-end gap-2 text-ink">
+        {finding && view && <FindBar view={view} onClose={() => setFinding(false)} />}
+        {offersFit && <Button icon={Maximize2} onClick={() => view?.attachment.fit()}>Fit to this screen</Button>}
+        {offline && <Badge tone="danger" icon={WifiOff}>Link down: keys are not sent</Badge>}
+        <Notice>{problem}</Notice>
+      </div>
+    </div>
+  );
+}

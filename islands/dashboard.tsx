@@ -1,0 +1,68 @@
+// The dashboard: who needs the user, and then every repository.
+
+import { FolderPlus, Plus, Search, SquareTerminal } from "lucide-preact";
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import { CutShort } from "../components/dashboard/cut_short.tsx";
+import { Elsewhere } from "../components/dashboard/elsewhere.tsx";
+import { FirstRun } from "../components/dashboard/first_run.tsx";
+import { NeedsYou } from "../components/dashboard/needs_you.tsx";
+import { RepoSection } from "../components/dashboard/repo_section.tsx";
+import { useLive } from "../components/live/live.ts";
+import { useAttention } from "../components/live/use_attention.ts";
+import { openNewSession } from "../components/sessions/actions.ts";
+import { openOverlay } from "../components/shell/overlays.tsx";
+import { Shell } from "../components/shell/shell.tsx";
+import { Button, IconButton } from "../components/ui/button.tsx";
+import { PageBody } from "../components/ui/layout.tsx";
+import { Menu } from "../components/ui/menu.tsx";
+import { toastError } from "../components/ui/toast.tsx";
+import { useSteady } from "../components/ui/use_steady.ts";
+import type { Overview } from "../protocol/live.ts";
+
+export default function Dashboard({ overview }: { overview: Overview }): VNode {
+  return (
+    <Shell overview={overview} title="Dashboard" page="dashboard">
+      <Board />
+    </Shell>
+  );
+}
+
+function Board(): VNode {
+  const { repos, sessions } = useLive();
+  useAttention({ sessionIds: [], queue: true });
+  const rows = useRef<HTMLDivElement>(null);
+  // A card that comes or goes above pushes every row along.
+  const steady = useSteady(rows);
+
+  return (
+    <PageBody title="Dashboard" actions={<Actions />}>
+      {repos.value.length + sessions.value.length > 0 && <NeedsYou />}
+      <div ref={rows} class={`flex flex-col gap-6 ${steady ? "" : "pointer-events-none"}`}>
+        <CutShort />
+        {repos.value.length === 0 && <FirstRun />}
+        {repos.value.map((repo) => <RepoSection key={repo.id} repo={repo} />)}
+        <Elsewhere />
+      </div>
+    </PageBody>
+  );
+}
+
+function Actions(): VNode {
+  const newShell = (): void => void openNewSession({ command: "shell" }).catch(toastError);
+  return (
+    <>
+      <IconButton icon={SquareTerminal} label="New shell" onClick={newShell} />
+      <Menu
+        label="More"
+        items={[
+          { label: "Add repository", icon: FolderPlus, run: () => openOverlay({ name: "addRepo" }) },
+          { label: "Search and commands", icon: Search, run: () => openOverlay({ name: "palette" }) },
+        ]}
+      />
+      <Button variant="primary" icon={Plus} class="shrink-0 lg:hidden" onClick={() => openOverlay({ name: "newTask" })}>
+        New task
+      </Button>
+    </>
+  );
+}

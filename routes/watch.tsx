@@ -1,0 +1,10 @@
+import { define, type Handlers, type Page } from "../host/define.ts";
+import Watch from "../islands/watch.tsx";
+import type { Overview } from "../protocol/live.ts";
+
+export const handler: Handlers<Overview> = define.handlers({
+  GET: ({ state }) => ({ data: state.daemon.overview() }),
+});
+
+const page: Page<Overview> = define.page(({ data }) => <Watch overview={data} />);
+export default page;
