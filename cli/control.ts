@@ -13,5 +13,5 @@ export async function connect(dataDir: string): Promise<Api> {
     throw new Refusal("unavailable", `No daemon is running on "${dataDir}". Start one with \`arboretum\``);
   }
   const client = Deno.createHttpClient({ proxy: { transport: "unix", path: CONTROL_SOCKET } });
-  return new Api({ url: "http://localhost", fetch: (url, init) => fetch(url, { ...init, client }) });
+  return new Api({ url: "http://localhost", fetch: (url, init) => fetch(url, { ...init, client } as RequestInit) });
 }

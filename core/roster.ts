@@ -56,6 +56,8 @@ export class Roster {
   async start(request: NewSession): Promise<SessionSummary> {
     const { sessions, claude } = this.#parts;
     const { command, cols, rows, resume } = request;
+    // The directory may be in a worktree that was made a moment ago.
+    await this.#parts.worktrees.catchUp();
     if (command === "claude") {
       const session = await claude.launch({ ...request, cwd: resume ? undefined : this.#directory(request) });
       return this.get(session.state.id);

@@ -18,7 +18,9 @@ export function serveAsset(asset: Asset, req: Request, url: URL): Response {
   if (req.headers.get("if-none-match") === etag) return new Response(null, { status: 304, headers });
 
   const gzip = Uint8Array.fromBase64(asset.gzip);
-  if (!req.headers.get("accept-encoding")?.includes("gzip")) return new Response(gunzipSync(gzip), { headers });
+  if (!req.headers.get("accept-encoding")?.includes("gzip")) {
+    return new Response(new Uint8Array(gunzipSync(gzip)), { headers });
+  }
   headers.set("content-encoding", "gzip");
   return new Response(gzip, { headers });
 }

@@ -1,6 +1,6 @@
 // Renders a page to HTML, with a marker around each island and the scripts that hydrate them.
 
-import { type ComponentChildren, createContext, type FunctionComponent, h, options, type VNode } from "preact";
+import { type ComponentChildren, createContext, type FunctionComponent, h, options } from "preact";
 import { useContext } from "preact/hooks";
 import { renderToString } from "preact-render-to-string";
 import type { Manifest } from "./manifest.ts";
@@ -10,7 +10,7 @@ const STYLESHEET = "/styles.css";
 /** The scripts that the page needs. Null inside an island, where another island is a plain component. */
 const Scripts = createContext<string[][] | null>(null);
 
-export function createRenderer({ islands, assets }: Manifest): (page: VNode) => string {
+export function createRenderer({ islands, assets }: Manifest): (page: ComponentChildren) => string {
   const markers = new Map(islands.map((island) => [island.component, marker(island)]));
   const previous = options.vnode;
   options.vnode = (vnode) => {

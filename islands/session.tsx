@@ -12,6 +12,7 @@ import { Frame, LiveProvider } from "../components/shell/shell.tsx";
 import { Button } from "../components/ui/button.tsx";
 import { Empty } from "../components/ui/notice.tsx";
 import { useKeys } from "../components/ui/use_keys.ts";
+import type { ConversationPage } from "../protocol/conversation.ts";
 import type { Overview } from "../protocol/live.ts";
 
 export interface SessionProps {
@@ -19,6 +20,8 @@ export interface SessionProps {
   sessionId: string;
   /** The server's guess, from the browser's name. */
   isPhone: boolean;
+  /** The end of the conversation, for a page that opens on it. */
+  conversation?: ConversationPage;
 }
 
 export default function Session({ overview, ...props }: SessionProps): VNode {
@@ -29,7 +32,7 @@ export default function Session({ overview, ...props }: SessionProps): VNode {
   );
 }
 
-function Page({ sessionId, isPhone }: Omit<SessionProps, "overview">): VNode {
+function Page({ sessionId, isPhone, conversation }: Omit<SessionProps, "overview">): VNode {
   const live = useLive();
   const id = useSessionId(sessionId);
   const session = live.session(id);
@@ -45,16 +48,18 @@ function Page({ sessionId, isPhone }: Omit<SessionProps, "overview">): VNode {
 
   return (
     <Frame title={session ? titleOf(session) : "Session"} sessionId={id} ownHeader={session !== undefined}>
-      {session ? <SessionView key={id} session={session} tab={tab} onTab={setTab} /> : (
-        <Empty
-          icon={CircleSlash}
-          title="This session is gone"
-          hint="If it was Claude, its conversation is in History."
-        >
-          <Button variant="primary" href="/">Dashboard</Button>
-          <Button href="/history">History</Button>
-        </Empty>
-      )}
+      {session
+        ? <SessionView key={id} session={session} tab={tab} onTab={setTab} conversation={conversation} />
+        : (
+          <Empty
+            icon={CircleSlash}
+            title="This session is gone"
+            hint="If it was Claude, its conversation is in History."
+          >
+            <Button variant="primary" href="/">Dashboard</Button>
+            <Button href="/history">History</Button>
+          </Empty>
+        )}
     </Frame>
   );
 }

@@ -48,7 +48,12 @@ function Reader({ claudeSessionId, initial }: { claudeSessionId: string; initial
         </div>
       </div>
       {!isAtEnd && (
-        <Button icon={ArrowDown} aria-label="Go to the end" class="absolute right-4 bottom-3 shadow-lg" onClick={toEnd} />
+        <Button
+          icon={ArrowDown}
+          aria-label="Go to the end"
+          class="absolute right-4 bottom-3 shadow-lg"
+          onClick={toEnd}
+        />
       )}
     </div>
   );
@@ -77,5 +82,7 @@ function Earlier({ feed }: { feed: Feed }): VNode {
 }
 
 function Unstarted(): VNode {
-  return <Empty icon={MessageSquare} title="Nothing said yet" hint="Send a prompt, and the conversation appears here." />;
+  return (
+    <Empty icon={MessageSquare} title="Nothing said yet" hint="Send a prompt, and the conversation appears here." />
+  );
 }

@@ -71,7 +71,9 @@ function Words({ feed, entry }: { feed: Feed; entry: Said }): VNode {
     case "thinking":
     case "summary":
       return (
-        <Fold {...entry.kind === "thinking" ? { icon: Brain, name: "Thinking" } : { icon: ScrollText, name: "Summary" }}>
+        <Fold
+          {...entry.kind === "thinking" ? { icon: Brain, name: "Thinking" } : { icon: ScrollText, name: "Summary" }}
+        >
           <Prose text={text} />
           {rest}
         </Fold>

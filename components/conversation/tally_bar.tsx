@@ -27,7 +27,9 @@ export function TallyBar({ tally }: { tally: Tally | null }): VNode | null {
 }
 
 function Usage({ model, contextTokens, tokens: { input, output, cacheRead, cacheWrite } }: Tally): VNode {
-  const inputs = `${count(input, "token")} new, ${short(cacheRead)} read from the cache, ${short(cacheWrite)} written to it`;
+  const inputs = `${count(input, "token")} new, ${short(cacheRead)} read from the cache, ${
+    short(cacheWrite)
+  } written to it`;
   return (
     <>
       <span class="mr-auto truncate" title={model ?? ""}>{model?.replace(/^claude-|-\d{8}$/g, "")}</span>
@@ -40,7 +42,8 @@ function Usage({ model, contextTokens, tokens: { input, output, cacheRead, cache
 
 function Todos({ todos }: { todos: Todo[] }): VNode {
   const done = todos.filter(({ status }) => status === "completed").length;
-  const current = todos.find(({ status }) => status === "in_progress") ?? todos.find(({ status }) => status === "pending");
+  const current = todos.find(({ status }) => status === "in_progress") ??
+    todos.find(({ status }) => status === "pending");
   return (
     <Fold icon={ListChecks} name={`${done} of ${todos.length} done`} summary={current?.text}>
       <ul class="max-h-[30dvh] space-y-1.5 overflow-y-auto" tabIndex={0}>

@@ -1,6 +1,6 @@
 // Can it land? What a worktree holds, and what is in its way.
 
-import { ArrowDown, ArrowUp, GitMerge, Hourglass, TriangleAlert, Wrench } from "lucide-preact";
+import { ArrowDown, ArrowUp, GitMerge, Hourglass, Lock, TriangleAlert, Wrench } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../live/live.ts";
@@ -10,9 +10,11 @@ import { branchName, count } from "../ui/words.ts";
 const SETUP = { unapproved: "Setup needs approval", running: "Setting up", failed: "Setup failed" };
 
 export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
-  const { changedFiles, added, removed, ahead, behind, landed, operation, setup, base } = worktree;
+  const { changedFiles, added, removed, ahead, behind, landed, operation, setup, base, problem, locked } = worktree;
   return (
     <span class="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted tabular-nums empty:hidden">
+      {problem && <Badge tone="danger" icon={TriangleAlert} title={problem}>{problem}</Badge>}
+      {locked !== undefined && <Badge icon={Lock} title={locked}>Locked</Badge>}
       {setup && <Badge tone={setup === "running" ? "neutral" : "danger"} icon={Wrench}>{SETUP[setup]}</Badge>}
       {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
       {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}

@@ -48,7 +48,8 @@ export function Resume({ item, variant }: { item: PastConversation; variant?: Bu
         ? (
           <Modal title="This conversation is open in another terminal" onClose={close}>
             <p class="text-sm text-muted">
-              <b class="font-medium text-ink">Take over</b> ends that Claude{session?.pid && ` (process ${session.pid})`}
+              <b class="font-medium text-ink">Take over</b>{" "}
+              ends that Claude{session?.pid && ` (process ${session.pid})`}
               {session?.activity === "busy" && ", which is working right now,"} and resumes the conversation here.
             </p>
             <p class="text-sm text-muted">

@@ -1,7 +1,9 @@
 // One session: its conversation, terminal and changes, above its dialog and composer.
 
 import type { ComponentChildren, VNode } from "preact";
+import type { ConversationPage } from "../../protocol/conversation.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { Conversation } from "../conversation/conversation.tsx";
 import { useAttention } from "../live/use_attention.ts";
 import { Terminal } from "../terminal/terminal.tsx";
 import { Tabs } from "../ui/tabs.tsx";
@@ -17,12 +19,15 @@ interface SessionViewProps {
   /** Where the session has no such tab, its first is shown. */
   tab: Tab;
   onTab(tab: Tab): void;
+  conversation?: ConversationPage;
 }
 
-export function SessionView({ session, tab: wanted, onTab }: SessionViewProps): VNode {
+export function SessionView({ session, tab: wanted, onTab, conversation }: SessionViewProps): VNode {
   const { id, command, managed, worktreeId } = session;
   const panels: Record<Tab, ComponentChildren> = {
-    conversation: command === "claude" && <div class="flex-1" />,
+    conversation: command === "claude" && (
+      <Conversation claudeSessionId={session.claudeSessionId} initial={conversation} />
+    ),
     terminal: managed && <Terminal session={session} />,
     changes: worktreeId && <div class="flex-1" />,
   };

@@ -2,20 +2,8 @@
 
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebLinksAddon } from "@xterm/addon-web-links";
-import { type IFunctionIdentifier, Terminal } from "@xterm/xterm";
-
-/** Device attributes, status and cursor reports, mode requests, the version, and the keyboard protocol. */
-const CSI_QUERIES: IFunctionIdentifier[] = [
-  { final: "c" },
-  { prefix: ">", final: "c" },
-  { final: "n" },
-  { prefix: "?", final: "n" },
-  { intermediates: "$", final: "p" },
-  { prefix: "?", intermediates: "$", final: "p" },
-  { prefix: ">", final: "q" },
-  { prefix: "?", final: "u" },
-];
-const COLOUR_QUERIES = [4, 10, 11, 12];
+import { Terminal } from "@xterm/xterm";
+import { swallowQueries } from "../../protocol/terminal.ts";
 
 function openLink(_: MouseEvent, url: string): void {
   if (/^https?:/i.test(url)) open(url, "_blank", "noopener");
@@ -36,12 +24,7 @@ export function openEmulator(parent: HTMLElement, fontSize: number): Terminal {
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = "11";
   terminal.loadAddon(new WebLinksAddon(openLink));
-
-  // The shim answers queries. If viewers did too, the program would get an answer from each.
-  for (const query of CSI_QUERIES) terminal.parser.registerCsiHandler(query, () => true);
-  for (const code of COLOUR_QUERIES) terminal.parser.registerOscHandler(code, (data) => data.includes("?"));
-  terminal.parser.registerDcsHandler({ intermediates: "$", final: "q" }, () => true);
-
+  swallowQueries(terminal.parser);
   terminal.open(parent);
   return terminal;
 }

@@ -12,7 +12,6 @@ const SMALLEST_FONT_PX = 9;
 const SCROLLBAR_PX = 14;
 /** A phone's bars and keyboard resize the page in bursts, and each resize repaints the program. */
 const RESIZE_SETTLE_MS = 100;
-const FOCUS_REPORTS = ["\x1b[I", "\x1b[O"];
 
 export interface ViewOptions extends TerminalShortcuts {
   client: Client;
@@ -49,8 +48,7 @@ export class TerminalView {
       mode: options.mode,
       ...this.#wanted(),
       write: (bytes, processed) => terminal.write(bytes, processed),
-      // Queued behind the output that was made for the old size.
-      resized: (cols, rows) => terminal.write("", () => this.#resize(cols, rows)),
+      resized: (cols, rows) => this.#resize(cols, rows),
       failed: options.onFailed,
     });
     if (options.mode === "interactive") this.#sendInput();
@@ -66,8 +64,7 @@ export class TerminalView {
   }
 
   #sendInput(): void {
-    // A focus report would count as typing, and looking at a terminal must not take its size.
-    this.terminal.onData((data) => FOCUS_REPORTS.includes(data) || this.attachment.input(data));
+    this.terminal.onData((data) => this.attachment.input(data));
     this.terminal.onBinary((data) => this.attachment.input(Uint8Array.from(data, (char) => char.charCodeAt(0))));
   }
 

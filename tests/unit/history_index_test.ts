@@ -80,7 +80,10 @@ Deno.test("files that are deleted while they are indexed drop out, and the rest 
   const writers = Array.from({ length: 300 }, (_, n) => world.write().prompt(`Task ${n}`));
   // The oldest are read last, after the first report of progress.
   let doomed: typeof writers = [];
-  const stop = world.context.topics.watch("history", () => doomed.splice(0).forEach(({ path }) => Deno.removeSync(path)));
+  const stop = world.context.topics.watch(
+    "history",
+    () => doomed.splice(0).forEach(({ path }) => Deno.removeSync(path)),
+  );
   doomed = writers.slice(0, 20);
   await world.history.refresh();
   stop();
