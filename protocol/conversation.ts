@@ -15,7 +15,7 @@ export interface ToolCall {
   /** What it acts on, in one line. */
   summary: string;
   input: Record<string, unknown>;
-  /** For an edit: the lines that it asks to remove and add. */
+  /** For an edit: the lines that it asks to remove and add. `input` then has only the path. */
   diff?: string;
 }
 

@@ -77,6 +77,7 @@ function tooLong({ start, end }: Line): EntryBody[] {
 }
 
 function clip(body: EntryBody, allowance: Allowance): EntryBody & { clipped: boolean } {
+  if (allowance === WHOLE) return { ...body, clipped: false };
   let left = body.kind === "call" || body.kind === "result" ? allowance.tool : allowance.prose;
   let clipped = false;
   const cut = <T>(value: T, depth = 0): T => {
@@ -98,8 +99,10 @@ function clip(body: EntryBody, allowance: Allowance): EntryBody & { clipped: boo
     return (Array.isArray(value) ? members.map(([, member]) => member) : Object.fromEntries(members)) as T;
   };
 
-  // The diff goes first: it is what is shown of an edit.
+  // An edit's diff holds its whole input but for the path.
+  const content = body.kind === "call"
+    ? { input: cut(body.diff ? { file_path: body.input.file_path } : body.input) }
+    : { text: cut(body.text) };
   const diff = "diff" in body ? { diff: cut(body.diff) } : {};
-  const content = body.kind === "call" ? { input: cut(body.input) } : { text: cut(body.text) };
-  return { ...body, ...diff, ...content, clipped };
+  return { ...body, ...content, ...diff, clipped };
 }
