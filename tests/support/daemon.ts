@@ -12,7 +12,8 @@ import { until } from "./until.ts";
 export const PROGRAM = [Deno.execPath(), "run", "-A", fileURLToPath(new URL("../../main.ts", import.meta.url))];
 
 function command(sandbox: Sandbox, [program, ...args]: string[], cwd = sandbox.home) {
-  const stdio = { stdin: "null", stdout: "piped", stderr: "piped" } as const;
+  // Detached, so that Ctrl-C reaches only the owner, which then ends the sessions first.
+  const stdio = { stdin: "null", stdout: "piped", stderr: "piped", detached: true } as const;
   return new Deno.Command(program!, { args, cwd, env: sandbox.env, clearEnv: true, ...stdio });
 }
 
