@@ -41,7 +41,7 @@ for (const [layer, allowed] of Object.entries(ALLOWED)) {
 
 Deno.test("core/ knows no transport", () => {
   const files = globSync("core/**/*.{ts,tsx}", { cwd: root });
-  const uses = /(: |new )(Request|WebSocket)\b|Deno\.(serve|upgradeWebSocket)/;
+  const uses = /(: |new )WebSocket\b|\breq(uest)?\.(headers|json)|new Response\b|Deno\.(serve|upgradeWebSocket)/;
   assert.deepEqual(
     files.filter((file) => file.endsWith("x") || uses.test(Deno.readTextFileSync(join(root, file)))),
     [],
