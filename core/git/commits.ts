@@ -40,3 +40,20 @@ export function scaffoldCommit(git: Git, tree: string, parents: string[], messag
   const args = ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), "-m", message, tree];
   return git.with(SCAFFOLD_IDENTITY).line(args);
 }
+
+/** A commit as the user would make it, with their hooks and signature, that moves no branch and touches no file. */
+export async function userCommit(git: Git, tree: string, parents: string[], message: string): Promise<string> {
+  const hook = (...args: string[]): Promise<string> =>
+    git.run(["hook", "run", "--ignore-missing", ...args], { slow: true });
+  const file = await Deno.makeTempFile({ prefix: "arboretum-message-" });
+  try {
+    await Deno.writeTextFile(file, message.trim() + "\n");
+    if (parents.length > 1) await hook("pre-merge-commit");
+    await hook("commit-msg", "--", file);
+    const sign = await git.ask(["config", "--type=bool", "commit.gpgSign"]) === "true" ? ["--gpg-sign"] : [];
+    const args = [...sign, ...parents.flatMap((parent) => ["-p", parent]), "-F", file, tree];
+    return await git.line(["commit-tree", ...args], { slow: true });
+  } finally {
+    await Deno.remove(file);
+  }
+}

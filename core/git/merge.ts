@@ -23,3 +23,9 @@ export function parseMerges(output: string): Merge[] {
     return { clean: status === "1", tree, conflicts: [...conflicts] };
   });
 }
+
+/** Moves a work tree forward. Git refuses, with nothing changed, where that would touch uncommitted or ignored files. */
+export async function fastForward(git: Git, commit: string): Promise<void> {
+  const careful = ["--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", "--no-squash"];
+  await git.run(["merge", "--quiet", ...careful, commit], { slow: true });
+}

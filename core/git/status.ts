@@ -11,6 +11,7 @@ export interface Status {
   /** The paths that staged renames came from. */
   renamedFrom: string[];
   unmerged: string[];
+  untracked: string[];
   /** Untracked directories that are repositories or worktrees of their own. */
   nested: string[];
   /** An ignored directory stands for everything in it. */
@@ -38,7 +39,7 @@ export async function readStatus(git: Git): Promise<Status> {
 }
 
 export function parseStatus(output: string): Status {
-  const status: Status = { changed: [], renamedFrom: [], unmerged: [], nested: [], ignored: [] };
+  const status: Status = { changed: [], renamedFrom: [], unmerged: [], untracked: [], nested: [], ignored: [] };
   const queue = records(output).values();
   for (const record of queue) {
     const kind = record.charAt(0);
@@ -48,6 +49,7 @@ export function parseStatus(output: string): Status {
     if (kind === "!") status.ignored.push(path.replace(/\/$/, ""));
     else if (path.endsWith("/")) status.nested.push(path.slice(0, -1));
     else status.changed.push(path);
+    if (kind === "?") status.untracked.push(path);
     if (kind === "u") status.unmerged.push(path);
     if (kind === "2") status.renamedFrom.push(queue.next().value ?? path);
   }

@@ -1,7 +1,7 @@
 // A repository's `.arboretum.jsonc`, and which hooks may run.
 
 import { join } from "node:path";
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type { Node, ParseError } from "jsonc-parser";
 import type { Hooks, RepoConfig } from "../../protocol/worktrees.ts";
 import { messageOf } from "../refusal.ts";
 import type { Tracker } from "./tracker.ts";
@@ -10,7 +10,8 @@ export const CONFIG_FILE = ".arboretum.jsonc";
 const NO_HOOKS: Hooks = { setup: "", teardown: "" };
 
 /** Throws an error that names the line. A hook is a string, or a list of lines. */
-export function parseConfig(text: string): Hooks {
+export async function parseConfig(text: string): Promise<Hooks> {
+  const { parseTree, printParseErrorCode } = await import("jsonc-parser");
   const fail = (offset: number, reason: string): never => {
     throw new Error(`${CONFIG_FILE}, line ${text.slice(0, offset).split(/\r\n?|\n/).length}: ${reason}`);
   };
@@ -45,7 +46,7 @@ export async function readConfigFile({ git, record }: Tracker): Promise<RepoConf
       ? await git.ask(["cat-file", "blob", "--end-of-options", `${record.settings.defaultBranch}:${CONFIG_FILE}`])
       : new TextDecoder().decode(await Deno.readFile(join(record.path, CONFIG_FILE)));
     if (text === undefined) return null;
-    const hooks = parseConfig(text);
+    const hooks = await parseConfig(text);
     return { ...hooks, approved: sameHooks(hooks, record.approved ?? NO_HOOKS), error: null };
   } catch (error) {
     return error instanceof Deno.errors.NotFound ? null : { ...NO_HOOKS, approved: false, error: messageOf(error) };

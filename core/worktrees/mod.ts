@@ -4,12 +4,13 @@ import type { Context } from "../context.ts";
 import { Git, type Timeouts } from "../git/run.ts";
 import { Crew, type CrewParts } from "./crew.ts";
 import { HookRunner } from "./hooks.ts";
+import type { Parts } from "./parts.ts";
 import { waitAtMost } from "./queue.ts";
 import { Repos } from "./repos.ts";
+import { Review } from "./review.ts";
 import { Tasks } from "./tasks.ts";
+import { Trash } from "./trash/trash.ts";
 import { Worktrees } from "./worktrees.ts";
-
-export type { Repos, Worktrees };
 
 /** A repository on a stuck disk delays the start by no more than this. */
 const LISTING_MS = 1000;
@@ -19,8 +20,10 @@ export interface Forest {
   worktrees: Worktrees;
 }
 
-export interface Lifecycle extends AsyncDisposable {
+export interface Lifecycle extends Parts, AsyncDisposable {
   tasks: Tasks;
+  review: Review;
+  trash: Trash;
 }
 
 /** Resolves when the worktrees are known. Their state fills in afterwards. */
@@ -35,7 +38,12 @@ export async function openWorktrees(context: Context, timeouts?: Timeouts): Prom
 export async function openLifecycle(context: Context, given: Forest & CrewParts): Promise<Lifecycle> {
   const { repos, worktrees } = given;
   const parts = { repos, worktrees, crew: new Crew(given), hooks: new HookRunner(context, worktrees) };
-  const tasks = new Tasks(context, parts);
+  await using stack = new AsyncDisposableStack();
+  const trash = stack.use(new Trash(context, parts));
+  const tasks = stack.use(new Tasks(context, parts));
+  await trash.recover();
   await tasks.recover();
-  return { tasks, [Symbol.asyncDispose]: () => tasks[Symbol.asyncDispose]() };
+  const open = stack.move();
+  const review = new Review(parts, context.topics);
+  return { ...parts, tasks, review, trash, [Symbol.asyncDispose]: () => open.disposeAsync() };
 }

@@ -12,6 +12,7 @@ export interface RepoRecord extends Location {
   settings: RepoSettings;
   /** The exact text from `.arboretum.jsonc` that the user allowed to run. */
   approved?: Hooks;
+  forgotten?: boolean;
 }
 
 export type TaskStart = Pick<NewTask, "prompt" | "permissionMode" | "cols" | "rows">;
@@ -27,7 +28,7 @@ export interface WorktreeRecord {
   /** The session to start when setup has succeeded. */
   task?: TaskStart;
   comments?: LineComment[];
-  /** The versions of files that were marked as viewed, each with its path. */
+  /** A digest of each file version that was marked as viewed. */
   viewed?: string[];
   /** The last landing, for Undo. */
   landing?: { target: string; before: string; after: string };

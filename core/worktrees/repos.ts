@@ -13,7 +13,7 @@ import { resolveUserPath } from "../paths.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
 import { Queue } from "./queue.ts";
-import type { RepoRecord, WorktreeRecord } from "./records.ts";
+import type { RepoRecord } from "./records.ts";
 import { Tracker } from "./tracker.ts";
 
 const HOOK_TIMEOUT_SECONDS = 900;
@@ -34,7 +34,7 @@ export class Repos implements AsyncDisposable {
     this.#context = context;
     this.#git = git;
     this.#table = context.store.table("repos");
-    for (const record of this.#table.values()) this.#track(record);
+    for (const record of this.#table.values()) if (!record.forgotten) this.#track(record);
   }
 
   list(): Repo[] {
@@ -68,7 +68,8 @@ export class Repos implements AsyncDisposable {
       if (known) return known;
       const hooks = { setup: "", teardown: "", hookTimeoutSeconds: HOOK_TIMEOUT_SECONDS };
       const settings = { defaultBranch, worktreeDirectory: "", ...hooks };
-      const record = { id: newId(), name: nameOf(location.path), ...location, settings };
+      const earlier = this.#table.values().find(({ gitDir }) => gitDir === location.gitDir);
+      const record = { id: newId(), name: nameOf(location.path), settings, ...earlier, ...location, forgotten: false };
       await this.#table.set(record.id, record);
       return this.#track(record);
     });
@@ -93,17 +94,15 @@ export class Repos implements AsyncDisposable {
     });
   }
 
-  /** Deletes none of its files. */
+  /** Deletes none of its files. Its settings are kept, so adding it again undoes this. */
   forget(id: string): Promise<void> {
     return this.#edits.run(async () => {
       const tracker = this.tracker(id);
-      await this.#table.delete(id);
+      await tracker.amend({ forgotten: true });
       this.#trackers.delete(id);
       this.#published.delete(id);
       this.removed.emit(id);
       await tracker[Symbol.asyncDispose]();
-      const records = this.#context.store.table<WorktreeRecord>("worktrees");
-      await Promise.all(records.entries().filter(([, it]) => it.repoId === id).map(([key]) => records.delete(key)));
     });
   }
 

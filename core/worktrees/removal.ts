@@ -1,0 +1,117 @@
+// Removing a worktree: what stands in the way, and the steps to the trash.
+
+import type { Cleanup, Removal } from "../../protocol/trash.ts";
+import { newId } from "../ids.ts";
+import { isWithin } from "../paths.ts";
+import { messageOf, Refusal } from "../refusal.ts";
+import { chooseHook, CONFIG_FILE } from "./config.ts";
+import type { Lifecycle } from "./mod.ts";
+import { someOf } from "./names.ts";
+import { pin } from "./trash/pin.ts";
+import { pinRef, type TrashRecord } from "./trash/record.ts";
+import { type Inspection, labelOf } from "./worktrees.ts";
+
+export function remove(lifecycle: Lifecycle, id: string, { force = false } = {}): Promise<Removal> {
+  const { worktrees, crew, tasks, trash } = lifecycle;
+  return worktrees.act(id, "being removed", async (first) => {
+    const refusal = obstacle(lifecycle, first, force);
+    if (refusal) throw refusal;
+    let entry = describe(lifecycle, first, newId(), null);
+    await trash.journal(entry);
+    try {
+      await pin(first.git, entry.adminDir, pinRef(entry));
+      await tasks.stop(id);
+      await crew.endAllIn(id);
+      const warning = await tearDown(lifecycle, first);
+      return await first.tracker.writes.run(async () => {
+        // A session on its way out, or the hook, may have committed or staged something more.
+        const last = await worktrees.inspect(id);
+        entry = describe(lifecycle, last, entry.id, warning);
+        await pin(last.git, entry.adminDir, pinRef(entry));
+        await trash.journal(entry);
+        await trash.take(entry);
+        return { trashId: entry.id, warning };
+      });
+    } catch (error) {
+      await trash.forget(entry);
+      throw new Refusal("conflict", `Cannot remove ${labelOf(first.worktree)}: ${messageOf(error)}`);
+    }
+  });
+}
+
+/** Removes every landed worktree that nothing stands in the way of. */
+export async function cleanUp(lifecycle: Lifecycle, repoId: string): Promise<Cleanup> {
+  await lifecycle.repos.current(repoId);
+  const result: Cleanup = { removed: [], kept: [] };
+  for (const { id } of lifecycle.worktrees.list().filter((it) => it.repoId === repoId && it.landed && !it.main)) {
+    await remove(lifecycle, id).then(
+      (removal) => result.removed.push(removal),
+      (error: unknown) => result.kept.push({ worktreeId: id, reason: messageOf(error) }),
+    );
+  }
+  return result;
+}
+
+export async function unlock({ worktrees, repos }: Lifecycle, id: string): Promise<void> {
+  const { repoId, path } = worktrees.get(id);
+  const tracker = repos.tracker(repoId);
+  await tracker.git.run(["worktree", "unlock", path]);
+  await tracker.refresh();
+}
+
+function obstacle({ worktrees, crew }: Lifecycle, { worktree, reading }: Inspection, force: boolean): Refusal | null {
+  const refusal = (reason: string, code: string): Refusal =>
+    new Refusal("conflict", `Cannot remove ${labelOf(worktree)}: ${reason}`, code);
+  const { id, path, main, locked, ahead, landed, operation, setup } = worktree;
+  if (main) return refusal("it is the repository's main checkout", "main_checkout");
+  if (locked !== undefined) return refusal(`it is locked${locked && ` (${locked})`}. Unlock it first`, "locked");
+  const inner = worktrees.list().find((other) => other.id !== id && isWithin(other.path, path));
+  if (inner) return refusal(`the worktree "${inner.path}" lies inside it. Remove that one first`, "nested");
+
+  const uncommitted = [...reading.status.changed, ...reading.status.nested];
+  const sessions = crew.liveIn(id).map(({ title, command }) => `"${title ?? command}"`);
+  const reasons = [
+    uncommitted.length > 0 && `uncommitted changes (${someOf(uncommitted)})`,
+    ahead > 0 && !landed && `${ahead} unlanded ${ahead === 1 ? "commit" : "commits"}`,
+    operation && `a ${operation} in progress`,
+    setup === "running" && "a setup hook running",
+    sessions.length > 0 && `${sessions.length === 1 ? "a live session" : "live sessions"} (${someOf(sessions)})`,
+  ].filter((reason) => typeof reason === "string");
+  return force || reasons.length === 0
+    ? null
+    : refusal(`it has ${new Intl.ListFormat("en").format(reasons)}`, "needs_force");
+}
+
+function describe({ worktrees }: Lifecycle, inspection: Inspection, id: string, warning: string | null): TrashRecord {
+  const { worktree, reading, tracker: { record: repo, survey: { refs } } } = inspection;
+  const branch = refs.local(worktree.branch);
+  const bases = [
+    repo.settings.defaultBranch,
+    ...worktrees.list().filter((it) => it.repoId === repo.id).map((it) => it.base),
+  ];
+  const isBase = bases.some((name) => refs.find(name)?.branch === worktree.branch);
+  return {
+    ...{ id, state: "removing", removedAt: Date.now(), bytes: null, warning },
+    ...{ repoName: repo.name, repoPath: repo.path, gitDir: repo.gitDir },
+    ...{ path: worktree.path, adminDir: reading.gitDir, branch: worktree.branch },
+    tip: branch?.commit ?? null,
+    upstream: branch?.upstream ?? null,
+    dropBranch: worktree.landed && branch?.commit === reading.head && !isBase,
+    kept: worktrees.records.get(worktree.id) ?? {},
+  };
+}
+
+/** A teardown that fails must not make a worktree impossible to remove, so it only yields a warning. */
+async function tearDown({ hooks }: Lifecycle, { tracker, worktree }: Inspection): Promise<string | null> {
+  try {
+    const hook = await chooseHook(tracker, "teardown");
+    if (typeof hook !== "string") return `The teardown hook in ${CONFIG_FILE} is not approved, so it did not run`;
+    if (hook === "") return null;
+    return await hooks.run("teardown", hook, tracker.record, worktree).then(
+      () => null,
+      async (error: unknown) => `${messageOf(error)}\n${(await hooks.output(worktree.id)).slice(-2000)}`.trim(),
+    );
+  } catch (error) {
+    return `No teardown hook ran: ${messageOf(error)}`;
+  }
+}

@@ -1,0 +1,33 @@
+// Where a trashed worktree goes back to, overwriting nothing.
+
+import { basename, join } from "node:path";
+import { clashingBranch } from "../../git/refs.ts";
+import { listCheckouts } from "../../git/worktree.ts";
+import { isTaken } from "../create.ts";
+import { firstFree } from "../names.ts";
+import type { Tracker } from "../tracker.ts";
+import type { Place, TrashRecord } from "./record.ts";
+
+/** The old names wherever they are still free. A branch is free if it is as it was left, and checked out nowhere. */
+export async function freePlace({ git, survey, record }: Tracker, entry: TrashRecord): Promise<Place> {
+  const checkouts = await listCheckouts(git);
+  const renamed = (name: string, isUsed: (name: string) => boolean, stem = name): string =>
+    isUsed(name) ? firstFree(`${stem}-restored`, isUsed) : name;
+  const held = new Set([...checkouts, ...survey.rows(record)].map(({ branch }) => branch));
+  const branchIsUsed = (name: string): boolean =>
+    held.has(name) || (!!clashingBranch(survey.refs, name) && survey.refs.local(name)?.commit !== entry.tip);
+  const { branch } = entry;
+  // No name in the folder `a/` is free while there is a branch `a`.
+  const isFolderTaken = branch && branch.startsWith(`${clashingBranch(survey.refs, branch)?.name}/`);
+  return {
+    path: renamed(entry.path, (path) => isTaken(path) || checkouts.some((it) => it.path === path)),
+    adminDir: renamed(join(record.gitDir, "worktrees", basename(entry.adminDir)), isTaken),
+    branch: branch && renamed(branch, branchIsUsed, isFolderTaken ? branch.replaceAll("/", "-") : branch),
+  };
+}
+
+/** A deleted branch's reflog is gone, and with it the proof that the branch had work. */
+export function keptWork({ kept, dropBranch, tip }: TrashRecord, { branch }: Place): TrashRecord["kept"]["work"] {
+  const commit = dropBranch ? tip : kept.work?.commit;
+  return commit ? { branch, commit } : undefined;
+}

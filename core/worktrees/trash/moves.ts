@@ -1,0 +1,86 @@
+// Moving a worktree into the trash and out of it. Each function can be cut short anywhere and run again.
+
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdir, rename } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { resolveCommit } from "../../git/refs.ts";
+import { type Git, records } from "../../git/run.ts";
+import { SUSPENDED_BRANCH_FILES } from "../../git/status.ts";
+import { gitDirOf } from "../../git/worktree.ts";
+import { isWithin } from "../../paths.ts";
+import { type Place, shelvedAdminDir, shelves, type TrashRecord } from "./record.ts";
+
+/** `git` runs in the repository. If the files cannot be moved, the worktree is left as it was. */
+export async function shelve(git: Git, entry: TrashRecord, dataDir: string): Promise<void> {
+  // This goes first: left behind without its files, it would be `git worktree prune`'s to delete.
+  if (!existsSync(shelvedAdminDir(entry))) await move(entry.adminDir, shelvedAdminDir(entry));
+  const [usual, beside] = shelves(entry, dataDir);
+  try {
+    if (!existsSync(usual) && !existsSync(beside)) {
+      await move(entry.path, usual).catch(async (error: NodeJS.ErrnoException) => {
+        if (error.code !== "EXDEV") throw error;
+        await mkdir(dirname(beside), { recursive: true });
+        writeFileSync(join(dirname(beside), ".gitignore"), "*\n");
+        await move(entry.path, beside);
+      });
+    }
+  } catch (error) {
+    await move(shelvedAdminDir(entry), entry.adminDir);
+    throw error;
+  }
+  if (entry.dropBranch && entry.branch && await resolveCommit(git, `refs/heads/${entry.branch}`) === entry.tip) {
+    await git.attempt(["branch", "-D", "--", entry.branch]);
+  }
+}
+
+export async function unshelve(git: Git, entry: TrashRecord, to: Place, dataDir: string): Promise<void> {
+  if (to.branch && entry.tip && !await resolveCommit(git, `refs/heads/${to.branch}`)) {
+    await git.run(["branch", "--no-track", "--", to.branch, entry.tip]);
+    const tracks = to.branch === entry.branch && entry.upstream;
+    if (tracks) await git.attempt(["branch", `--set-upstream-to=refs/remotes/${tracks}`, "--", to.branch]);
+  }
+  const admin = shelvedAdminDir(entry);
+  if (existsSync(admin)) {
+    replaceFile(join(admin, "gitdir"), join(to.path, ".git") + "\n");
+    if (to.branch) nameBranchIn(admin, to.branch);
+  }
+  const files = shelves(entry, dataDir).find(existsSync);
+  if (files) {
+    replaceFile(join(files, ".git"), `gitdir: ${to.adminDir}\n`);
+    await move(files, to.path);
+  }
+  if (existsSync(admin)) await move(admin, to.adminDir);
+  if (to.path !== entry.path || to.adminDir !== entry.adminDir) await reconnectSubmodules(git.at(to.path), entry, to);
+}
+
+async function move(from: string, to: string): Promise<void> {
+  await mkdir(dirname(to), { recursive: true });
+  await rename(from, to);
+}
+
+function replaceFile(path: string, text: string): void {
+  writeFileSync(`${path}.arboretum-new`, text);
+  renameSync(`${path}.arboretum-new`, path);
+}
+
+/** In HEAD, or during a rebase or bisect in the note of where HEAD returns to. */
+function nameBranchIn(adminDir: string, branch: string): void {
+  for (const file of ["HEAD", ...SUSPENDED_BRANCH_FILES].map((name) => join(adminDir, name)).filter(existsSync)) {
+    const prefix = file.endsWith("BISECT_START") ? "" : /^(ref: )?refs\/heads\//.exec(readFileSync(file, "utf8"))?.[0];
+    if (prefix !== undefined) replaceFile(file, `${prefix}${branch}\n`);
+  }
+}
+
+/** A submodule and its git directory point at each other by paths that go through the worktree's old names. */
+async function reconnectSubmodules(git: Git, from: Place, to: Place): Promise<void> {
+  const links = records(await git.run(["ls-files", "--stage", "-z"])).filter((entry) => entry.startsWith("160000"));
+  for (const path of links.map((entry) => join(git.cwd, entry.slice(entry.indexOf("\t") + 1)))) {
+    if (!existsSync(join(path, ".git"))) continue;
+    const stale = gitDirOf(path);
+    const gitDir = isWithin(stale, from.adminDir) ? join(to.adminDir, relative(from.adminDir, stale)) : stale;
+    if (!isWithin(gitDir, to.adminDir)) continue;
+    await git.run(["config", "--file", join(gitDir, "config"), "core.worktree", relative(gitDir, path)]);
+    replaceFile(join(path, ".git"), `gitdir: ${relative(path, gitDir)}\n`);
+    await reconnectSubmodules(git.at(path), from, to);
+  }
+}

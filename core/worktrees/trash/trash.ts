@@ -1,0 +1,173 @@
+// The trash: what it holds, bringing an entry back, and letting it go after its time.
+
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { TRASH_DAYS, type TrashEntry } from "../../../protocol/trash.ts";
+import type { Worktree } from "../../../protocol/worktrees.ts";
+import type { Context } from "../../context.ts";
+import { Git } from "../../git/run.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Table } from "../../store/table.ts";
+import type { Parts } from "../parts.ts";
+import { worktreeId } from "../records.ts";
+import type { Tracker } from "../tracker.ts";
+import { freePlace, keptWork } from "./destination.ts";
+import { shelve, unshelve } from "./moves.ts";
+import { pinRef, shelvedAdminDir, shelves, type TrashRecord } from "./record.ts";
+
+const KEEP_MS = TRASH_DAYS * 24 * 3600_000;
+const EXPIRY_CHECK_MS = 3600_000;
+
+export class Trash implements AsyncDisposable {
+  readonly #context: Context;
+  readonly #parts: Parts;
+  readonly #table: Table<TrashRecord>;
+  readonly #timer = setInterval(() => this.#expire(), EXPIRY_CHECK_MS);
+  readonly #chores = new Set<Promise<void>>();
+  readonly #restoring = new Set<string>();
+
+  constructor(context: Context, parts: Parts) {
+    this.#context = context;
+    this.#parts = parts;
+    this.#table = context.store.table("trash");
+  }
+
+  /** Newest first. */
+  list(): TrashEntry[] {
+    const entries = this.#table.values().filter((entry) => this.#isRestorable(entry));
+    return entries.sort((a, b) => b.removedAt - a.removedAt).map((entry) => {
+      const { id, repoName, path, branch, removedAt, bytes, warning } = entry;
+      return { id, repoName, path, branch, removedAt, expiresAt: removedAt + KEEP_MS, bytes, warning };
+    });
+  }
+
+  async journal(entry: TrashRecord): Promise<void> {
+    await this.#table.set(entry.id, entry);
+    this.#context.topics.publish("trash");
+  }
+
+  /** Moves a journalled and pinned worktree in. */
+  async take(entry: TrashRecord): Promise<void> {
+    await shelve(this.#git(entry), entry, this.#context.options.dataDir);
+    await this.journal({ ...entry, state: "trashed" });
+    this.#chore("trash.measure", this.#measure(entry));
+  }
+
+  /** Drops the journal and the pin of an entry that holds no files. */
+  async forget(entry: TrashRecord): Promise<void> {
+    if (existsSync(shelvedAdminDir(entry))) return;
+    if (existsSync(entry.gitDir)) await this.#git(entry).run(["update-ref", "-d", pinRef(entry)]);
+    await this.#table.delete(entry.id);
+    this.#context.topics.publish("trash");
+  }
+
+  /** A repository that was forgotten meanwhile is added again. */
+  async restore(id: string): Promise<Worktree> {
+    const entry = this.#get(id);
+    this.#restoring.add(id);
+    try {
+      const files = shelves(entry, this.#context.options.dataDir);
+      if (!entry.destination && (!files.some(existsSync) || !existsSync(shelvedAdminDir(entry)))) {
+        const reason = files.some(existsSync)
+          ? `its repository is no longer at "${entry.repoPath}". Its files are in "${files.find(existsSync)}"`
+          : "its files were deleted from the trash folder";
+        throw new Refusal("conflict", `Cannot restore "${entry.path}": ${reason}`);
+      }
+      const { repos, worktrees } = this.#parts;
+      const tracker = repos.tracker((await repos.add(entry.repoPath)).id);
+      return worktrees.get(await tracker.writes.run(() => this.#restore(tracker, entry)));
+    } finally {
+      this.#restoring.delete(id);
+    }
+  }
+
+  /** Deletes it for good. */
+  purge(id: string): Promise<void> {
+    return this.#purge(this.#get(id));
+  }
+
+  /** Follows a repository that was moved. */
+  async relocate(oldGitDir: string, { record: { gitDir, path } }: Tracker): Promise<void> {
+    for (const entry of this.#table.values().filter((it) => it.gitDir === oldGitDir)) {
+      await this.journal({ ...entry, gitDir, repoPath: path });
+    }
+  }
+
+  async recover(): Promise<void> {
+    for (const entry of this.#table.values()) {
+      const failed = this.#context.log.failure("trash.recover", { path: entry.path });
+      if (entry.state === "restoring") await this.restore(entry.id).catch(failed);
+      if (entry.state === "trashed" && entry.bytes === null) this.#chore("trash.measure", this.#measure(entry));
+      if (entry.state !== "removing" || !existsSync(entry.gitDir)) continue;
+      await (existsSync(shelvedAdminDir(entry)) ? this.take(entry) : this.forget(entry)).catch(failed);
+    }
+    this.#expire();
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    clearInterval(this.#timer);
+    await Promise.all(this.#chores);
+  }
+
+  #isRestorable({ state }: TrashRecord): boolean {
+    return state === "trashed" || state === "restoring";
+  }
+
+  #get(id: string): TrashRecord {
+    const entry = this.#table.get(id);
+    if (!entry || !this.#isRestorable(entry)) throw new Refusal("not_found", `The trash holds no entry "${id}"`);
+    if (this.#restoring.has(id)) throw new Refusal("conflict", `"${entry.path}" is being restored`, "busy");
+    return entry;
+  }
+
+  #git({ gitDir }: TrashRecord): Git {
+    return new Git(gitDir, { ...this.#context.options.env, GIT_DIR: gitDir });
+  }
+
+  async #restore(tracker: Tracker, entry: TrashRecord): Promise<string> {
+    const { dataDir } = this.#context.options;
+    await tracker.refresh();
+    // After a crash the names are chosen afresh, unless the files have already gone back.
+    const isMoved = !shelves(entry, dataDir).some(existsSync);
+    const destination = (isMoved && entry.destination) || await freePlace(tracker, entry);
+    const repoId = tracker.record.id;
+    const id = worktreeId(repoId, destination.path);
+    await this.journal({ ...entry, state: "restoring", destination });
+    await this.#parts.worktrees.records.set(id, { ...entry.kept, repoId, work: keptWork(entry, destination) });
+    await unshelve(tracker.git, entry, destination, dataDir);
+    await this.forget(entry);
+    await tracker.refresh();
+    return id;
+  }
+
+  async #purge(entry: TrashRecord): Promise<void> {
+    await this.journal({ ...entry, state: "purging" });
+    for (const directory of [...shelves(entry, this.#context.options.dataDir), shelvedAdminDir(entry)]) {
+      const remove = (): Promise<void> => rm(directory, { recursive: true, force: true });
+      // Some package caches make their folders read-only.
+      await remove().catch(() => new Deno.Command("chmod", { args: ["-R", "u+rwX", directory] }).output().then(remove));
+    }
+    await this.forget(entry);
+  }
+
+  #expire(): void {
+    for (const entry of this.#table.values()) {
+      const isDue = entry.state === "trashed" && Date.now() > entry.removedAt + KEEP_MS &&
+        !this.#restoring.has(entry.id);
+      if (isDue || entry.state === "purging") this.#chore("trash.expire", this.#purge(entry));
+    }
+  }
+
+  async #measure(entry: TrashRecord): Promise<void> {
+    const args = ["-sk", ...shelves(entry, this.#context.options.dataDir), shelvedAdminDir(entry)];
+    const { stdout } = await new Deno.Command("du", { args }).output();
+    const kibibytes = new TextDecoder().decode(stdout).match(/^\d+/gm)?.reduce((sum, it) => sum + Number(it), 0) ?? 0;
+    const current = this.#table.get(entry.id);
+    if (current?.state === "trashed") await this.journal({ ...current, bytes: kibibytes * 1024 });
+  }
+
+  #chore(event: string, work: Promise<void>): void {
+    const chore = work.catch(this.#context.log.failure(event)).finally(() => this.#chores.delete(chore));
+    this.#chores.add(chore);
+  }
+}

@@ -1,0 +1,14 @@
+import * as v from "valibot";
+import { define, type Handlers } from "../../../../../host/define.ts";
+import type { Hooks } from "../../../../../protocol/worktrees.ts";
+import { readJson } from "../../../../(_http)/body.ts";
+import { Text } from "../../../../(_http)/fields.ts";
+
+const Body: v.GenericSchema<Hooks> = v.object({ setup: Text, teardown: Text });
+
+export const handler: Handlers = define.handlers({
+  async POST({ req, params, state }) {
+    await state.daemon.lifecycle.tasks.approve(params.id, await readJson(req, Body));
+    return Response.json({});
+  },
+});

@@ -1,0 +1,9 @@
+import { fetchAll } from "../../../../../core/worktrees/sharing.ts";
+import { define, type Handlers } from "../../../../../host/define.ts";
+
+export const handler: Handlers = define.handlers({
+  async POST({ params, state: { daemon } }) {
+    await fetchAll(daemon.lifecycle, params.id);
+    return Response.json({});
+  },
+});

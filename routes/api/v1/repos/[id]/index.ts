@@ -1,0 +1,27 @@
+import * as v from "valibot";
+import { changeSettings } from "../../../../../core/worktrees/settings.ts";
+import { define, type Handlers } from "../../../../../host/define.ts";
+import type { RepoSettings } from "../../../../../protocol/worktrees.ts";
+import { readJson } from "../../../../(_http)/body.ts";
+import { Name, Text } from "../../../../(_http)/fields.ts";
+
+const Body: v.GenericSchema<Partial<RepoSettings>> = v.partial(v.object({
+  defaultBranch: Name,
+  worktreeDirectory: v.pipe(Name, v.trim()),
+  setup: Text,
+  teardown: Text,
+  hookTimeoutSeconds: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(24 * 3600)),
+}));
+
+export const handler: Handlers = define.handlers({
+  async PATCH({ req, params, state }) {
+    const change = await readJson(req, Body);
+    const tracker = state.daemon.repos.tracker(params.id);
+    await changeSettings(tracker, change);
+    return Response.json(tracker.repo);
+  },
+  async DELETE({ params, state }) {
+    await state.daemon.repos.forget(params.id);
+    return Response.json({});
+  },
+});

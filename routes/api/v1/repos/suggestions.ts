@@ -1,0 +1,7 @@
+import { suggestRepositories } from "../../../../core/worktrees/directories.ts";
+import { define, type Handlers } from "../../../../host/define.ts";
+
+export const handler: Handlers = define.handlers({
+  GET: ({ state: { daemon } }) =>
+    Response.json({ items: suggestRepositories(daemon.history.recentDirectories(), daemon.repos) }),
+});

@@ -1,0 +1,20 @@
+import * as v from "valibot";
+import { land, undoLanding } from "../../../../../core/worktrees/landing.ts";
+import { define, type Handlers } from "../../../../../host/define.ts";
+import type { Landing } from "../../../../../protocol/changes.ts";
+import { readJson } from "../../../../(_http)/body.ts";
+import { Text } from "../../../../(_http)/fields.ts";
+
+const Body: v.GenericSchema<Landing> = v.object({
+  method: v.picklist(["merge", "squash", "fast-forward"]),
+  message: v.optional(Text),
+});
+
+export const handler: Handlers = define.handlers({
+  POST: async ({ req, params, state }) =>
+    Response.json(await land(state.daemon.lifecycle, params.id, await readJson(req, Body))),
+  async DELETE({ params, state }) {
+    await undoLanding(state.daemon.lifecycle, params.id);
+    return Response.json({});
+  },
+});

@@ -1,0 +1,6 @@
+import { push } from "../../../../../core/worktrees/sharing.ts";
+import { define, type Handlers } from "../../../../../host/define.ts";
+
+export const handler: Handlers = define.handlers({
+  POST: async ({ params, state }) => Response.json(await push(state.daemon.lifecycle, params.id)),
+});
