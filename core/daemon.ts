@@ -4,11 +4,14 @@ import { join } from "node:path";
 import type { Overview } from "../protocol/live.ts";
 import { Credentials } from "./auth/credentials.ts";
 import { Devices } from "./auth/devices.ts";
+import { Pairing } from "./auth/pairing.ts";
 import { Claude } from "./claude/claude.ts";
 import { History } from "./claude/history/history.ts";
 import type { Context, DaemonOptions } from "./context.ts";
+import { Images } from "./images.ts";
 import { Log } from "./log.ts";
 import { Presence } from "./presence.ts";
+import { Push } from "./push/push.ts";
 import { Roster } from "./roster.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import { Store } from "./store/store.ts";
@@ -20,6 +23,8 @@ import type { Worktrees } from "./worktrees/worktrees.ts";
 export interface Daemon extends Context, AsyncDisposable {
   devices: Devices;
   credentials: Credentials;
+  pairing: Pairing;
+  images: Images;
   sessions: Sessions;
   history: History;
   claude: Claude;
@@ -27,6 +32,7 @@ export interface Daemon extends Context, AsyncDisposable {
   worktrees: Worktrees;
   roster: Roster;
   lifecycle: Lifecycle;
+  push: Push;
   overview(): Overview;
 }
 
@@ -42,18 +48,22 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   };
   const devices = new Devices(context);
   const credentials = await Credentials.open(context, devices);
+  const pairing = new Pairing(context, devices, credentials.limiter);
+  const images = new Images(context);
   const { repos, worktrees } = stack.use(await openWorktrees(context));
   const sessions = stack.use(await Sessions.open(context));
   const history = stack.use(History.open(context));
-  const claude = stack.use(await Claude.start(context, { sessions, history }));
+  const claude = stack.use(await Claude.start(context, { sessions, history, images }));
   const roster = new Roster(context, { sessions, claude, worktrees });
   const lifecycle = stack.use(await openLifecycle(context, { repos, worktrees, roster, claude }));
+  const overview = (): Overview => ({ sessions: roster.list(), repos: repos.list(), worktrees: worktrees.list() });
+  const push = stack.use(new Push(context, { devices, roster, overview }));
 
   const running = stack.move();
   return {
     ...context,
-    ...{ devices, credentials, sessions, history, claude, repos, worktrees, roster, lifecycle },
-    overview: () => ({ sessions: roster.list(), repos: repos.list(), worktrees: worktrees.list() }),
+    ...{ devices, credentials, pairing, images, sessions, history, claude, repos, worktrees, roster, lifecycle, push },
+    overview,
     [Symbol.asyncDispose]: () => running.disposeAsync(),
   };
 }

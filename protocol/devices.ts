@@ -8,3 +8,28 @@ export interface Device {
   createdAt: number;
   lastUsedAt: number;
 }
+
+/** Signs in one more browser, once. */
+export interface PairingOffer {
+  /** Such as `K7QM-2XWD`. */
+  code: string;
+  expiresAt: number;
+  /** The sign-in page with the code in its fragment. Null while no `--origin` is declared. */
+  url: string | null;
+  /** `url` as a QR code, in SVG. */
+  qr: string | null;
+  /** The daemon's own, for a proxy to forward to. */
+  port: number;
+}
+
+/** What to do when a phone has no address to reach the daemon at. */
+export function tailscaleSteps(port: number): { text: string; command?: string }[] {
+  return [
+    { text: "Install Tailscale on this machine and on the phone, and sign in on both." },
+    { text: "Serve Arboretum inside your tailnet. This prints its address.", command: `tailscale serve --bg ${port}` },
+    {
+      text: "Restart Arboretum with that address. Sessions keep running.",
+      command: "arboretum --origin https://MACHINE.TAILNET.ts.net",
+    },
+  ];
+}

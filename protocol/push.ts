@@ -1,0 +1,69 @@
+// Notifications: what they are about, what a push carries, and what became of each.
+
+import type { SessionSummary } from "./sessions.ts";
+import { standingOf } from "./standing.ts";
+
+export type NewsKind = "waiting" | "finished" | "error" | "died";
+
+/** One thing about a session that is worth a notification. */
+export interface News {
+  kind: NewsKind;
+  /** Differs for each dialog and each turn, and outlives the daemon. */
+  key: string;
+  /** The user has read it on the session's page. */
+  read: boolean;
+}
+
+export function newsOf(session: SessionSummary): News | undefined {
+  const { id, command, status, dialog, outcome, unread } = session;
+  if (command !== "claude") return;
+  if (status === "exited") {
+    return standingOf(session) === "ended" ? undefined : { kind: "died", key: `${id}/died`, read: false };
+  }
+  if (dialog) return { kind: "waiting", key: `${id}/${dialog.id}`, read: false };
+  if (!outcome) return;
+  return { kind: outcome.kind === "finished" ? "finished" : "error", key: `${id}/${outcome.at}`, read: !unread };
+}
+
+/** What one device wants to hear of. Without `details`, a notification names no repository, branch or command. */
+export type PushPreferences = Record<NewsKind | "details", boolean>;
+
+export interface PushSettings {
+  subscribed: boolean;
+  preferences: PushPreferences;
+}
+
+/** A browser's `PushSubscription.toJSON()`. */
+export interface NewSubscription {
+  endpoint: string;
+  keys: { p256dh: string; auth: string };
+}
+
+/** The decrypted payload. It is a Declarative Web Push message, which Safari shows with no help from the worker. */
+export interface PushMessage {
+  web_push: 8030;
+  notification: {
+    title: string;
+    body: string;
+    /** The absolute URL that a tap opens. */
+    navigate: string;
+    /** A notification replaces the last one with its tag. */
+    tag: string;
+    /** `action` is the id of one of the dialog's options. */
+    actions: { action: string; title: string }[];
+    /** Empty in a test. */
+    data: { key?: string; sessionId?: string; dialogId?: string };
+  };
+  /** How many sessions need the user. */
+  app_badge: number;
+}
+
+export interface PushLogEntry {
+  id: string;
+  at: number;
+  title: string;
+  /** The device's name, or null for what held it back from all of them. */
+  device: string | null;
+  result: "sent" | "held" | "retrying" | "refused";
+  reason: string | null;
+}
