@@ -141,7 +141,9 @@ export class Agent extends DisposableStack {
 
     const dialog = this.#dialogs.current;
     const activity = this.#hasExited ? null : dialog ? "waiting" : this.#activityWithoutDialog(current);
-    this.#story.follow(entry, activity, context.presence.seesSession(this.id));
+    // A menu, such as an offer that follows a turn, is no part of a turn.
+    const isMenu = entry?.waitingFor === "dialog open" && !this.#hasExited;
+    this.#story.follow(entry, isMenu ? "idle" : activity, context.presence.seesSession(this.id));
     const waitingFor = dialog &&
       (entry?.waitingFor ?? (dialog.kind === "permission" ? "permission prompt" : "dialog open"));
     const state = { ...this.#story.state, activity, waitingFor, dialog, queue: this.queue?.list() ?? [] };

@@ -32,6 +32,6 @@ export class Alarm implements Disposable {
       await this.#task();
       this.#running = false;
       this.#arm();
-    }, this.#due - Date.now());
+    }, Math.max(0, this.#due - Date.now()));
   }
 }

@@ -59,6 +59,8 @@ export async function prepareClaude(sandbox: Sandbox, model: { url: string }, se
 
   const config = {
     hasCompletedOnboarding: true,
+    // Or the first turn ends in an offer to make auto mode the default.
+    hasSeenAutoDefaultNudge: true,
     customApiKeyResponses: { approved: [API_KEY.slice(-20)] },
     projects: Object.fromEntries(setup.trusted.map((path) => [path, { hasTrustDialogAccepted: true }])),
     ...setup.config,

@@ -6,7 +6,7 @@ import { until } from "./until.ts";
 
 export { ask, bash, type Block, PLAN, QUESTIONS, say, type Script, tool } from "./scripted_model_scripts.ts";
 
-/** What the model names every conversation. */
+/** What the model names a conversation, unless it is given `titleOf`. */
 export const TITLE = "Fix the cart total";
 
 /** One request of a conversation. Side requests, such as the one for a title, are not recorded. */
@@ -50,7 +50,8 @@ const ERROR_TYPES: Record<string, string> = {
 };
 
 /**
- * Besides the scripts: `@hold` keeps the turn open until `release()`, and `@400`, `@401`, `@429`, `@500` and `@529`
+ * Besides the scripts: `@hold`, alone or with another keyword, delays the first reply until `release()`, and
+ * `@400`, `@401`, `@429`, `@500` and `@529`
  * fail with that status. A prompt with no keyword is echoed as "You said: …", and a script that has run out says "Done."
  */
 export class ScriptedModel implements AsyncDisposable {
@@ -66,7 +67,7 @@ export class ScriptedModel implements AsyncDisposable {
   #gate = Promise.withResolvers<void>();
 
   /** `scripts` adds keywords: `{ deploy: () => [[bash("make deploy")], [say("Deployed.")]] }` answers `@deploy`. */
-  constructor(scripts: Record<string, Script> = {}) {
+  constructor(scripts: Record<string, Script> = {}, readonly titleOf: (rawRequest: string) => string = () => TITLE) {
     this.#scripts = { ...SCRIPTS, ...scripts };
   }
 
@@ -102,7 +103,7 @@ export class ScriptedModel implements AsyncDisposable {
     const body: Body = JSON.parse(raw);
     if (!body.tools?.length) {
       const wantsTitle = /title/i.test(JSON.stringify([body.system, body.output_config]));
-      return reply(body, [say(wantsTitle ? JSON.stringify({ title: TITLE }) : "ok")]);
+      return reply(body, [say(wantsTitle ? JSON.stringify({ title: this.titleOf(raw) }) : "ok")]);
     }
 
     const request = summarize(body, raw);
@@ -110,9 +111,9 @@ export class ScriptedModel implements AsyncDisposable {
     this.requests.push(request);
     this.#requested.emit();
 
-    const [, keyword = "", argument = ""] = request.prompt.match(/(?:^|\s)@(\w+)(?::(.*))?/) ?? [];
+    const [, keyword = "", argument = ""] = request.prompt.replace(/@hold\b/, "").match(/(?:^|\s)@(\w+)(?::(.*))?/) ?? [];
     if (ERROR_TYPES[keyword]) return failure(Number(keyword), ERROR_TYPES[keyword]);
-    if (keyword === "hold") await gate;
+    if (/@hold\b/.test(request.prompt) && request.step === 0) await gate;
     const steps = this.#scripts[keyword]?.(argument, request) ?? [[say(`You said: ${request.prompt.slice(0, 200)}`)]];
     return reply(body, steps[request.step] ?? [say("Done.")]);
   }
