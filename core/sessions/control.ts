@@ -68,6 +68,8 @@ export class Control implements Disposable {
     const { promise, resolve } = Promise.withResolvers<unknown>();
     const timer = setTimeout(() => {
       this.#setResponsive(false);
+      // The request may have gone with a broken connection, and any answer at all shows that the shim is back.
+      this.#wire.send({ type: "ping", id: ++this.#lastId });
       resolve(undefined);
     }, ANSWER_MS);
     this.#pending.set(id, resolve);

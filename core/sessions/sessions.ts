@@ -76,7 +76,9 @@ export class Sessions implements AsyncDisposable {
       await this.#records.set(id, record);
       const pid = await startShim({ ...launch, socket: files.socketName, meta: identity }, options);
       log.record("session.started", { sessionId: id, command, cwd, pid });
-      const session = this.#add({ ...record, state: { ...record.state, pid, status: "running" } });
+      const running: SessionRecord = { ...record, state: { ...record.state, pid, status: "running" } };
+      await this.#records.set(id, running).catch(log.failure("session.save", { sessionId: id }));
+      const session = this.#add(running);
       this.changed.emit(session);
       return session;
     } catch (error) {
