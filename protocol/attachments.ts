@@ -8,7 +8,7 @@ import type { ServerMessage } from "./messages.ts";
 import type { Size, ViewerMode } from "./terminal.ts";
 
 /** Less than `ACK_EVERY_BYTES` is acknowledged after this, so that a quiet viewer is not taken for a stalled one. */
-const TRAILING_ACK_MS = 100;
+const TRAILING_ACK_MS = 1000;
 const MAX_INPUT_BYTES = MAX_MESSAGE_BYTES - HEADER_BYTES;
 
 export interface Viewer extends Size {

@@ -2,9 +2,9 @@
 
 const KiB = 1024;
 
-/** A viewer acknowledges at least this often. Above `LOW_WATERMARK`, a paused program could wait for ever. */
+/** A viewer acknowledges at least this often. Above `LOW_WATERMARK`, a lagging viewer could wait for ever. */
 export const ACK_EVERY_BYTES: number = 32 * KiB;
-/** A paused program resumes once an interactive viewer is this close. */
+/** A lagging viewer has caught up, and gets its snapshot, once it owes no more than this. */
 export const LOW_WATERMARK: number = 64 * KiB;
 /** A program pauses this far ahead of its viewers. Ctrl-C shows after the backlog: 130 ms of it at 1 MB/s. */
 export const HIGH_WATERMARK: number = 128 * KiB;

@@ -65,7 +65,7 @@ export class Audience {
     for (const viewer of this.#viewers) wakeAt = Math.min(wakeAt, viewer.advance(now));
 
     const pacers = this.#interactive().map(({ progress }) => progress);
-    const until = pausedUntil(pacers, this.#stage.ring.end, now, this.#paused);
+    const until = pausedUntil(pacers, this.#stage.ring.end, now);
     if (this.#paused !== (until !== null)) this.#stage.setPaused(this.#paused = until !== null);
     this.#wakeBy(Math.min(wakeAt, until ?? Infinity));
   }

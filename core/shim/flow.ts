@@ -49,10 +49,12 @@ export function backlog({ offset, sent, acked }: Progress, end: number): number 
 /**
  * Until when the program must wait for its interactive viewers, unless one of them acknowledges first.
  * Null lets it run: the quickest viewer sets the pace, and a stalled one has no say.
+ *
+ * There is no lower mark to resume at. An ACK that released no output would get no TCP acknowledgement for 40 ms,
+ * and a client that uses Nagle's algorithm, as Deno's does, holds its next ACKs back for that long.
  */
-export function pausedUntil(interactive: Progress[], end: number, now: number, paused: boolean): number | null {
+export function pausedUntil(interactive: Progress[], end: number, now: number): number | null {
   const awake = interactive.filter(({ sent, acked, activeAt }) => sent === acked || now < activeAt + STALL_MS);
-  const watermark = paused ? LOW_WATERMARK : HIGH_WATERMARK;
-  if (awake.length === 0 || awake.some((viewer) => backlog(viewer, end) <= watermark)) return null;
+  if (awake.length === 0 || awake.some((viewer) => backlog(viewer, end) <= HIGH_WATERMARK)) return null;
   return Math.max(...awake.map(({ activeAt }) => activeAt)) + STALL_MS;
 }

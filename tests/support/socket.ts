@@ -12,8 +12,8 @@ export class RawSocket implements Disposable {
   closed = false;
   readonly #socket: WebSocket;
 
-  private constructor({ url, token }: TestDaemon) {
-    this.#socket = new WebSocket(`${url}/ws`, { headers: { authorization: `Bearer ${token}` } });
+  private constructor(url: string, headers: Record<string, string>) {
+    this.#socket = new WebSocket(`${url}/ws`, { headers });
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onopen = () => this.changed.emit();
     this.#socket.onclose = () => (this.closed = true, this.changed.emit());
@@ -24,8 +24,11 @@ export class RawSocket implements Disposable {
     };
   }
 
-  static async open(daemon: TestDaemon, { hello = true } = {}): Promise<RawSocket> {
-    const raw = new RawSocket(daemon);
+  static async open(
+    daemon: TestDaemon,
+    { hello = true, headers = { authorization: `Bearer ${daemon.token}` } } = {},
+  ): Promise<RawSocket> {
+    const raw = new RawSocket(daemon.url, headers);
     await until("the socket to open", raw.changed, () => raw.#socket.readyState === WebSocket.OPEN);
     if (hello) await raw.ask({ type: "hello", version: 1 });
     return raw;

@@ -94,7 +94,7 @@ shellTest("a snapshot larger than a message goes on in OUTPUT frames", async (da
 
   using late = await RawSocket.open(daemon);
   await late.attach(id, "observer");
-  await until("the whole snapshot", late.changed, () => Buffer.from(late.frames.at(-1).payload).includes("over"));
+  await until("the whole snapshot", late.changed, () => Buffer.from(late.frames.at(-1).payload).includes("[100;5H"));
   assert.deepEqual(late.frames.map(({ type }) => type), [RESYNC, OUTPUT]);
   assert.equal(late.frames[0].payload.length + 5, MAX_MESSAGE_BYTES);
   const screen = new TestScreen(size);

@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { encodeFrame, HEADER_BYTES, INPUT, OUTPUT, RESYNC } from "../../../protocol/frames.ts";
 import { MAX_CHANNELS, MAX_MESSAGE_BYTES, MAX_TOPICS } from "../../../protocol/limits.ts";
-import { runCli } from "../../support/daemon.ts";
 import { RawSocket } from "../../support/socket.ts";
 import { until } from "../../support/until.ts";
 import { atPrompt, shellTest } from "./shell.ts";
@@ -117,9 +116,18 @@ shellTest(
   },
 );
 
-shellTest("replacing the token closes the sockets that used it", async (daemon) => {
-  using socket = await RawSocket.open(daemon);
-  daemon.token = (await runCli(daemon.sandbox, ["token"])).stdout.match(/^Token: (\S+)/m)[1];
-  await until("the close", socket.changed, () => socket.closed);
-  await daemon.restart();
+shellTest("signing a device out closes its sockets, and no others", async (daemon) => {
+  const post = (path: string, body: unknown, headers = {}) =>
+    fetch(`${daemon.url}/api/v1/auth/${path}`, {
+      method: "POST",
+      headers: { "content-type": "application/json", origin: daemon.url, ...headers },
+      body: JSON.stringify(body),
+    }).then(async (response) => (await response.text(), response));
+  const cookie = (await post("login", { token: daemon.token })).headers.get("set-cookie").split(";")[0];
+  using device = await RawSocket.open(daemon, { headers: { cookie } });
+  using script = await RawSocket.open(daemon);
+
+  await post("logout", {}, { cookie });
+  await until("the close", device.changed, () => device.closed);
+  assert.equal((await script.ask({ type: "ping" })).type, "pong");
 });

@@ -54,11 +54,11 @@ function simulate(traits, chunks: number[], total: number) {
   const ring = new Ring(2 * flow.LAGGING_BYTES);
   const clients = traits.map((each) => new Client(ring, each));
   const pacers = clients.filter(({ traits }) => traits.mode === "interactive").map(({ viewer }) => viewer.progress);
-  let [now, pauses, waited, paused] = [0, 0, 0, false];
+  let [now, pauses, waited] = [0, 0, 0];
   for (let turn = 0;; turn++) {
     const wakes = clients.map(({ viewer }) => viewer.advance(now));
-    const until = pausedUntil(pacers, ring.end, now, paused);
-    paused = until !== null;
+    const until = pausedUntil(pacers, ring.end, now);
+    const paused = until !== null;
     if (paused) pauses++;
     const writes = !paused && ring.end < total;
     if (writes) ring.append(PATTERN.subarray(ring.end % PERIOD).subarray(0, chunks[turn % chunks.length]));
@@ -112,6 +112,13 @@ Deno.test("the quickest interactive viewer sets the pace, and a slow one is resy
   assert.ok(slow.resyncs > 1);
 });
 
+Deno.test("the first ACK after a pause releases output", () => {
+  const sent = flow.HIGH_WATERMARK + flow.ACK_EVERY_BYTES;
+  const viewer = { offset: sent, sent, acked: 0, activeAt: 0, resyncedAt: 0 };
+  assert.notEqual(pausedUntil([viewer], sent, 0), null);
+  assert.equal(pausedUntil([{ ...viewer, acked: flow.ACK_EVERY_BYTES }], sent, 0), null);
+});
+
 Deno.test("a viewer that stalls holds the program back for the stall time, once", () => {
   const { waited } = simulate([{ ...healthy, lifetime: 500_000 }], [CHUNK], TOTAL);
   assert.ok(waited > flow.STALL_MS - 100 && waited <= flow.STALL_MS, `waited ${waited} ms`);
@@ -119,7 +126,7 @@ Deno.test("a viewer that stalls holds the program back for the stall time, once"
 
 Deno.test("a stalled viewer has its say again from its next ACK", () => {
   const behind = { offset: 0, sent: flow.WINDOW_BYTES, acked: 0, activeAt: 0, resyncedAt: 0 };
-  assert.equal(pausedUntil([behind], 0, flow.STALL_MS, true), null);
+  assert.equal(pausedUntil([behind], 0, flow.STALL_MS), null);
   const woken = { ...behind, acked: 1, activeAt: flow.STALL_MS };
-  assert.equal(pausedUntil([woken], 0, flow.STALL_MS, false), 2 * flow.STALL_MS);
+  assert.equal(pausedUntil([woken], 0, flow.STALL_MS), 2 * flow.STALL_MS);
 });
