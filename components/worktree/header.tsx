@@ -1,0 +1,64 @@
+// The top of a worktree's page: where it is, how it stands, and who works in it.
+
+import { GitBranch, GitMerge, LoaderCircle, Lock, Trash2 } from "lucide-preact";
+import type { VNode } from "preact";
+import type { Worktree } from "../../protocol/worktrees.ts";
+import { useLive } from "../live/live.ts";
+import { worktreeActions } from "../sessions/actions.ts";
+import { titleOf } from "../sessions/standing.ts";
+import { StandingMark } from "../sessions/standing_mark.tsx";
+import { Badge } from "../ui/badge.tsx";
+import { Button } from "../ui/button.tsx";
+import { Menu } from "../ui/menu.tsx";
+import { folderName } from "../ui/words.ts";
+import { useRemoval } from "./removal.tsx";
+
+export function Header({ worktree }: { worktree: Worktree }): VNode {
+  const { id, repoId, path, branch, base, main, ahead, behind, landed, locked } = worktree;
+  const live = useLive();
+  const removal = useRemoval(worktree);
+  const sessions = live.sessions.value.filter((it) => it.worktreeId === id && it.status !== "exited");
+  const distance = [ahead > 0 && `${ahead} ahead`, behind > 0 && `${behind} behind`].filter(Boolean).join(", ");
+
+  return (
+    <header class="flex flex-col gap-2 border-b bg-surface px-3 py-2">
+      <div class="flex items-start gap-2">
+        <div class="flex min-w-0 flex-1 flex-col gap-0.5">
+          <div class="flex min-h-8 items-center gap-2">
+            <GitBranch size={16} class="text-muted" />
+            <h1 class="truncate font-semibold">{branch ?? `${folderName(path)} (detached)`}</h1>
+            {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
+            {locked !== undefined && <Badge icon={Lock} title={locked}>Locked</Badge>}
+            {removal.busy && <Badge icon={LoaderCircle}>Removing…</Badge>}
+          </div>
+          <p class="flex gap-1.5 text-xs text-muted">
+            <a href={`/repos/${repoId}`} class="max-w-32 shrink-0 truncate underline hover:text-ink">
+              {live.repo(repoId)?.name}
+            </a>
+            {branch !== base && <span class="truncate">· from {base}</span>}
+            {distance && !landed && <span class="shrink-0">· {distance}</span>}
+            <span class="flex-1 truncate max-sm:hidden" title={path}>· {path}</span>
+          </p>
+        </div>
+        <Menu
+          label="Worktree actions"
+          items={[
+            ...worktreeActions(worktree),
+            !main && { label: "Remove worktree", icon: Trash2, danger: true, run: removal.run },
+          ]}
+        />
+      </div>
+      {sessions.length > 0 && (
+        <nav aria-label="Sessions in this worktree" class="flex flex-wrap gap-1.5">
+          {sessions.map((session) => (
+            <Button key={session.id} href={`/sessions/${session.id}`} class="max-w-full font-normal sm:max-w-sm">
+              <StandingMark session={session} />
+              <span class="truncate">{titleOf(session)}</span>
+            </Button>
+          ))}
+        </nav>
+      )}
+      {removal.dialog}
+    </header>
+  );
+}

@@ -1,0 +1,129 @@
+// The two steps that take a message: commit, and land.
+
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Changes, Landed, LandMethod } from "../../protocol/changes.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
+import { submitOnCtrlEnter } from "../changes/comments.tsx";
+import { api } from "../live/api.ts";
+import { useLive } from "../live/live.ts";
+import { Button } from "../ui/button.tsx";
+import { Choice, Field, TextArea } from "../ui/field.tsx";
+import { Actions, Modal } from "../ui/modal.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { toast } from "../ui/toast.tsx";
+import { type Action, submits, useAction } from "../ui/use_action.ts";
+import { useStored } from "../ui/use_stored.ts";
+import { count } from "../ui/words.ts";
+import { AskToResolve } from "./warnings.tsx";
+
+const METHODS: [LandMethod, name: string, effect: string][] = [
+  ["squash", "Squash", "as one commit"],
+  ["merge", "Merge", "with a merge commit"],
+  ["fast-forward", "Fast-forward", "the commits as they are"],
+];
+
+interface Props {
+  worktree: Worktree;
+  onClose(): void;
+}
+
+export function CommitForm({ worktree: { id, changedFiles }, onClose }: Props): VNode {
+  const title = useLive().sessions.value.findLast((it) => it.worktreeId === id && it.title)?.title;
+  const [draft, setDraft] = useStored<string | null>(`commit.${id}`, null);
+  const message = draft ?? title ?? "";
+  const commit = useAction(async () => {
+    await api.post(`/worktrees/${id}/commit`, { message });
+    setDraft(null);
+    onClose();
+    toast(`Committed ${count(changedFiles, "file")}`);
+  });
+  return (
+    <MessageForm title={`Commit ${count(changedFiles, "file")}`} verb="Commit" action={commit} onClose={onClose}>
+      <Message value={message} onInput={setDraft} autofocus />
+    </MessageForm>
+  );
+}
+
+export function LandForm({ worktree, changes: { commits, target }, onClose }: Props & { changes: Changes }): VNode {
+  const { id, repoId, branch, conflicts } = worktree;
+  const [method, setMethod] = useStored<LandMethod>(`land.${repoId}`, "squash");
+  const [typed, setTyped] = useState<Partial<Record<LandMethod, string>>>({});
+  const [first = "", ...rest] = commits;
+  const usual = method === "squash"
+    ? [first, "", ...rest.map((it) => `* ${it}`)].join("\n")
+    : `Merge branch '${branch ?? "HEAD"}'`;
+  const message = typed[method] ?? usual.trim();
+
+  const land = useAction(async () => {
+    const landed = await api.post<Landed>(`/worktrees/${id}/land`, { method, message: typed[method] });
+    onClose();
+    const undo = (): unknown => api.delete(`/worktrees/${id}/land`).then(() => toast(`${landed.target} is as it was`));
+    toast(`Landed on ${landed.target}`, { label: "Undo", run: undo });
+  });
+  const resolve = land.error && conflicts.some(({ worktreeId }) => worktreeId === null) &&
+    <AskToResolve worktreeId={id} onAsked={onClose} />;
+  return (
+    <MessageForm
+      title={`Land ${count(worktree.ahead, "commit")} on ${target}`}
+      verb="Land"
+      action={land}
+      onClose={onClose}
+      also={resolve}
+    >
+      <div role="radiogroup" aria-label="Method">
+        {METHODS.map(([value, name, effect]) => (
+          <Choice
+            key={value}
+            type="radio"
+            name="method"
+            autofocus={value === method}
+            checked={value === method}
+            onChange={() => setMethod(value)}
+          >
+            {name} <span class="text-muted">{effect}</span>
+          </Choice>
+        ))}
+      </div>
+      {method !== "fast-forward" && (
+        <Message
+          value={message}
+          onInput={(text) => setTyped({ ...typed, [method]: text })}
+        />
+      )}
+    </MessageForm>
+  );
+}
+
+interface FormProps {
+  title: string;
+  verb: string;
+  action: Action<[]>;
+  /** Another button. */
+  also?: ComponentChildren;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+function MessageForm({ title, verb, action, also, onClose, children }: FormProps): VNode {
+  return (
+    <Modal title={title} onClose={onClose}>
+      <form class="flex flex-col gap-3" onSubmit={submits(action.run)} onKeyDown={submitOnCtrlEnter}>
+        {children}
+        <Notice>{action.error}</Notice>
+        <Actions>
+          {also}
+          <Button type="submit" variant="primary" busy={action.busy}>{verb}</Button>
+        </Actions>
+      </form>
+    </Modal>
+  );
+}
+
+function Message({ onInput, ...props }: { value: string; autofocus?: boolean; onInput(text: string): void }): VNode {
+  return (
+    <Field label="Message">
+      <TextArea {...props} required rows={4} onInput={({ currentTarget }) => onInput(currentTarget.value)} />
+    </Field>
+  );
+}

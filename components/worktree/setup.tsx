@@ -1,0 +1,86 @@
+// A worktree's setup while it is unfinished: the approval that it needs, its output, and a retry.
+
+import { CircleX, LoaderCircle, ShieldQuestionMark } from "lucide-preact";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { SetupReport, Worktree } from "../../protocol/worktrees.ts";
+import { api } from "../live/api.ts";
+import { useResource } from "../live/use_resource.ts";
+import { HookApproval } from "../repos/hook_approval.tsx";
+import { CODE_FRAME } from "../text/code.tsx";
+import { Button } from "../ui/button.tsx";
+import { Actions } from "../ui/modal.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { useAction } from "../ui/use_action.ts";
+
+const HEADINGS = {
+  unapproved: ["Setup needs your approval", ShieldQuestionMark, "text-attention"],
+  running: ["Setting up", LoaderCircle, "animate-spin text-accent"],
+  failed: ["Setup failed", CircleX, "text-danger"],
+} as const;
+
+export function Setup(
+  { worktree: { id, repoId, setup }, initial }: { worktree: Worktree; initial: SetupReport },
+): VNode | null {
+  const path = `/worktrees/${id}/setup`;
+  const { data: report = initial, reload } = useResource(path, { topic: `setup:${id}`, initial });
+  const retry = useAction(() => api.post(path));
+  const skip = useAction(() => api.post(path, { skip: true }));
+  const stop = useAction(() => api.delete(path));
+  if (!setup) return null;
+
+  const [heading, Icon, colour] = HEADINGS[setup];
+  const skipButton = (
+    <Button busy={skip.busy} onClick={skip.run}>
+      {report.waitingPrompt === null ? "Skip setup" : "Start without setup"}
+    </Button>
+  );
+  return (
+    <section
+      aria-label="Setup"
+      class="flex max-h-[70%] shrink-0 flex-col gap-3 overflow-y-auto border-b bg-surface p-3"
+    >
+      <div>
+        <h2 class="flex items-center gap-2 text-sm font-semibold">
+          <Icon size={16} class={colour} /> {heading}
+        </h2>
+        {report.waitingPrompt !== null && (
+          <p class="mt-1 line-clamp-2 text-sm text-muted wrap-anywhere">
+            Claude starts when setup has succeeded{report.waitingPrompt ? `, with: “${report.waitingPrompt}”` : "."}
+          </p>
+        )}
+      </div>
+      {report.output && setup !== "unapproved" && <Output text={report.output} />}
+      <Notice>{skip.error ?? retry.error ?? stop.error ?? report.error}</Notice>
+      {report.unapproved
+        ? <HookApproval repoId={repoId} hooks={report.unapproved} onAnswered={reload}>{skipButton}</HookApproval>
+        : (
+          <Actions>
+            {setup === "running" ? <Button busy={stop.busy} onClick={stop.run}>Stop</Button> : (
+              <>
+                {skipButton}
+                <Button variant="primary" busy={retry.busy} onClick={retry.run}>Retry</Button>
+              </>
+            )}
+          </Actions>
+        )}
+    </section>
+  );
+}
+
+/** Follows its end, unless the user has scrolled up. */
+function Output({ text }: { text: string }): VNode {
+  const box = useRef<HTMLPreElement>(null);
+  const following = useRef(true);
+  useLayoutEffect(() => void (following.current && box.current?.scrollTo(0, box.current.scrollHeight)), [text]);
+  return (
+    <pre
+      ref={box}
+      role="log"
+      aria-label="Setup output"
+      tabIndex={0}
+      onScroll={({ currentTarget: it }) => (following.current = it.scrollHeight - it.scrollTop - it.clientHeight < 20)}
+      class={`${CODE_FRAME} max-h-72 min-h-10 overflow-y-auto px-3 py-2 whitespace-pre-wrap wrap-anywhere`}
+    >{text}</pre>
+  );
+}

@@ -1,0 +1,62 @@
+// What stands between a worktree and landing: an unfinished operation, and what the conflict radar sees.
+
+import { Sparkles, TriangleAlert } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import type { Delivery } from "../../protocol/changes.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
+import { toastDelivery } from "../changes/comments.tsx";
+import { api } from "../live/api.ts";
+import { useLive } from "../live/live.ts";
+import { Button } from "../ui/button.tsx";
+import { Card, Row } from "../ui/layout.tsx";
+import { toastError } from "../ui/toast.tsx";
+import { useAction } from "../ui/use_action.ts";
+import { count, folderName } from "../ui/words.ts";
+
+const SHOWN = 4;
+
+export function Warnings({ worktree: { id, base, operation, conflicts } }: { worktree: Worktree }): VNode | null {
+  const live = useLive();
+  if (!operation && conflicts.length === 0) return null;
+  return (
+    <Card>
+      {operation && <Warning>A {operation} is in progress. Finish or abort it in a session.</Warning>}
+      {conflicts.slice(0, SHOWN).map(({ worktreeId, files }) => {
+        const sibling = live.worktree(worktreeId);
+        return (
+          <Warning key={worktreeId} action={!worktreeId && !operation && <AskToResolve worktreeId={id} />}>
+            Conflicts with {sibling
+              ? (
+                <a href={`/worktrees/${sibling.id}`} class="font-medium underline">
+                  {sibling.branch ?? folderName(sibling.path)}
+                </a>
+              )
+              : <span class="font-medium">{base}</span>} in{" "}
+            <span class="font-mono text-xs">{files.slice(0, SHOWN).join(", ")}</span>
+            {files.length > SHOWN && ` and ${count(files.length - SHOWN, "other file")}`}
+          </Warning>
+        );
+      })}
+      {conflicts.length > SHOWN && (
+        <Warning>Conflicts with {count(conflicts.length - SHOWN, "other worktree")} too</Warning>
+      )}
+    </Card>
+  );
+}
+
+function Warning({ action, children }: { action?: ComponentChildren; children: ComponentChildren }): VNode {
+  return (
+    <Row class="flex-wrap justify-end text-sm">
+      <TriangleAlert size={16} class="text-danger" />
+      <p class="min-w-0 flex-1 basis-48 wrap-anywhere">{children}</p>
+      {action}
+    </Row>
+  );
+}
+
+export function AskToResolve({ worktreeId, onAsked }: { worktreeId: string; onAsked?(): void }): VNode {
+  const ask = useAction(() =>
+    api.post<Delivery>(`/worktrees/${worktreeId}/resolve`).then(toastDelivery, toastError).then(onAsked)
+  );
+  return <Button icon={Sparkles} busy={ask.busy} onClick={ask.run}>Ask Claude to resolve</Button>;
+}

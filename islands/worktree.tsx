@@ -1,0 +1,15 @@
+// The page of one worktree.
+
+import type { VNode } from "preact";
+import { Shell } from "../components/shell/shell.tsx";
+import { folderName } from "../components/ui/words.ts";
+import { type WorktreeData, WorktreeView } from "../components/worktree/worktree_view.tsx";
+import type { Overview } from "../protocol/live.ts";
+
+export default function WorktreePage({ overview, ...data }: WorktreeData & { overview: Overview }): VNode {
+  return (
+    <Shell overview={overview} title={data.worktree.branch ?? folderName(data.worktree.path)}>
+      <WorktreeView {...data} />
+    </Shell>
+  );
+}

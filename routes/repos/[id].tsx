@@ -1,0 +1,19 @@
+import type { RepoData } from "../../components/repos/repo_view.tsx";
+import { readSettings } from "../../core/worktrees/settings.ts";
+import { define, type Handlers, type Page } from "../../host/define.ts";
+import RepoPage from "../../islands/repo.tsx";
+
+export const handler: Handlers<RepoData> = define.handlers({
+  async GET({ params, state }) {
+    const tracker = state.daemon.repos.tracker(params.id);
+    return { data: { repo: tracker.repo, config: await readSettings(tracker) } };
+  },
+});
+
+const page: Page<RepoData> = define.page(({ data, state }) => (
+  <RepoPage
+    overview={state.daemon.overview()}
+    {...data}
+  />
+));
+export default page;

@@ -1,0 +1,16 @@
+import type { WorktreeData } from "../../components/worktree/worktree_view.tsx";
+import { define, type Handlers, type Page } from "../../host/define.ts";
+import WorktreePage from "../../islands/worktree.tsx";
+
+export const handler: Handlers<WorktreeData> = define.handlers({
+  async GET({ params: { id }, state: { daemon: { lifecycle, worktrees } } }) {
+    // The page says why, when it asks again.
+    const changes = await lifecycle.review.changes(id).catch(() => undefined);
+    return { data: { changes, setup: await lifecycle.tasks.report(id), worktree: worktrees.get(id) } };
+  },
+});
+
+const page: Page<WorktreeData> = define.page(({ data, state }) => (
+  <WorktreePage overview={state.daemon.overview()} {...data} />
+));
+export default page;
