@@ -28,7 +28,7 @@ export default function PastConversationPage({ overview, home, item, initial }: 
           <h1 class="truncate text-sm font-semibold">{title}</h1>
           <Place item={item} home={home} />
         </div>
-        <Resume item={item} variant="primary" />
+        <Resume item={item} />
       </header>
       <Conversation claudeSessionId={item.claudeSessionId} initial={initial} />
     </Shell>

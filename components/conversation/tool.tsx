@@ -57,7 +57,7 @@ export function Tool({ feed, call, result, children }: Props): VNode {
     <Fold icon={icon} name={name} summary={call.summary} status={<Status result={result} />}>
       {children || (
         <>
-          {diff ? <Edit path={call.input.file_path} diff={diff} /> : <Input input={call.input} />}
+          {diff ? <Edit path={call.summary} diff={diff} /> : <Input input={call.input} />}
           {output && (
             <div class="max-h-96 overflow-y-auto rounded-md" tabIndex={0}>
               <CodeBlock text={output} wrap />
@@ -83,10 +83,11 @@ function Status({ result }: { result?: Entry<ToolResult> }): VNode | null {
   );
 }
 
-function Edit({ path, diff }: { path: unknown; diff: string }): VNode {
+function Edit({ path, diff }: { path: string; diff: string }): VNode {
   return (
     <>
-      {typeof path === "string" && <p class="font-mono text-xs text-muted wrap-anywhere">{path}</p>}
+      {/* A phone cuts it short in the line above. */}
+<p class="font-mono text-xs text-muted wrap-anywhere sm:hidden">{path}</p>
       <UnifiedDiff text={diff} />
     </>
   );

@@ -19,7 +19,7 @@ export function HistoryRow({ item, home }: Props): VNode {
   const { claudeSessionId, title, lastPrompt, updatedAt } = item;
   const session = useLiveSession(claudeSessionId);
   return (
-    <Row class="max-sm:gap-2 max-sm:pr-0">
+    <Row>
       <a href={`/history/${claudeSessionId}`} class="group flex min-w-0 flex-1 flex-col gap-0.5">
         <span class="flex items-center gap-2">
           <span class="truncate text-sm font-medium group-hover:underline">{title ?? UNTITLED}</span>
@@ -31,7 +31,7 @@ export function HistoryRow({ item, home }: Props): VNode {
           <Place item={item} home={home} />
         </span>
       </a>
-      <Resume item={item} />
+      <Resume item={item} inList />
     </Row>
   );
 }

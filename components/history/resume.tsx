@@ -5,25 +5,22 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PastConversation } from "../../protocol/history.ts";
 import type { ApiError } from "../../protocol/rest.ts";
-import type { NewSession, SessionSummary } from "../../protocol/sessions.ts";
+import type { SessionSummary } from "../../protocol/sessions.ts";
 import { useLive } from "../live/live.ts";
 import { openNewSession } from "../sessions/actions.ts";
 import { Button, type ButtonProps, IconButton } from "../ui/button.tsx";
 import { Actions, Modal } from "../ui/modal.tsx";
 import { Notice } from "../ui/notice.tsx";
 
-const WAYS = { resume: {}, fork: { fork: true }, takeOver: { takeOver: true } } satisfies Record<
-  string,
-  Partial<NewSession>
->;
-
-type Way = keyof typeof WAYS;
+type Way = "resume" | "fork" | "takeOver";
 
 export function useLiveSession(id: string): SessionSummary | undefined {
   return useLive().sessions.value.find(({ claudeSessionId, status }) => claudeSessionId === id && status !== "exited");
 }
 
-export function Resume({ item, variant }: { item: PastConversation; variant?: ButtonProps["variant"] }): VNode {
+/** `inList` is quieter, and on a phone leaves Fork to the conversation's own page. */
+export function Resume({ item, inList }: { item: PastConversation; inList?: boolean }): VNode {
+  const variant = inList ? "secondary" : "primary";
   const session = useLiveSession(item.claudeSessionId);
   const [busy, setBusy] = useState<Way | null>(null);
   const [refusal, setRefusal] = useState<ApiError | null>(null);
@@ -32,7 +29,8 @@ export function Resume({ item, variant }: { item: PastConversation; variant?: Bu
   function button(way: Way): ButtonProps {
     async function onClick(): Promise<void> {
       setBusy(way);
-      await openNewSession({ command: "claude", resume: item.claudeSessionId, ...WAYS[way] }).then(close, setRefusal);
+      const request = { resume: item.claudeSessionId, fork: way === "fork", takeOver: way === "takeOver" };
+await openNewSession({ command: "claude", ...request }).then(close, setRefusal);
       setBusy(null);
     }
     return { onClick, busy: busy === way, disabled: busy !== null };
@@ -43,7 +41,7 @@ export function Resume({ item, variant }: { item: PastConversation; variant?: Bu
       {session?.managed
         ? <Button variant={variant} class="min-w-20!" href={`/sessions/${session.id}`}>Open</Button>
         : <Button variant={variant} class="min-w-20!" {...button("resume")}>Resume</Button>}
-      <IconButton {...button("fork")} icon={GitFork} label="Fork: go on in a copy" />
+      <IconButton {...button("fork")} icon={GitFork} label="Fork: go on in a copy" class={inList ? "max-sm:hidden" : ""} />
       {refusal?.code === "conversation_live"
         ? (
           <Modal title="This conversation is open in another terminal" onClose={close}>

@@ -37,7 +37,8 @@ export function toolResult(block: Fields, record: Fields): ToolResult {
 function subjectOf(input: Fields): string {
   const question = fields(list(input.questions)[0]).question;
   const task = input.taskId === undefined ? "" : `#${text(input.taskId)} ${text(input.status).replace("_", " ")}`;
-  const candidates = [...SUBJECTS.map((key) => input[key]), question, task, ...Object.values(input)];
+  const todo = list(input.todos).map(fields).find(({ status }) => status !== "completed")?.content;
+  const candidates = [...SUBJECTS.map((key) => input[key]), question, task, todo, ...Object.values(input)];
   return candidates.map(text).find(Boolean) ?? "";
 }
 
