@@ -87,7 +87,7 @@ function Edit({ path, diff }: { path: string; diff: string }): VNode {
   return (
     <>
       {/* A phone cuts it short in the line above. */}
-<p class="font-mono text-xs text-muted wrap-anywhere sm:hidden">{path}</p>
+      <p class="font-mono text-xs text-muted wrap-anywhere sm:hidden">{path}</p>
       <UnifiedDiff text={diff} />
     </>
   );

@@ -30,7 +30,7 @@ export function Resume({ item, inList }: { item: PastConversation; inList?: bool
     async function onClick(): Promise<void> {
       setBusy(way);
       const request = { resume: item.claudeSessionId, fork: way === "fork", takeOver: way === "takeOver" };
-await openNewSession({ command: "claude", ...request }).then(close, setRefusal);
+      await openNewSession({ command: "claude", ...request }).then(close, setRefusal);
       setBusy(null);
     }
     return { onClick, busy: busy === way, disabled: busy !== null };
@@ -41,7 +41,12 @@ await openNewSession({ command: "claude", ...request }).then(close, setRefusal);
       {session?.managed
         ? <Button variant={variant} class="min-w-20!" href={`/sessions/${session.id}`}>Open</Button>
         : <Button variant={variant} class="min-w-20!" {...button("resume")}>Resume</Button>}
-      <IconButton {...button("fork")} icon={GitFork} label="Fork: go on in a copy" class={inList ? "max-sm:hidden" : ""} />
+      <IconButton
+        {...button("fork")}
+        icon={GitFork}
+        label="Fork: go on in a copy"
+        class={inList ? "max-sm:hidden" : ""}
+      />
       {refusal?.code === "conversation_live"
         ? (
           <Modal title="This conversation is open in another terminal" onClose={close}>

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
-import { MAX_LINE_BYTES } from "../../core/claude/history/transcript.ts";
+import { MAX_RECORD_BYTES } from "../../core/claude/history/transcript.ts";
 import { openHistory, outline } from "../support/history.ts";
 import { RECORDED } from "../support/transcripts.ts";
 
@@ -103,12 +103,15 @@ Deno.test("a file saved with a byte-order mark, CRLF and no last newline reads t
 
 Deno.test("long text is clipped in a page and longer in its entry, and an oversized record is only named", async () => {
   await using world = await openHistory();
-  const writer = world.write().result("a", "x".repeat(MAX_LINE_BYTES)).result("b", "y".repeat(100_000));
+  const writer = world.write().result("a", "", {
+    details: { lines: Array(MAX_RECORD_BYTES / 1024).fill("x".repeat(1024)) },
+  });
+  writer.result("b", "y".repeat(400_000));
   const [tooLong, long] = (await world.page(writer.id)).entries.filter((entry) => entry.kind !== "call");
-  assert.equal(tooLong?.text, "A record of 25 MB is too large to show");
+  assert.equal(tooLong?.text, "A record of 17 MB is too large to show");
   assert.deepEqual([long?.clipped, long?.text.length], [true, 4000]);
   const whole = await world.history.conversations.entry({ claudeSessionId: writer.id }, long!.id);
-  assert.deepEqual(whole, { ...long, clipped: false, text: "y".repeat(100_000) });
+  assert.deepEqual(whole, { ...long, clipped: false, text: "y".repeat(400_000) });
 });
 
 Deno.test("a message counts once, with its final output, however its records arrive", async () => {

@@ -1,8 +1,10 @@
 // Seeded fuzzing of the transcript reader.
 
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
+import { Abridger } from "../../core/claude/history/abridger.ts";
 import { entriesOf } from "../../core/claude/history/entries.ts";
 import { sniff, SNIFF_BYTES } from "../../core/claude/history/records.ts";
 import type { Entry } from "../../protocol/conversation.ts";
@@ -87,4 +89,19 @@ Deno.test("a line's opening never names another type than the record has", () =>
     assert.equal(kind === "tool-result" ? "user" : kind, record.type);
   });
   fc.assert(property, { seed, numRuns: 500 });
+});
+
+Deno.test("abridged JSON stays valid and keeps the start of each string, however it is cut into chunks", () => {
+  const words = fc.string({ unit: fc.constantFrom('"', "\\", "\n", "\x1b", "u", "a"), maxLength: 40, size: "max" });
+  const sizes = fc.integer({ min: 1, max: 20 });
+  const property = fc.property(fc.array(words), sizes, sizes, (strings, limit, chunkSize) => {
+    const [json, abridger] = [new TextEncoder().encode(JSON.stringify(strings)), new Abridger(limit)];
+    const kept: Uint8Array[] = [];
+    for (let at = 0; at < json.length; at += chunkSize) kept.push(...abridger.push(json.subarray(at, at + chunkSize)));
+
+    const shortest = (whole: string) =>
+      [...whole].reduce((start, char) => JSON.stringify(start).length - 2 < limit ? start + char : start, "");
+    assert.deepEqual(JSON.parse(Buffer.concat(kept).toString()), strings.map(shortest));
+  });
+  fc.assert(property, { seed, numRuns: 1000 });
 });

@@ -3,7 +3,7 @@
 import { type Entry, type EntryBody, inOrder, type Page } from "../../../protocol/conversation.ts";
 import { entriesOf, isReadable } from "./entries.ts";
 import { text, timeOf } from "./records.ts";
-import { type Line, MAX_LINE_BYTES, type Transcript } from "./transcript.ts";
+import { type Line, MAX_RECORD_BYTES, type Transcript } from "./transcript.ts";
 
 /** A few screens on a desk. */
 const PAGE_ENTRIES = 80;
@@ -34,7 +34,7 @@ export async function pageAfter(transcript: Transcript, after: number, allowance
 }
 
 export async function entriesAt(transcript: Transcript, line: Line, allowance: Allowance): Promise<Entry[]> {
-  const record = await transcript.record(line, isReadable);
+  const record = await transcript.record(line, { wants: isReadable, chars: allowance.prose });
   const bodies = record ? entriesOf(record) : tooLong(line);
   return bodies.map((body, index) => ({
     ...clip(body, allowance),
@@ -72,7 +72,7 @@ function dated(entries: Entry[]): Entry[] {
 }
 
 function tooLong({ start, end }: Line): EntryBody[] {
-  if (end - start <= MAX_LINE_BYTES) return [];
+  if (end - start <= MAX_RECORD_BYTES) return [];
   return [{ kind: "notice", text: `A record of ${Math.round((end - start) / 1e6)} MB is too large to show` }];
 }
 

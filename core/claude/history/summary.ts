@@ -51,7 +51,7 @@ async function readHead(transcript: Transcript): Promise<Summary> {
   const head = blank();
   let lines = 0;
   for await (const line of transcript.linesFrom(0)) {
-    const record = await transcript.record(line, (kind) => !head.cwd || isTelling(kind)) ?? {};
+    const record = await transcript.record(line, { wants: (kind) => !head.cwd || isTelling(kind) }) ?? {};
     // Later records follow `cd`.
     head.cwd ||= text(record.cwd);
     head.firstPrompt = promptOf(record);
@@ -69,7 +69,7 @@ async function readTail(transcript: Transcript): Promise<Summary> {
   const wants = (kind: string): boolean =>
     kind === "user" ? !tail.lastPrompt : isTelling(kind) || (!tail.updatedAt && MESSAGES.includes(kind));
   for await (const line of transcript.linesBefore(transcript.size)) {
-    const record = await transcript.record(line, wants) ?? {};
+    const record = await transcript.record(line, { wants }) ?? {};
     if (MESSAGES.includes(text(record.type))) tail.updatedAt ||= timeOf(record);
     tail.gitBranch ||= oneLine(text(record.gitBranch), PROMPT_CHARS);
     tail.lastPrompt ||= promptOf(record);

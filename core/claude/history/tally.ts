@@ -31,7 +31,7 @@ export class Tallier {
       kind === "assistant" || kind === "system" || (kind === "tool-result" && count.todos.awaitsResults);
     for await (const line of transcript.linesFrom(count.offset)) {
       this.#signal.throwIfAborted();
-      count.add(await transcript.record(line, wants) ?? {});
+      count.add(await transcript.record(line, { wants }) ?? {});
       count.offset = line.end;
     }
     return count.tally;

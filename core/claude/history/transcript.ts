@@ -1,11 +1,15 @@
 // Reads a transcript's lines in either direction, in constant memory, while Claude appends to it.
 
+import { Buffer } from "node:buffer";
+import { Abridger } from "./abridger.ts";
 import { type Fields, parseRecord, sniff, SNIFF_BYTES } from "./records.ts";
 
 /** One read. Searching it for newlines is the longest that a scan keeps a keystroke waiting. */
 const WINDOW_BYTES = 256 * 1024;
-/** Parsing a line takes about three times its size in memory. A longer one is passed over. */
-export const MAX_LINE_BYTES: number = 24 * 1024 * 1024;
+/** Parsing takes several times a record's size in memory. One that is longer even when abridged is passed over. */
+export const MAX_RECORD_BYTES: number = 16 * 1024 * 1024;
+/** The most that JSON spends on one character, as in `\u001b`. */
+const BYTES_PER_CHAR = 6;
 const NEWLINE = 0x0a;
 
 const decoder = new TextDecoder();
@@ -16,6 +20,13 @@ const spareBuffers: Uint8Array[] = [];
 export interface Line {
   start: number;
   end: number;
+}
+
+export interface Interest {
+  /** By kind, as `sniff` names it. A record whose kind does not show is parsed regardless. */
+  wants?(kind: string): boolean;
+  /** A longer string may be cut short, though never to this length or less. */
+  chars?: number;
 }
 
 /** A file as it was when opened. It serves one scan at a time. */
@@ -49,20 +60,23 @@ export class Transcript implements Disposable {
 
   /** Newest first. A last line that Claude is still writing is left out. */
   async *linesBefore(end: number): AsyncGenerator<Line> {
+    if (end > 0 && !this.#holds(end - 1, end)) await this.#load(Math.max(0, end - WINDOW_BYTES));
+    const hasNewline = this.#window[end - 1 - this.#windowStart] === NEWLINE;
     while (end > 0) {
       const line = { start: await this.#startOfLine(end - 1), end };
-      const isWhole = end < this.size || (await this.#bytes(end - 1, end))[0] === NEWLINE || await this.record(line);
+      const isWhole = end < this.size || hasNewline || await this.record(line);
       if (isWhole) yield line;
       end = line.start;
     }
   }
 
   /** Undefined for a line that is damaged, too long, or of a kind that the caller does not want. */
-  async record({ start, end }: Line, wants: (kind: string) => boolean = () => true): Promise<Fields | undefined> {
-    if (end - start > MAX_LINE_BYTES) return undefined;
+  async record(line: Line, { wants = () => true, chars = 5000 }: Interest = {}): Promise<Fields | undefined> {
+    const { start, end } = line;
     const kind = sniff(decoder.decode(await this.#bytes(start, Math.min(end, start + SNIFF_BYTES))));
     if (kind !== undefined && !wants(kind)) return undefined;
-    return parseRecord(decoder.decode(await this.#bytes(start, end)));
+    const bytes = end - start > WINDOW_BYTES ? await this.#abridged(line, chars) : await this.#bytes(start, end);
+    return bytes && parseRecord(decoder.decode(bytes));
   }
 
   [Symbol.dispose](): void {
@@ -85,23 +99,33 @@ export class Transcript implements Disposable {
     return start >= this.#windowStart && end <= this.#windowStart + this.#window.length;
   }
 
-  async #load(start: number): Promise<void> {
-    this.#window = await this.#fill(this.#buffer.subarray(0, Math.min(WINDOW_BYTES, this.size - start)), start);
-    this.#windowStart = start;
+  async #abridged({ start, end }: Line, chars: number): Promise<Uint8Array | undefined> {
+    const abridger = new Abridger((chars + 1) * BYTES_PER_CHAR);
+    const kept: Uint8Array[] = [];
+    let size = 0;
+    for (let position = start; position < end && size <= MAX_RECORD_BYTES; position += WINDOW_BYTES) {
+      for (const part of abridger.push(await this.#bytes(position, Math.min(end, position + WINDOW_BYTES)))) {
+        kept.push(part);
+        size += part.length;
+      }
+    }
+    return size <= MAX_RECORD_BYTES ? Buffer.concat(kept) : undefined;
   }
 
+  /** At most a window's worth, and good until the next read. */
   async #bytes(start: number, end: number): Promise<Uint8Array> {
-    if (this.#holds(start, end)) return this.#window.subarray(start - this.#windowStart, end - this.#windowStart);
-    return await this.#fill(new Uint8Array(end - start), start);
+    if (!this.#holds(start, end)) await this.#load(start);
+    return this.#window.subarray(start - this.#windowStart, end - this.#windowStart);
   }
 
-  async #fill(bytes: Uint8Array, position: number): Promise<Uint8Array> {
-    this.#file.seekSync(position, Deno.SeekMode.Start);
-    for (let filled = 0; filled < bytes.length;) {
-      const read = await this.#file.read(bytes.subarray(filled));
+  async #load(start: number): Promise<void> {
+    this.#windowStart = start;
+    this.#window = this.#buffer.subarray(0, Math.min(WINDOW_BYTES, this.size - start));
+    this.#file.seekSync(start, Deno.SeekMode.Start);
+    for (let filled = 0; filled < this.#window.length;) {
+      const read = await this.#file.read(this.#window.subarray(filled));
       if (read === null) throw new Error("it shrank while it was read");
       filled += read;
     }
-    return bytes;
   }
 }
