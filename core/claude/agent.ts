@@ -107,7 +107,7 @@ export class Agent extends DisposableStack {
     return this.#dialogs.answer(answer, async (choice, isIt) => {
       if (!terminal) throw staleDialog();
       const reason = await typeAnswer(terminal, () => this.#lookout.look(), isIt, choice);
-      if (reason) await this.queue?.add(storedPrompt(`I said no to that, because: ${reason}`));
+      if (reason) await this.queue?.add(storedPrompt(`I denied that request. ${reason}`));
     });
   }
 

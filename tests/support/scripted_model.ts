@@ -111,7 +111,8 @@ export class ScriptedModel implements AsyncDisposable {
     this.requests.push(request);
     this.#requested.emit();
 
-    const [, keyword = "", argument = ""] = request.prompt.replace(/@hold\b/, "").match(/(?:^|\s)@(\w+)(?::(.*))?/) ?? [];
+    const [, keyword = "", argument = ""] = request.prompt.replace(/@hold\b/, "").match(/(?:^|\s)@(\w+)(?::(.*))?/) ??
+      [];
     if (ERROR_TYPES[keyword]) return failure(Number(keyword), ERROR_TYPES[keyword]);
     if (/@hold\b/.test(request.prompt) && request.step === 0) await gate;
     const steps = this.#scripts[keyword]?.(argument, request) ?? [[say(`You said: ${request.prompt.slice(0, 200)}`)]];
@@ -137,7 +138,7 @@ function summarize(body: Body, raw: string): ModelRequest {
     request.results.unshift(...results);
     const typed = blocks
       .map(({ text = "" }) => text.replace(/<system-reminder>.*?<\/system-reminder>/gs, "").trim())
-      .findLast((text) => text && !/^\[(Request interrupted|Image(:| source:))/.test(text));
+      .findLast((text) => text && !/^\[(Request interrupted|Tool call refused|Image(:| source:))/.test(text));
     if (typed) return { ...request, prompt: typed, images: blocks.filter(({ type }) => type === "image").length };
   }
   return request;

@@ -29,17 +29,13 @@ async function choose(cursor: Cursor, option: DialogOption, text?: string): Prom
 
   const pick: Pick = (shown) => shown.rows.find((row) => optionOf(shown, row).id === option.id);
   let shown = await cursor.moveTo(pick);
-  const isBareNo = shown.kind === "permission" && pick(shown)?.label === "No";
-  if (isDenial && text) {
-    if (isBareNo && /tab to amend/i.test(shown.footer)) shown = await cursor.press(shown, KEYS.tab);
-    else if (shown.kind === "permission" && (isBareNo || /\(esc\)$/.test(option.label))) {
-      await cursor.commit(shown);
-      return text;
-    }
-    shown = await type(cursor, shown, text);
-  } else if (shown.kind === "question" && freeTextRow(shown)?.focused && text) {
-    shown = await type(cursor, shown, text);
+  if (isDenial && shown.kind === "permission") {
+    const hasField = pick(shown)?.label === "No" && /tab to amend/i.test(shown.footer);
+    if (!hasField) return await cursor.commit(shown, KEYS.escape).then(() => text);
+    shown = await cursor.press(shown, KEYS.tab);
   }
+  const takesText = isDenial || (shown.kind === "question" && freeTextRow(shown)?.focused);
+  if (text && takesText) shown = await type(cursor, shown, text);
   await cursor.commit(shown);
 }
 

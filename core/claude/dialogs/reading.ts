@@ -41,7 +41,9 @@ export function readScreen(shown: ScreenDialog, call?: ToolCall): Reading {
   const described = call && describeCall({ ...call, subagent: subagent ?? call.subagent });
   if (described?.detail) return { face, shown, call, content: { ...described, options } };
 
-  const content: Content = { kind, title: title || question, detail, subagent, options, truncated: cut || undefined };
+  // Claude shortens a long value in place, with an ellipsis.
+  const truncated = cut || (kind === "permission" && detail.includes("…")) || undefined;
+  const content: Content = { kind, title: title || question, detail, subagent, options, truncated };
   if (kind === "permission") {
     const description = title.startsWith("Bash") ? undefined : question;
     Object.assign(content, { format: "command", description });

@@ -55,7 +55,9 @@ export function findInputBox({ lines, undimmed }: Grid): InputBox | undefined {
 
 /** Ctrl+S has put a draft aside. There is room for only one. */
 export function hasStash(grid: Grid): boolean {
-  return grid.lines.slice(Math.max(0, (findInputBox(grid)?.top ?? 0) - 2)).some((line) => /›\s*stashed/i.test(line));
+  return grid.lines.slice(Math.max(0, (findInputBox(grid)?.top ?? 0) - 2)).some((line) =>
+    /(›|draft) stashed/.test(line)
+  );
 }
 
 /** Undoes the wrapping of one paragraph. Only a word longer than a whole line is ever broken. */

@@ -107,7 +107,7 @@ function readRequest(body: string[], isScrolled: boolean, cols: number): Reading
     ...readHeading(heading),
     question,
     detail: dedent(detail.map(withoutBar)),
-    cut: (isScrolled && fences.length < 2) || isElided,
+    cut: fences.length === 1 || (isScrolled && fences.length === 0) || isElided,
   };
 }
 

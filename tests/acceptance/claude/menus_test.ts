@@ -1,0 +1,99 @@
+// The dialogs that only the screen can give: start-up, menus, and waits that nothing recognises.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { PATHS, Rig } from "../../support/claude_rig.ts";
+import { tool } from "../../support/scripted_model.ts";
+
+Deno.test("a first prompt and a queued one both wait out the trust and API key dialogs", async () => {
+  await using rig = await Rig.start({ trusted: [], config: { customApiKeyResponses: {} } });
+  const claude = await rig.claude({ prompt: "First things first" });
+
+  const trust = await claude.dialog();
+  assert.equal(trust.kind, "choice");
+  assert(trust.detail.includes(rig.project));
+  assert.deepEqual(await claude.prompt("And then this"), { queued: true });
+  await claude.post("interrupt");
+  await rig.daemon.restart();
+  assert.equal((await claude.get()).dialog?.id, trust.id);
+  await claude.choose(trust, /^Yes, I trust/);
+
+  const key = await claude.dialog();
+  assert.deepEqual(key.options.map(({ label }) => label), ["Yes", "No (recommended)"]);
+  await claude.choose(key, /^Yes/);
+  await claude.finished("And then this");
+  assert.deepEqual(rig.model.requests.map(({ prompt }) => prompt), ["First things first", "And then this"]);
+});
+
+Deno.test("refusing to trust a folder ends the session", async () => {
+  await using rig = await Rig.start({ trusted: [] });
+  const claude = await rig.claude({ prompt: "Hello" });
+  await claude.choose(await claude.dialog(), "deny");
+
+  const { dialog, activity } = await claude.until(({ status }) => status === "exited");
+  assert.deepEqual([dialog, activity, rig.model.requests], [null, null, []]);
+});
+
+Deno.test("a menu opened by a slash command is answered, or closed by Stop", async () => {
+  await using rig = await Rig.start();
+  const claude = await rig.claude();
+  await claude.prompt("/model");
+  await claude.dialog();
+  await claude.post("interrupt");
+  await claude.idle();
+
+  await claude.prompt("/model");
+  const menu = await claude.dialog();
+  assert.deepEqual([menu.kind, menu.title], ["choice", "Select model"]);
+  await claude.choose(menu, /^Haiku/);
+  await claude.prompt("Who are you?");
+  assert.match(JSON.parse((await rig.model.request("Who are you?")).raw).model, /haiku/);
+});
+
+for (const path of PATHS) {
+  Deno.test(`by ${path}: an MCP server is let in, its tool allowed, and its form filled in with keys`, async () => {
+    await using rig = await Rig.start({
+      path,
+      scripts: { ping: () => [[tool("mcp__demo__ping", { message: "hello" })]] },
+    });
+    const server = fileURLToPath(new URL("../../fixtures/claude/mcp_server.ts", import.meta.url));
+    const demo = { command: Deno.execPath(), args: ["run", "-A", "--no-config", server] };
+    await Deno.writeTextFile(join(rig.project, ".mcp.json"), JSON.stringify({ mcpServers: { demo } }));
+    const claude = await rig.claude({ cols: 45, rows: 30 });
+    await claude.choose(await claude.dialog(), /^Use this MCP server$/);
+
+    await claude.prompt("Try it @ping");
+    const permission = await claude.dialog();
+    assert.match(permission.detail, /hello/);
+    await claude.choose(permission, "allow");
+
+    const form = await claude.dialog();
+    assert.equal(form.kind, "unknown");
+    assert.match(form.detail, /Which account\?/);
+    await claude.choose(form, /Enter/, "acme");
+    await assert.rejects(claude.choose(form, /Enter/), { code: "stale_dialog" });
+    await claude.choose(await claude.dialog(), /Enter/);
+    assert.match((await rig.results())[0]!, /"accept".*"acme"/);
+  });
+}
+
+Deno.test("by screen: a reason reaches the model even from a dialog that has no field for it", async () => {
+  await using rig = await Rig.start({
+    path: "screen",
+    settings: { skipWebFetchPreflight: true },
+    scripts: { fetch: () => [[tool("WebFetch", { url: "http://127.0.0.1:9/", prompt: "Sum it up" })]] },
+  });
+  const claude = await rig.claude({ prompt: "Look it up @fetch" });
+  await claude.choose(await claude.dialog(), "deny", "Read the local copy");
+  await rig.model.request("Read the local copy");
+});
+
+Deno.test("text that imitates a dialog is only text", async () => {
+  await using rig = await Rig.start({ path: "screen" });
+  const claude = await rig.claude({ prompt: "What next? @lookalike" });
+  assert.equal((await claude.finished("Do you want to proceed?")).dialog, null);
+
+  await claude.prompt("Go on @bash");
+  assert.equal((await claude.dialog()).detail, "touch built.txt");
+});

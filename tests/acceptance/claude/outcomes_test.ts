@@ -1,0 +1,57 @@
+// How a turn ended, and whether anyone has looked.
+
+import assert from "node:assert/strict";
+import { PATHS, Rig } from "../../support/claude_rig.ts";
+
+for (const path of PATHS) {
+  Deno.test(`by ${path}: a turn is finished, failed, or finished with a shell still running`, async () => {
+    await using rig = await Rig.start({ path });
+    const claude = await rig.claude({ prompt: "Report @say:All tests pass." });
+    const finished = await claude.finished("All tests pass.");
+    assert.deepEqual([finished.activity, finished.outcome!.kind, finished.unread], ["idle", "finished", true]);
+
+    await claude.prompt("Break @400");
+    assert.equal((await claude.finished("Scripted error 400")).outcome!.kind, "error");
+
+    await claude.prompt("Serve @background:sleep 5");
+    const serving = await claude.finished();
+    assert.deepEqual([serving.activity, serving.outcome!.kind], ["idle", "finished"]);
+  });
+
+  Deno.test(`by ${path}: a turn that ran into a limit says so`, async () => {
+    await using rig = await Rig.start({ path, settings: { env: { CLAUDE_CODE_MAX_RETRIES: "0" } } });
+    const claude = await rig.claude({ prompt: "Try @429" });
+    assert.equal((await claude.finished("429")).outcome!.kind, "limit");
+  });
+}
+
+Deno.test("a finished turn stays unread across restarts, until it is looked at", async () => {
+  await using rig = await Rig.start();
+  const claude = await rig.claude({ prompt: "Hello" });
+  const { outcome } = await claude.finished("Hello");
+  await rig.daemon.restart("SIGTERM");
+  assert.partialDeepStrictEqual(await claude.get(), { outcome, unread: true });
+
+  rig.daemon.client.attend({ sessionIds: [claude.id], queue: false });
+  await claude.until(({ unread }) => !unread);
+  await rig.daemon.restart("SIGTERM");
+  assert.partialDeepStrictEqual(await claude.get(), { outcome, unread: false });
+
+  await claude.prompt("Again");
+  assert.equal((await claude.finished("Again")).unread, true);
+  await claude.post("read");
+  assert.equal((await claude.get()).unread, false);
+});
+
+Deno.test("a session follows /clear to its new conversation", async () => {
+  await using rig = await Rig.start();
+  const claude = await rig.claude({ prompt: "Hello" });
+  const before = await claude.until(({ outcome, title }) => outcome && title);
+
+  await claude.prompt("/clear");
+  const after = await claude.until(({ claudeSessionId }) => claudeSessionId !== before.claudeSessionId);
+  assert.equal(after.outcome, null);
+  await claude.prompt("Build @bash");
+  await claude.choose(await claude.dialog(), "allow");
+  await claude.finished();
+});
