@@ -23,7 +23,7 @@ interface SequenceId {
 
 /** The part of xterm.js's `terminal.parser` that the browser's and the headless terminal share. */
 export interface SequenceParser {
-  registerCsiHandler(id: SequenceId, handler: () => boolean): unknown;
+  registerCsiHandler(id: SequenceId, handler: (params: (number | number[])[]) => boolean): unknown;
   registerDcsHandler(id: SequenceId, handler: () => boolean): unknown;
   registerOscHandler(id: number, handler: (data: string) => boolean): unknown;
 }
@@ -44,4 +44,13 @@ export function swallowQueries(parser: SequenceParser): void {
   for (const id of CSI_QUERIES) parser.registerCsiHandler(id, () => true);
   for (const id of COLOUR_QUERIES) parser.registerOscHandler(id, (data) => data.includes("?"));
   parser.registerDcsHandler({ intermediates: "$", final: "q" }, () => true);
+}
+
+/** Repeat a character, insert or delete lines, scroll, and move by tab stops. xterm.js does each in a loop. */
+const COUNTED = "bLMSTIZ";
+const MAX_COUNT = 65_535;
+
+/** Keeps a stray sequence with a count in the billions from hanging a terminal, or using up its memory. */
+export function ignoreAbsurdCounts(parser: SequenceParser): void {
+  for (const final of COUNTED) parser.registerCsiHandler({ final }, ([count]) => Number(count) > MAX_COUNT);
 }

@@ -43,8 +43,7 @@ export class Channels implements Disposable {
         this.#outlet.frame(encodeFrame({ type: type as Frame["type"], channel: id, payload }));
       },
       resized: (size) => this.#outlet.message({ type: "resized", channel: id, ...size }),
-      refused: ({ code, message }) =>
-        this.#outlet.message({ type: "error", code, message, request: "input", channel: id }),
+      refused: ({ code, message }) => this.#outlet.message({ type: "error", code, message, channel: id }),
     });
     const channel: Channel = { session, mode: request.mode, view, sent: 0 };
     this.#channels.set(id, channel);

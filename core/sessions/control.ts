@@ -3,7 +3,7 @@
 import { Refusal } from "../refusal.ts";
 import type { FromShim, Request, Results, Status, ToShim } from "../shim/protocol.ts";
 import { Wire } from "../shim/wire.ts";
-import type { SessionFiles } from "./files.ts";
+import { isShimGone, type SessionFiles } from "./files.ts";
 
 /** Far above the longest snapshot on a busy machine. */
 export const ANSWER_MS = 5000;
@@ -86,8 +86,7 @@ export class Control implements Disposable {
     this.probe();
     const error: unknown = await this.#wire.receive({ message: (message) => this.#hear(message) }).catch((e) => e);
     if (this.#disposed) return;
-    // Only a refusal proves that the shim is dead. Silence, or a broken connection, does not.
-    if (error instanceof Deno.errors.ConnectionRefused || error instanceof Deno.errors.NotFound) {
+    if (isShimGone(error)) {
       this[Symbol.dispose]();
       this.#events.gone();
     } else this.#reconnect = setTimeout(() => this.#connect(), error ? ANSWER_MS : RECONNECT_MS);

@@ -50,3 +50,8 @@ export class SessionFiles {
     return rm(this.#lastScreen, { force: true });
   }
 }
+
+/** Whether a connection's failure proves that the shim is dead. Silence, or a broken connection, does not. */
+export function isShimGone(error: unknown): boolean {
+  return error instanceof Deno.errors.ConnectionRefused || error instanceof Deno.errors.NotFound;
+}

@@ -3,12 +3,12 @@
 import { Buffer } from "node:buffer";
 import { INPUT, RESYNC } from "../../protocol/frames.ts";
 import { RESET, sameSize, type Size, type ViewerMode } from "../../protocol/terminal.ts";
-import { Refusal } from "../refusal.ts";
+import { messageOf, Refusal } from "../refusal.ts";
 import { MAX_QUEUED_INPUT_BYTES } from "../shim/input_queue.ts";
 import type { FromShim, ToShim } from "../shim/protocol.ts";
 import { sendInPieces } from "../shim/viewer.ts";
 import { Wire } from "../shim/wire.ts";
-import type { SessionFiles } from "./files.ts";
+import { isShimGone, type SessionFiles } from "./files.ts";
 
 export interface ViewRequest extends Size {
   mode: ViewerMode;
@@ -56,7 +56,7 @@ export class View implements Disposable {
   }
 
   async #relay(files: SessionFiles): Promise<void> {
-    await this.#wire.receive({
+    const error = await this.#wire.receive({
       message: (message) => {
         if (this.#closed) return;
         if (message.type === "resized") this.#resized(message);
@@ -66,7 +66,11 @@ export class View implements Disposable {
         this.#shown = true;
         if (!this.#closed) this.#events.sendData(type, payload);
       },
-    }).catch(() => {});
+    }).catch((error: unknown) => error);
+    if (this.#closed) return;
+    if (error && !isShimGone(error)) {
+      return this.#events.refused(new Refusal("unavailable", `Cannot reach the session's shim: ${messageOf(error)}`));
+    }
     if (this.#shown) return;
 
     // No shim is there, so the session is over.

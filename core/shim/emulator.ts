@@ -2,7 +2,7 @@
 
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import xterm, { type IBufferLine, type Terminal } from "@xterm/headless";
-import type { Size } from "../../protocol/terminal.ts";
+import { ignoreAbsurdCounts, type Size } from "../../protocol/terminal.ts";
 import type { Screen } from "./protocol.ts";
 import { Snapshotter } from "./snapshot.ts";
 
@@ -22,6 +22,7 @@ export class Emulator {
     const terminal = this.#terminal = new xterm.Terminal(options);
     terminal.loadAddon(new Unicode11Addon());
     terminal.unicode.activeVersion = "11";
+    ignoreAbsurdCounts(terminal.parser);
     this.#snapshotter = new Snapshotter(terminal);
 
     terminal.onData((text) => text && answer(text));

@@ -1,7 +1,7 @@
 // Input that a program has yet to take.
 
-/** Room for a few of the largest pastes. */
-export const MAX_QUEUED_INPUT_BYTES = 4 * 1024 * 1024;
+/** A paste arrives far quicker than a program reads it, so this is in effect the largest one. */
+export const MAX_QUEUED_INPUT_BYTES = 16 * 1024 * 1024;
 /** Nothing announces room in a terminal's input, so a full one is tried again, ever less often up to this. */
 const MAX_RETRY_MS = 32;
 

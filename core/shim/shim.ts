@@ -10,6 +10,8 @@ import { type FromShim, type Request, type Results, SHIM_VERSION, type ShimConfi
 import { Viewer } from "./viewer.ts";
 import { type Receiver, Wire } from "./wire.ts";
 
+const ACCEPT_RETRY_MS = 100;
+
 type Peer = Wire<ToShim, FromShim>;
 
 export class Shim {
@@ -37,9 +39,11 @@ export class Shim {
 
   /** Resolves once the program has exited, a daemon has saved how, and every viewer has its last screen. */
   async serve(): Promise<void> {
-    for await (const connection of this.#listener) {
-      // Whatever goes wrong with a connection has closed it, and must not end the session.
-      this.#converse(new Wire(connection)).catch(() => {});
+    // Nothing that goes wrong with a connection may end the session, not even running out of descriptors.
+    while (!this.#released) {
+      const connection = await this.#listener.accept().catch(() => undefined);
+      if (connection) this.#converse(new Wire(connection)).catch(() => {});
+      else if (!this.#released) await new Promise((resolve) => setTimeout(resolve, ACCEPT_RETRY_MS));
     }
     await Promise.all([this.#program.pty.settled(), ...this.#peers.values().map((peer) => peer.flushed())]);
   }

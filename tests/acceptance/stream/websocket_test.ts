@@ -1,6 +1,7 @@
 // The WebSocket's handshake and limits, and what it does with messages that it cannot accept.
 
 import assert from "node:assert/strict";
+import { MAX_QUEUED_INPUT_BYTES } from "../../../core/shim/input_queue.ts";
 import { encodeFrame, HEADER_BYTES, INPUT, OUTPUT, RESYNC } from "../../../protocol/frames.ts";
 import { MAX_CHANNELS, MAX_MESSAGE_BYTES, MAX_TOPICS } from "../../../protocol/limits.ts";
 import { RawSocket } from "../../support/socket.ts";
@@ -107,7 +108,7 @@ shellTest(
     await terminal.untilLine(/^ *2500000$/);
     assert.deepEqual(terminal.failures, []);
 
-    terminal.attachment.input("x".repeat(6_000_000));
+    terminal.attachment.input("x".repeat(MAX_QUEUED_INPUT_BYTES + MAX_MESSAGE_BYTES));
     assert.match(
       await until("a refusal", terminal.changed, () => terminal.failures[0]),
       /has not read what came before/,

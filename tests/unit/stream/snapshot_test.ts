@@ -80,3 +80,9 @@ Deno.test("status and colour queries are answered in the order that they were as
   new Emulator(SIZE, (answer) => answers.push(answer)).write(Buffer.from("\x1b]7501;?\x07\x1b]11;?\x07\x1b[c"));
   assert.deepEqual(answers, ["\x1b]7501;?\x1b\\", "\x1b]11;rgb:0c0c/0d0d/0e0e\x1b\\", "\x1b[?1;2c"]);
 });
+
+Deno.test("a count in the billions is ignored, and an ordinary one is not", () => {
+  const emulator = new Emulator(SIZE, () => {});
+  emulator.write(Buffer.from(`a${[..."bLMSTIZ"].map((final) => `\x1b[2000000000${final}`).join("")}b\x1b[2b`));
+  assert.equal(emulator.read().lines[0], "abbb");
+});
