@@ -96,9 +96,8 @@ export class Sessions implements AsyncDisposable {
     }
     this.#sessions.delete(id);
     this.removed.emit(id);
-    await session[Symbol.asyncDispose]();
-    await this.#files(id).removeLastScreen();
-    await this.#records.delete(id);
+    // The record's removal starts in this turn, so that a store that is closing waits for it.
+    await Promise.all([this.#records.delete(id), this.#files(id).removeLastScreen(), session[Symbol.asyncDispose]()]);
   }
 
   /** Leaves every session running. */

@@ -31,7 +31,7 @@ shellTest("nothing is kept for later while offline, and everything asked for com
   const { client, tap, untilLink } = tapped(daemon);
   let refetches = 0;
   client.subscribe();
-  client.watch("history", () => refetches++);
+  client.watch("setup:quiet", () => refetches++);
   client.attend({ sessionIds: [id], queue: false });
   const terminal = new TestTerminal(client, id);
   await terminal.untilLine("$");

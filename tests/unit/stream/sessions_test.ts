@@ -142,4 +142,5 @@ Deno.test("only so many exited sessions are kept, and the oldest goes first", as
   sandbox.sessions.removed.on((id) => removed.push(id));
   await sandbox.output("true");
   assert.deepEqual([removed, sandbox.sessions.list().length], [["copy0"], MAX_EXITED_SESSIONS]);
+  assert.equal(sandbox.parts.store.table("sessions").get("copy0"), undefined);
 });
