@@ -4,6 +4,9 @@
  * @module
  */
 
+import { refuseWindows } from "./cli/platform.ts";
+
+refuseWindows();
 // There is a shim for every session, so it loads nothing of the rest.
 if (Deno.args[0] === "shim") await (await import("./cli/shim.ts")).runShim();
 else await (await import("./cli/program.ts")).runProgram(Deno.args);

@@ -1,10 +1,12 @@
-// Writes _build/: the list of routes and islands, and every asset that a browser loads.
+// Writes _build/: the list of routes and islands, every asset that a browser loads, and the shim's script.
 
 import { createHash } from "node:crypto";
 import { existsSync, globSync, rmSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { refuseWindows } from "../cli/platform.ts";
+import { deno } from "./deno.ts";
 import type { Asset } from "./manifest.ts";
 
 const TYPES: Record<string, string> = {
@@ -27,11 +29,6 @@ function hash(...contents: (string | Uint8Array)[]): string {
 function asset(path: string, content: string | Uint8Array): [string, Asset] {
   const type = TYPES[extname(path)] ?? "application/octet-stream";
   return [path, { type, hash: hash(content), gzip: gzipSync(content, { level: 9 }).toString("base64") }];
-}
-
-async function deno(...args: string[]): Promise<void> {
-  const { success, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
-  if (!success) throw new Error(`deno ${args[0]} failed:\n${new TextDecoder().decode(stderr)}`);
 }
 
 /** Returns the scripts by their URL path. They are in a folder named after the build, so they can be cached for good. */
@@ -96,7 +93,7 @@ function manifestSource(routes: string[], islands: { file: string; scripts: stri
   ].join("\n");
 }
 
-async function build(buildId: string): Promise<void> {
+async function buildPages(buildId: string): Promise<void> {
   const { compileStyles } = await import("./styles.ts");
   const markup = find("{components,islands,routes,static}/**/*.{ts,tsx,html}").map(read);
   await bundleIcons(markup);
@@ -122,13 +119,26 @@ async function build(buildId: string): Promise<void> {
   await deno("install", "--entrypoint", "main.ts");
 }
 
-Deno.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const inputs = ["deno.json", "deno.lock", ...find("{components,islands,routes,protocol,host,static}/**/*.*")];
-const buildId = hash(...inputs, ...inputs.map((file) => Deno.readFileSync(file)));
-if (!Deno.args.includes("--if-stale") || !existsSync("_build/id") || read("_build/id") !== buildId) {
-  rmSync("_build/tmp", { recursive: true, force: true });
-  await Deno.mkdir("_build/tmp", { recursive: true });
-  await build(buildId);
-  await Deno.remove("_build/tmp", { recursive: true });
-  await Deno.writeTextFile("_build/id", buildId);
+async function buildShim(): Promise<void> {
+  await Deno.writeTextFile("_build/tmp/shim.ts", `import { runShim } from "../../cli/shim.ts";\nawait runShim();\n`);
+  await deno("bundle", "--minify", "--output=_build/tmp/shim.js", "_build/tmp/shim.ts");
+  await Deno.writeTextFile("_build/shim.json", JSON.stringify(read("_build/tmp/shim.js")));
 }
+
+/** `build` is given a hash of its sources. With --if-stale, it is skipped while that stays the same. */
+async function step(name: string, sources: string[], build: (id: string) => Promise<void>): Promise<void> {
+  const files = ["deno.json", "deno.lock", "host/build.ts", ...sources.flatMap(find)];
+  const id = hash(...files, ...files.map((file) => Deno.readFileSync(file)));
+  const stamp = `_build/${name}.id`;
+  if (Deno.args.includes("--if-stale") && existsSync(stamp) && read(stamp) === id) return;
+  for (const leftover of [stamp, "_build/tmp"]) rmSync(leftover, { recursive: true, force: true });
+  await Deno.mkdir("_build/tmp", { recursive: true });
+  await build(id);
+  await Deno.remove("_build/tmp", { recursive: true });
+  await Deno.writeTextFile(stamp, id);
+}
+
+refuseWindows();
+Deno.chdir(fileURLToPath(new URL("..", import.meta.url)));
+await step("shim", ["cli/shim.ts", "core/refusal.ts", "{core/shim,protocol}/**/*.ts"], buildShim);
+await step("pages", ["{components,islands,routes,protocol,host,static}/**/*.*"], buildPages);

@@ -7,11 +7,9 @@ import { MAX_COLS, MAX_ROWS, MIN_COLS, MIN_ROWS } from "../../protocol/limits.ts
 import type { Command } from "../../protocol/sessions.ts";
 import type { DaemonOptions } from "../context.ts";
 import { Refusal } from "../refusal.ts";
-import { selfCommand } from "../self.ts";
 import type { Launch, ShimConfig, Startup } from "../shim/protocol.ts";
+import { shimCommand } from "./shim_command.ts";
 
-/** A small young generation saves each shim about 6 MiB. */
-const V8_FLAGS = ["--max-semi-space-size=1"];
 const INSTALL_CLAUDE =
   ". Install it with `npm install -g @anthropic-ai/claude-code`, or start Arboretum with --claude-bin and its path";
 
@@ -62,7 +60,7 @@ async function isExecutable(file: string): Promise<boolean> {
 
 /** Resolves with the program's pid, once the shim listens. */
 export async function startShim(config: ShimConfig, { dataDir, env }: DaemonOptions): Promise<number> {
-  const [executable, ...args] = selfCommand(["shim"], V8_FLAGS);
+  const [executable, ...args] = shimCommand(dataDir);
   const stdio = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
   const shim = new Deno.Command(executable, { args, cwd: dataDir, env, clearEnv: true, detached: true, ...stdio })
     .spawn();

@@ -1,7 +1,10 @@
 // The shim's own terminal: it knows what is on the screen, and it alone answers the program's queries.
 
 import { Unicode11Addon } from "@xterm/addon-unicode11";
-import xterm, { type IBufferLine, type Terminal } from "@xterm/headless";
+import type { IBufferLine, Terminal } from "@xterm/headless";
+// By its path, since the package points a bundler at a file that it does not have.
+// @ts-types="@xterm/headless"
+import xterm from "@xterm/headless/lib-headless/xterm-headless.js";
 import { ignoreAbsurdCounts, type Size } from "../../protocol/terminal.ts";
 import type { Screen } from "./protocol.ts";
 import { Snapshotter } from "./snapshot.ts";
@@ -19,7 +22,7 @@ export class Emulator {
 
   constructor({ cols, rows }: Size, answer: (text: string) => void) {
     const options = { cols, rows, scrollback: SCROLLBACK_LINES, allowProposedApi: true, logLevel: "off" } as const;
-    const terminal = this.#terminal = new xterm.Terminal(options);
+    const terminal: Terminal = this.#terminal = new xterm.Terminal(options);
     terminal.loadAddon(new Unicode11Addon());
     terminal.unicode.activeVersion = "11";
     ignoreAbsurdCounts(terminal.parser);
