@@ -4,18 +4,27 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { Option } from "commander";
 
-/** Resolves a path from the command line. A shell leaves the `~` of `--flag=~/x` alone. */
-export function absolutePath(path: string): string {
-  return resolve(path.replace(/^~(?=\/|$)/, homedir()));
+/** Resolves a path as it was typed. A shell leaves the `~` of `--flag=~/x` alone. */
+export function absolutePath(path: string, from: string = "."): string {
+  return resolve(from, path.replace(/^~(?=\/|$)/, homedir));
 }
 
-export function dataDirOption(): Option {
-  const base = Deno.env.get("XDG_DATA_HOME") || join(homedir(), ".local/share");
-  return new Option("--data-dir <path>", "where the store and the sessions' sockets are")
-    .argParser(absolutePath)
-    .default(resolve(base, "arboretum"));
+export function configHome(): string {
+  return absolutePath(Deno.env.get("XDG_CONFIG_HOME") || "~/.config");
+}
+
+export function defaultConfigFile(): string {
+  return join(configHome(), "arboretum/config.jsonc");
+}
+
+export function defaultDataDir(): string {
+  return join(absolutePath(Deno.env.get("XDG_DATA_HOME") || "~/.local/share"), "arboretum");
 }
 
 export function claudeDir(): string {
   return absolutePath(Deno.env.get("CLAUDE_CONFIG_DIR") || "~/.claude");
+}
+
+export function dataDirOption(): Option {
+  return new Option("--data-dir <path>").hideHelp();
 }

@@ -2,22 +2,53 @@
 
 import { Command } from "commander";
 import { Refusal } from "../core/refusal.ts";
-import config from "../deno.json" with { type: "json" };
+import { VERSION } from "../core/version.ts";
 import { ApiError } from "../protocol/rest.ts";
+import { makeVisible } from "../protocol/visible.ts";
+import { attachCommand } from "./attach.ts";
+import { addGlobalFlags, supplySettings } from "./config.ts";
+import { doctorCommand } from "./doctor.ts";
+import { lsCommand } from "./ls.ts";
+import { newCommand } from "./new.ts";
+import { openCommand } from "./open.ts";
+import { pairCommand } from "./pair.ts";
+import { sendCommand } from "./send.ts";
 import { serveCommand } from "./serve.ts";
+import { serviceCommand } from "./service.ts";
+import { stopCommand } from "./stop.ts";
 import { tokenCommand } from "./token.ts";
 
 export async function runProgram(args: string[]): Promise<void> {
-  const program = new Command("arboretum")
-    .description("Run Claude Code on git worktrees, and supervise it from a desk or a phone.")
-    .version(config.version)
-    .addCommand(serveCommand(), { isDefault: true })
-    .addCommand(tokenCommand());
   try {
-    await program.parseAsync(args, { from: "user" });
+    await createProgram().parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof Refusal || error instanceof ApiError)) throw error;
-    console.error(`arboretum: ${error.message}`);
+    console.error(`arboretum: ${makeVisible(error.message)}`);
     Deno.exit(1);
   }
+}
+
+function createProgram(): Command {
+  const program = addGlobalFlags(new Command("arboretum"))
+    .description("Run Claude Code on git worktrees, and supervise it from a desk or a phone.")
+    .version(VERSION)
+    .addHelpText("after", "\nWith no command it serves. For --port, --origin and the rest, see: arboretum help serve");
+  const commands = [
+    serveCommand(),
+    lsCommand(),
+    newCommand(),
+    attachCommand(),
+    sendCommand(),
+    stopCommand(),
+    openCommand(),
+    pairCommand(),
+    tokenCommand(),
+    serviceCommand(),
+  ].map((command) => command.hook("preAction", supplySettings));
+  // The doctor reads the settings itself, since a broken config file is one of the things that it reports.
+  for (const command of [...commands, doctorCommand()]) {
+    for (const each of [command, ...command.commands]) each.configureHelp({ showGlobalOptions: true });
+    program.addCommand(command, { isDefault: command.name() === "serve" });
+  }
+  return program;
 }

@@ -1,12 +1,11 @@
 // The daemon's process: it takes the data directory, listens on its port and control socket, and stops on a signal.
 
 import { rmSync } from "node:fs";
-import { isIPv6 } from "node:net";
 import { manifest } from "../_build/manifest.ts";
 import { NOBODY } from "../core/auth/devices.ts";
 import { CONTROL_SOCKET, type DaemonOptions } from "../core/context.ts";
 import { type Daemon, startDaemon } from "../core/daemon.ts";
-import { claimDataDir } from "../core/instance.ts";
+import { claimDataDir, httpUrl } from "../core/instance.ts";
 import { messageOf, Refusal } from "../core/refusal.ts";
 import { createApp } from "../host/app.ts";
 
@@ -28,7 +27,7 @@ async function serveUntil(stopped: Promise<void>, options: DaemonOptions): Promi
   const handler = (local: boolean): Deno.ServeHandler => async (req, info) =>
     await app(req, info, { daemon: await started.promise, local, device: NOBODY });
   const port = listen(options, handler(false));
-  const url = `http://${isIPv6(options.host) ? `[${options.host}]` : options.host}:${port}`;
+  const url = httpUrl(options.host, port);
   instance.announce(url);
 
   await using daemon = await startDaemon({ ...options, port });

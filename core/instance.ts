@@ -1,7 +1,10 @@
 // One daemon to a data directory, and where to find it.
 
 import { join } from "node:path";
+import type { DaemonInfo } from "../protocol/daemon.ts";
+import type { DaemonOptions } from "./context.ts";
 import { messageOf, Refusal } from "./refusal.ts";
+import { VERSION } from "./version.ts";
 
 const LOCK_FILE = "daemon.lock";
 
@@ -31,4 +34,13 @@ export function claimDataDir(dataDir: string): Instance {
     announce: (url) => void file.writeSync(new TextEncoder().encode(`at ${url} (pid ${Deno.pid})\n`)),
     [Symbol.dispose]: () => file.close(),
   };
+}
+
+export function httpUrl(host: string, port: number): string {
+  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+}
+
+export function describeDaemon({ host, port, origins, claudeBin, env }: DaemonOptions): DaemonInfo {
+  const url = httpUrl(["0.0.0.0", "::"].includes(host) ? "localhost" : host, port);
+  return { version: VERSION, pid: Deno.pid, url, origins, claudeBin, path: env.PATH ?? "" };
 }

@@ -1,0 +1,39 @@
+// The doctor's check of the way from Claude Code's hooks to the daemon.
+
+import { join } from "node:path";
+import { messageOf } from "../../core/refusal.ts";
+import { claudeDir } from "../directories.ts";
+import { ask } from "../tools.ts";
+import { fail, ok, type Verdict, warn } from "./finding.ts";
+
+/** An event of no session, which the daemon answers with an empty decision. */
+const PROBE = JSON.stringify({ hook_event_name: "Doctor", session_id: "doctor" });
+
+export async function checkHooks(dataDir: string, path: string, isRunning: boolean): Promise<Verdict> {
+  const settings = join(claudeDir(), "settings.json");
+  if (await disablesHooks(settings)) {
+    return warn(
+      "Claude's hooks are off, so dialogs are read from the screen",
+      `Remove disableAllHooks from ${settings}`,
+    );
+  }
+  try {
+    await ask("curl", ["--version"], { PATH: path });
+  } catch (error) {
+    return fail(`The hook needs curl: ${messageOf(error)}`, "Install curl with the system's package manager");
+  }
+  if (!isRunning) return warn("Not tried, since no daemon answers", "Start the daemon, and run the doctor again");
+
+  const hook = join(dataDir, "hook");
+  const reply = await ask("/bin/sh", ["-c", 'printf %s "$1" | "$0"', hook, PROBE], { PATH: path }).catch(() => "");
+  if (reply === "{}") return ok(`${hook} reaches the daemon`);
+  const fix = "Restart the daemon, which writes it anew. Its disk must not be mounted noexec";
+  return fail(`${hook} does not reach the daemon`, fix);
+}
+
+/** A file that cannot be read disables nothing. */
+function disablesHooks(settings: string): Promise<boolean> {
+  return Deno.readFile(settings)
+    .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)).disableAllHooks === true)
+    .catch(() => false);
+}

@@ -1,0 +1,49 @@
+// The doctor's checks of the daemon, and of the way to it from a phone.
+
+import { isLoopback } from "../../core/auth/origins.ts";
+import { messageOf } from "../../core/refusal.ts";
+import { VERSION } from "../../core/version.ts";
+import type { DaemonInfo } from "../../protocol/daemon.ts";
+import { Api, ApiError } from "../../protocol/rest.ts";
+import { connect } from "../control.ts";
+import { fail, ok, type Verdict, warn } from "./finding.ts";
+
+const PATIENCE_MS = 5000;
+const RESTART = "Restart it: its sessions go on";
+
+export async function checkDaemon(dataDir: string): Promise<{ verdict: Verdict; daemon?: DaemonInfo }> {
+  const api = await connect(dataDir).catch(messageOf);
+  if (typeof api === "string") {
+    const detail = api.replace(/\. Start one.*/, "");
+    return { verdict: fail(detail, "Run `arboretum`, or `arboretum service install` to keep it running") };
+  }
+  const silence = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const daemon = await Promise.race([api.get<DaemonInfo>("/daemon").catch(() => undefined), silence]);
+  if (!daemon) return { verdict: fail("It holds its socket, but does not answer", RESTART) };
+
+  const detail = `${daemon.version} at ${daemon.url}, pid ${daemon.pid}`;
+  return { daemon, verdict: daemon.version === VERSION ? ok(detail) : warn(`${detail}; this is ${VERSION}`, RESTART) };
+}
+
+/** Calls the daemon as a page at `origin` would. Being asked to sign in shows that proxy and guard both let it by. */
+export async function checkOrigin(origin: string, daemon: DaemonInfo | undefined): Promise<Verdict> {
+  if (!daemon) return warn(`${origin} was not tried, since no daemon answers`, "Start the daemon, and try again");
+  if (!daemon.origins.includes(origin)) return fail(`The daemon was started without ${origin}`, RESTART);
+
+  const init = { headers: { origin }, redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) } as const;
+  const api = new Api({ url: origin, fetch: (url) => fetch(url, init) });
+  const refusal = await api.get("/auth/me").catch((error: unknown) => error);
+  const code = refusal instanceof ApiError ? refusal.code : "unreachable";
+  if (code === "wrong_host" || code === "wrong_origin") {
+    return fail(`${origin}: ${messageOf(refusal)}`, "Have the proxy pass the Host and Origin headers on unchanged");
+  }
+  if (code !== "unauthenticated") {
+    const fix = `Point the proxy at ${daemon.url}. With Tailscale: \`tailscale serve --bg ${
+      new URL(daemon.url).port
+    }\``;
+    return fail(`${origin} does not lead to the daemon`, fix);
+  }
+  const { protocol, hostname } = new URL(origin);
+  if (protocol === "https:" || isLoopback(hostname)) return ok(`${origin} leads to the daemon`);
+  return warn(`${origin} is plain HTTP, so a phone gets no notifications`, "Serve it over HTTPS");
+}

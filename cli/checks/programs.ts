@@ -1,0 +1,29 @@
+// The doctor's checks of the programs that Arboretum runs on and runs.
+
+import { ask } from "../tools.ts";
+import { fail, failWith, ok, type Verdict } from "./finding.ts";
+
+const OLDEST = { deno: "2.9.6", git: "2.39.0", claude: "2.1.175" };
+
+export function checkDeno(): Verdict {
+  return checkVersion(Deno.version.deno, OLDEST.deno, "Run `deno upgrade`");
+}
+
+export function checkGit(path: string): Promise<Verdict> {
+  const fix = `Install git ${OLDEST.git} or later with the system's package manager`;
+  return ask("git", ["--version"], { PATH: path }).then((said) => checkVersion(said, OLDEST.git, fix), failWith(fix));
+}
+
+export function checkClaude(claudeBin: string, path: string): Promise<Verdict> {
+  const install = "Install it with `npm install -g @anthropic-ai/claude-code`. " +
+    "If it is installed, give the daemon its path with --claude-bin, or claudeBin in the config file";
+  return ask(claudeBin, ["--version"], { PATH: path })
+    .then((said) => checkVersion(said, OLDEST.claude, "Run `claude update`"), failWith(install));
+}
+
+function checkVersion(said: string, oldest: string, fix: string): Verdict {
+  const version = said.match(/\d+\.\d+\.\d+/)?.[0];
+  if (!version) return fail(`It gave no version, but "${said.slice(0, 80)}"`, fix);
+  const isOlder = version.localeCompare(oldest, "en", { numeric: true }) < 0;
+  return isOlder ? fail(`${version} is older than ${oldest}`, fix) : ok(version);
+}

@@ -1,0 +1,52 @@
+// Sessions as the command line names them: by the start of an id, or by a branch.
+
+import { Refusal } from "../core/refusal.ts";
+import type { Api, List } from "../protocol/rest.ts";
+import type { SessionSummary } from "../protocol/sessions.ts";
+import type { Repo, Worktree } from "../protocol/worktrees.ts";
+
+export const SESSION_HELP = "the start of its id, its branch, or repository/branch";
+
+export interface PlacedSession extends SessionSummary {
+  repo: string | null;
+  branch: string | null;
+}
+
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}
+
+export function placeOf({ repo, branch, cwd }: PlacedSession): string {
+  return branch ? `${repo}/${branch}` : cwd;
+}
+
+export async function listSessions(api: Api): Promise<PlacedSession[]> {
+  const [sessions, worktrees, repos] = await Promise.all([
+    api.get<List<SessionSummary>>("/sessions"),
+    api.get<List<Worktree>>("/worktrees"),
+    api.get<List<Repo>>("/repos"),
+  ]);
+  return sessions.items.map((session) => {
+    const worktree = worktrees.items.find(({ id }) => id === session.worktreeId);
+    const repo = repos.items.find(({ id }) => id === worktree?.repoId);
+    return { ...session, repo: repo?.name ?? null, branch: worktree?.branch ?? null };
+  });
+}
+
+/** A name that fits several live sessions is refused, since a guess could type into or end the wrong one. */
+export function pickSession(sessions: PlacedSession[], name: string): PlacedSession {
+  const onBranch = sessions.filter((it) => it.branch && (it.branch === name || placeOf(it) === name));
+  const named = onBranch.length > 0 ? onBranch : sessions.filter(({ id }) => name !== "" && id.startsWith(name));
+  const live = named.filter(({ status }) => status !== "exited");
+  if (live.length > 1) {
+    const choices = live.map((it) => `\n  ${shortId(it.id)}  ${it.command} in ${placeOf(it)}`).join("");
+    throw new Refusal("conflict", `"${name}" fits ${live.length} sessions. Name one by its id:${choices}`);
+  }
+  const session = live[0] ?? named.at(-1);
+  if (!session) throw new Refusal("not_found", `No session has the id or branch "${name}". See \`arboretum ls\``);
+  return session;
+}
+
+export async function findSession(api: Api, name: string): Promise<PlacedSession> {
+  return pickSession(await listSessions(api), name);
+}

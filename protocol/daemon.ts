@@ -1,0 +1,13 @@
+// The running daemon, as its clients see it.
+
+/** The result of `GET /daemon`. */
+export interface DaemonInfo {
+  version: string;
+  pid: number;
+  /** Where a browser on the same machine finds it. */
+  url: string;
+  origins: string[];
+  claudeBin: string;
+  /** The PATH that sessions get. A service's can differ from the user's own. */
+  path: string;
+}
