@@ -4,7 +4,7 @@
  * @module
  */
 
-import { refuseWindows } from "./cli/platform.ts";
+import { refuseWindows } from "./core/platform.ts";
 
 refuseWindows();
 // There is a shim for every session, so it loads nothing of the rest.

@@ -10,7 +10,11 @@ const URL = "http://localhost";
 /** Deno's constructor, which the DOM's types do not know. */
 type SocketWithClient = new (url: string, options: { client: Deno.HttpClient }) => WebSocket;
 
-const overSocket = (): Deno.HttpClient => Deno.createHttpClient({ proxy: { transport: "unix", path: CONTROL_SOCKET } });
+/** Deno takes the socket for a proxy, and would go around it to TCP port 80 if NO_PROXY covered localhost. */
+function overSocket(): Deno.HttpClient {
+  for (const name of ["NO_PROXY", "no_proxy"]) Deno.env.delete(name);
+  return Deno.createHttpClient({ proxy: { transport: "unix", path: CONTROL_SOCKET } });
+}
 
 /** Changes into the data directory, where the socket has a name that is short enough. */
 export async function connect(dataDir: string): Promise<Api> {

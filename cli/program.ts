@@ -8,6 +8,7 @@ import { makeVisible } from "../protocol/visible.ts";
 import { attachCommand } from "./attach.ts";
 import { addGlobalFlags, supplySettings } from "./config.ts";
 import { doctorCommand } from "./doctor.ts";
+import { hooksCommand } from "./hooks.ts";
 import { lsCommand } from "./ls.ts";
 import { newCommand } from "./new.ts";
 import { openCommand } from "./open.ts";
@@ -43,6 +44,7 @@ function createProgram(): Command {
     openCommand(),
     pairCommand(),
     tokenCommand(),
+    hooksCommand(),
     serviceCommand(),
   ].map((command) => command.hook("preAction", supplySettings));
   // The doctor reads the settings itself, since a broken config file is one of the things that it reports.

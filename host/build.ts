@@ -5,7 +5,7 @@ import { existsSync, globSync, rmSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { refuseWindows } from "../cli/platform.ts";
+import { refuseWindows } from "../core/platform.ts";
 import { deno } from "./deno.ts";
 import type { Asset } from "./manifest.ts";
 

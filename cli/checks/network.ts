@@ -9,6 +9,8 @@ import { connect } from "../control.ts";
 import { fail, ok, type Verdict, warn } from "./finding.ts";
 
 const PATIENCE_MS = 5000;
+/** Made before `connect`, which takes NO_PROXY out of the environment. */
+const client = Deno.createHttpClient({});
 const RESTART = "Restart it: its sessions go on";
 
 export async function checkDaemon(dataDir: string): Promise<{ verdict: Verdict; daemon?: DaemonInfo }> {
@@ -30,7 +32,7 @@ export async function checkOrigin(origin: string, daemon: DaemonInfo | undefined
   if (!daemon) return warn(`${origin} was not tried, since no daemon answers`, "Start the daemon, and try again");
   if (!daemon.origins.includes(origin)) return fail(`The daemon was started without ${origin}`, RESTART);
 
-  const init = { headers: { origin }, redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) } as const;
+  const init = { client, headers: { origin }, redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) } as const;
   const api = new Api({ url: origin, fetch: (url) => fetch(url, init) });
   const refusal = await api.get("/auth/me").catch((error: unknown) => error);
   const code = refusal instanceof ApiError ? refusal.code : "unreachable";
