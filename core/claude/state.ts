@@ -24,7 +24,7 @@ export function activityOf({ status, report, look }: Observations): Activity {
   if (status !== undefined) return look === "form" ? "waiting" : "busy";
 
   const reported = report?.match(/(?:^|:)state=(\w+)/)?.[1];
-  if (look === undefined || look === "blank") return "busy";
+  if (look === "blank") return "busy";
   if (look !== "ready" && look !== "working") return "waiting";
   if (reported === "blocked") return "waiting";
   return look === "working" || reported === "working" ? "busy" : "idle";

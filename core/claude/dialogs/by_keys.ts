@@ -10,6 +10,8 @@ import type { Cursor } from "./cursor.ts";
 import { isQuestion } from "./match.ts";
 import { freeTextRow, optionOf } from "./reading.ts";
 
+const PLACEHOLDER = /^(Type something|Tell Claude what|No, and tell Claude)/;
+
 type Pick = (shown: ScreenDialog) => Row | undefined;
 
 /** Resolves with the reason for a denial if the dialog had no field for it, so that it can follow as a prompt. */
@@ -30,6 +32,8 @@ async function choose(cursor: Cursor, option: DialogOption, text?: string): Prom
   const pick: Pick = (shown) => shown.rows.find((row) => optionOf(shown, row).id === option.id);
   let shown = await cursor.moveTo(pick);
   if (isDenial && shown.kind === "permission") {
+    await cursor.pause();
+    shown = await cursor.see();
     const hasField = pick(shown)?.label === "No" && /tab to amend/i.test(shown.footer);
     if (!hasField) return await cursor.commit(shown, KEYS.escape).then(() => text);
     shown = await cursor.press(shown, KEYS.tab);
@@ -88,7 +92,8 @@ async function type(cursor: Cursor, shown: ScreenDialog, text: string): Promise<
   const line = oneLine(text);
   const holdsIt = ({ rows }: ScreenDialog): boolean =>
     rows.some(({ focused, head, rest }) => focused && squeeze(head + rest).includes(squeeze(line).slice(-20)));
-  await cursor.send(shown, KEYS.clearLine + paste(line));
+  const isEmpty = shown.rows.some(({ focused, head }) => focused && PLACEHOLDER.test(head));
+  await cursor.send(shown, (isEmpty ? "" : KEYS.clearLine) + paste(line));
   return await cursor.see(holdsIt);
 }
 

@@ -53,8 +53,9 @@ export class Cursor {
       const target = pick(shown);
       if (!target) break;
       if (target.focused) return shown;
-      const isBelow = shown.rows.indexOf(target) > shown.rows.findIndex(({ focused }) => focused);
-      shown = await this.press(shown, isBelow ? KEYS.down : KEYS.up);
+      const from = focusOf(shown);
+      await this.send(shown, shown.rows.indexOf(target) > from.index ? KEYS.down : KEYS.up);
+      shown = await this.see((now) => focusOf(now).name !== from.name);
     }
     throw interfered();
   }
@@ -99,8 +100,15 @@ export class Cursor {
   }
 }
 
-function stateOf({ question, rows, footer, behindDraft, kind, text }: ScreenDialog): string {
-  return JSON.stringify([question, rows, footer, behindDraft, kind === "unknown" && text]);
+/** The footer is left out: it trails the cursor by a frame, and must not pass for the effect of the next key. */
+function stateOf({ question, rows, behindDraft, kind, text }: ScreenDialog): string {
+  return JSON.stringify([question, rows, behindDraft, kind === "unknown" && text]);
+}
+
+/** In a list that scrolls, the cursor can change rows and keep its place. */
+function focusOf({ rows }: ScreenDialog): { index: number; name: string | number | undefined } {
+  const index = rows.findIndex(({ focused }) => focused);
+  return { index, name: rows[index]?.number ?? rows[index]?.head };
 }
 
 function interfered(): Refusal {

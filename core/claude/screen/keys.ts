@@ -12,12 +12,12 @@ export const KEYS = {
   escape: "\x1b",
   /** Ctrl+S puts the draft aside, and brings it back. */
   stash: "\x13",
-  /** Ctrl+E, then Ctrl+U. */
-  clearLine: "\x05\x15",
+  /** Ctrl+K and Ctrl+U, for both sides of the caret. */
+  clearLine: "\x0b\x15",
 } as const;
 
 /** Claude tells the model that a paste of 4 lines or 900 characters is quoted material, so text goes in smaller ones. */
-const PIECE = /(?:[^\n]{1,250}\n?|\n){1,2}/gu;
+const PIECE = /(?:[^\n]{1,200}\n?|\n){1,2}/gu;
 /** Past this, text is material rather than an instruction, and typing it out would take Claude seconds. */
 const MAX_TYPED_CHARS = 8000;
 

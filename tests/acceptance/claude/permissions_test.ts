@@ -109,14 +109,16 @@ for (const path of PATHS) {
     const terminal = claude.terminal();
 
     await claude.dialog();
+    const asked = (await terminal.shows(/Read file[^]*❯ 1\. Yes/)).split("Read file")[1]!;
+    const [first, second] = asked.includes("apples") ? ["apples", "pears"] : ["pears", "apples"];
     await terminal.answer(/❯ 1\. Yes/, "1");
-    const { dialog } = await claude.until(({ dialog }) => dialog?.detail.includes("pears"));
-    await terminal.shows(/Read file[^]*pears/);
-    await claude.choose(dialog!, "deny", "Leave the pears");
+    await terminal.shows(new RegExp(`Read file[^]*${second}`));
+    const { dialog } = await claude.until(({ dialog }) => dialog?.detail.includes(second!));
+    await claude.choose(dialog!, "deny", "Leave that one");
 
-    const [apples, pears] = (await rig.results(2)).sort((a, b) => +a.includes("Leave") - +b.includes("Leave"));
-    assert.match(apples!, /the secret of .*apples/);
-    assert.match(pears!, /Leave the pears/);
+    const results = (await rig.results(2)).join("\n");
+    assert.deepEqual(results.match(/(?<=the secret of \S+)\b(apples|pears)/g), [first]);
+    assert.match(results, /Leave that one/);
     assert.equal((await claude.finished()).dialog, null);
   });
 
