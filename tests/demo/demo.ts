@@ -26,7 +26,7 @@ export async function startDemo(args: string[] = []): Promise<Demo> {
   );
   const paths = Object.entries(REPOSITORIES).map(([name, files]) => TestRepo.create(sandbox, name, files).path);
   await prepareClaude(sandbox, model, { trusted: paths });
-  const daemon = stack.use(await TestDaemon.start(sandbox, { args }));
+  const daemon = stack.use(await TestDaemon.start(sandbox, { args, detached: true }));
 
   const repos: Repo[] = [];
   for (const path of paths) repos.push(await daemon.api.post("/repos", { path }));

@@ -11,16 +11,15 @@ import { until } from "./until.ts";
 
 export const PROGRAM = [Deno.execPath(), "run", "-A", fileURLToPath(new URL("../../main.ts", import.meta.url))];
 
-function command(sandbox: Sandbox, [program, ...args]: string[], cwd = sandbox.home) {
-  // Detached, so that Ctrl-C reaches only the owner, which then ends the sessions first.
-  const stdio = { stdin: "null", stdout: "piped", stderr: "piped", detached: true } as const;
-  return new Deno.Command(program!, { args, cwd, env: sandbox.env, clearEnv: true, ...stdio });
+function command(sandbox: Sandbox, [program, ...args]: string[], more: Deno.CommandOptions) {
+  const stdio = { stdin: "null", stdout: "piped", stderr: "piped" } as const;
+  return new Deno.Command(program!, { args, cwd: sandbox.home, env: sandbox.env, clearEnv: true, ...stdio, ...more });
 }
 
 /** Runs `arboretum` to its end, on the sandbox's data directory. */
 export async function runCli(sandbox: Sandbox, args: string[], { cwd = sandbox.home, program = PROGRAM } = {}) {
   const argv = [...program, ...args, "--data-dir", sandbox.dataDir];
-  const { code, stdout, stderr } = await command(sandbox, argv, cwd).output();
+  const { code, stdout, stderr } = await command(sandbox, argv, { cwd }).output();
   return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
 }
 
@@ -28,6 +27,8 @@ export interface DaemonOptions {
   args?: string[];
   /** The argv that runs Arboretum. */
   program?: string[];
+  /** Ctrl-C then reaches only its owner, which can end the sessions first. */
+  detached?: boolean;
 }
 
 /** Disposing of it ends its sessions too. Declare it after its sandbox, so that it goes first. */
@@ -58,9 +59,9 @@ export class TestDaemon implements AsyncDisposable {
 
   /** After the first time it takes the same port, so that open pages find it again. */
   async start(): Promise<void> {
-    const { program = PROGRAM, args = [] } = this.options;
+    const { program = PROGRAM, args = [], detached } = this.options;
     const flags = ["--port", URL.parse(this.url)?.port ?? "0", "--data-dir", this.sandbox.dataDir, ...args];
-    const process = this.#process = command(this.sandbox, [...program, ...flags]).spawn();
+    const process = this.#process = command(this.sandbox, [...program, ...flags], { detached }).spawn();
     const printed = new Emitter();
     const collect = async (name: "stdout" | "stderr") => {
       this[name] = "";
