@@ -1,10 +1,11 @@
 // A repository, its worktrees, and the sessions on each.
 
-import { GitBranch, GitMerge, House, Plus } from "lucide-preact";
+import { GitBranch, GitMerge, House, Plus, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../live/live.ts";
+import { RepoActions } from "../repos/repo_actions.tsx";
 import { worktreeActions } from "../sessions/actions.ts";
 import { openOverlay } from "../shell/overlays.tsx";
 import { IconButton } from "../ui/button.tsx";
@@ -12,6 +13,7 @@ import { Card, Section } from "../ui/layout.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { branchName } from "../ui/words.ts";
+import { useRemoval } from "../worktree/removal.tsx";
 import { SessionRow } from "./session_row.tsx";
 import { ConflictLine, WorktreeFacts } from "./worktree_facts.tsx";
 
@@ -30,7 +32,12 @@ export function RepoSection({ repo }: { repo: Repo }): VNode {
           <span class="min-w-0 flex-1 truncate text-xs font-normal text-muted max-sm:hidden">{repo.path}</span>
         </>
       }
-      actions={<IconButton icon={Plus} label={`Start a task in ${repo.name}`} onClick={newTask} />}
+      actions={
+        <>
+          <RepoActions repo={repo} />
+          <IconButton icon={Plus} label={`Start a task in ${repo.name}`} onClick={newTask} />
+        </>
+      }
     >
       <Notice>{repo.problem}</Notice>
       {worktrees.length > 0 && (
@@ -53,6 +60,8 @@ export function RepoSection({ repo }: { repo: Repo }): VNode {
 function WorktreeRow({ worktree, sessions = [] }: { worktree: Worktree; sessions?: SessionSummary[] }): VNode {
   const Icon = worktree.main ? House : GitBranch;
   const name = branchName(worktree);
+  const removal = useRemoval(worktree);
+  const remove = !worktree.main && { label: "Remove worktree", icon: Trash2, danger: true, run: removal.run };
   return (
     <div class="py-1">
       <div class="flex items-start px-1.5">
@@ -70,7 +79,8 @@ function WorktreeRow({ worktree, sessions = [] }: { worktree: Worktree; sessions
             </span>
           </span>
         </a>
-        <Menu label={`Actions for ${name}`} items={worktreeActions(worktree)} />
+        <Menu label={`Actions for ${name}`} items={[...worktreeActions(worktree), remove]} />
+        {removal.dialog}
       </div>
       {sessions.map((session) => <SessionRow key={session.id} session={session} />)}
     </div>

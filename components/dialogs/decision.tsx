@@ -51,7 +51,7 @@ export function Decision({ dialog, reply }: { dialog: Dialog; reply: Reply }): V
     );
   }
 
-  const main = "min-w-24 max-sm:flex-1 max-sm:basis-1/3";
+  const main = "min-w-24 max-sm:flex-1 max-sm:basis-2/5";
   return (
     <ReplyBar>
       {yes && (
@@ -62,13 +62,17 @@ export function Decision({ dialog, reply }: { dialog: Dialog; reply: Reply }): V
         <ReplyButton
           key={id}
           reply={reply}
-          class="font-normal max-sm:grow"
+          class="font-normal max-sm:flex-1 max-sm:basis-1/2 max-sm:text-xs"
           onClick={() => reply.send({ optionId: id })}
         >
           {makeVisible(label)}
         </ReplyButton>
       ))}
-      {explain && <Button variant="ghost" class="max-sm:grow" onClick={explain}>{words.explain}</Button>}
+      {explain && (
+        <Button variant="ghost" class="max-sm:flex-1 max-sm:basis-1/4 max-sm:text-xs" onClick={explain}>
+          {words.explain}
+        </Button>
+      )}
     </ReplyBar>
   );
 }

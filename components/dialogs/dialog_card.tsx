@@ -75,7 +75,9 @@ function Detail({ dialog: { detail, format, kind } }: { dialog: Dialog }): VNode
 }
 
 function Replies({ dialog, reply }: { dialog: Dialog; reply: Reply }): VNode {
-  if (dialog.questions) return <Questions questions={dialog.questions} options={dialog.options} reply={reply} />;
+  if (dialog.questions) {
+    return <Questions title={dialog.title} questions={dialog.questions} options={dialog.options} reply={reply} />;
+  }
   if (dialog.options.length === 0) {
     return <p class="p-3 text-sm text-muted">This session waits in another terminal. Answer it there.</p>;
   }

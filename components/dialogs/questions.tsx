@@ -6,7 +6,7 @@ import type { DialogOption, Question } from "../../protocol/dialogs.ts";
 import { Choice, TextInput } from "../ui/field.tsx";
 import { submits } from "../ui/use_action.ts";
 import { useKeys } from "../ui/use_keys.ts";
-import { type Reply, ReplyBar, ReplyButton } from "./reply.tsx";
+import { type Reply, ReplyButton } from "./reply.tsx";
 
 interface Draft {
   labels: string[];
@@ -17,12 +17,14 @@ const BLANK: Draft = { labels: [], text: "" };
 const answerOf = ({ labels, text }: Draft): string[] => text.trim() ? [...labels, text.trim()] : labels;
 
 interface QuestionsProps {
+  /** The card's heading, which a question need not repeat. */
+  title: string;
   questions: Question[];
   options: DialogOption[];
   reply: Reply;
 }
 
-export function Questions({ questions, options, reply }: QuestionsProps): VNode {
+export function Questions({ title, questions, options, reply }: QuestionsProps): VNode {
   const [drafts, setDrafts] = useState<Record<number, Draft>>({});
   const answers = Object.fromEntries(questions.map(({ question }, i) => [question, answerOf(drafts[i] ?? BLANK)]));
   const complete = Object.values(answers).every((answer) => answer.length > 0);
@@ -39,7 +41,9 @@ export function Questions({ questions, options, reply }: QuestionsProps): VNode 
         const update = (draft: Draft): void => setDrafts({ ...drafts, [index]: draft });
         return (
           <fieldset key={index} class="mx-3 mt-2 flex min-w-0 flex-col gap-1.5">
-            <legend class="mb-1.5 text-sm wrap-anywhere">{question.question}</legend>
+            <legend class={question.question === title ? "sr-only" : "mb-1.5 text-sm wrap-anywhere"}>
+              {question.question}
+            </legend>
             {choices
               ? question.options.map((option, i) => (
                 <ReplyButton key={i} reply={reply} shortcut={String(i + 1)} onClick={choices[i]}>
@@ -57,7 +61,7 @@ export function Questions({ questions, options, reply }: QuestionsProps): VNode 
           </fieldset>
         );
       })}
-      <ReplyBar>
+      <div class="flex flex-wrap gap-2 p-3 pt-2">
         {(!oneTap || complete) && (
           <ReplyButton reply={reply} type="submit" variant="primary" class="max-sm:flex-1" disabled={!complete}>
             Send answer
@@ -73,7 +77,7 @@ export function Questions({ questions, options, reply }: QuestionsProps): VNode 
             Decline to answer
           </ReplyButton>
         ))}
-      </ReplyBar>
+      </div>
     </form>
   );
 }

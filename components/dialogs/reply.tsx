@@ -13,9 +13,17 @@ export interface Reply {
   send(choice: Omit<Answer, "dialogId">): void;
 }
 
-/** Stays in the thumb's reach while a long command scrolls behind it. */
+/**
+ * Stays in the thumb's reach while a long command scrolls behind it. The two margins cancel out, but a sticky box keeps
+ * its margin inside the card, so the buttons never ride up over the command's first lines.
+ */
 export function ReplyBar({ children }: { children: ComponentChildren }): VNode {
-  return <div class="sticky bottom-0 flex flex-wrap gap-2 rounded-b-lg bg-surface p-3">{children}</div>;
+  return (
+    <>
+      <div class="-mb-40" />
+      <div class="sticky bottom-0 mt-40 flex flex-wrap gap-2 rounded-b-lg bg-surface p-3">{children}</div>
+    </>
+  );
 }
 
 export function ReplyButton(props: ButtonProps & { reply: Reply; shortcut?: string }): VNode {

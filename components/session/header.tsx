@@ -8,24 +8,20 @@ import { sessionActions, worktreeActions } from "../sessions/actions.ts";
 import { needsYou, placeOf, titleOf } from "../sessions/standing.ts";
 import { StandingMark } from "../sessions/standing_mark.tsx";
 import { Badge } from "../ui/badge.tsx";
-import { IconButton } from "../ui/button.tsx";
+import { Button } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
 
 export function SessionHeader({ session }: { session: SessionSummary }): VNode {
   const live = useLive();
   const worktree = live.worktree(session.worktreeId);
   const others = needsYou(live.sessions.value).filter(({ id }) => id !== session.id).length;
+  const back = others > 0 ? `Dashboard, where ${others} more need you` : "Dashboard";
   const actions = [...worktree ? worktreeActions(worktree) : [], ...sessionActions(session)];
   return (
     <header class="flex min-h-12 min-w-0 flex-1 items-center gap-2 px-1 lg:pl-4">
-      <span class="relative flex lg:hidden">
-        <IconButton icon={ArrowLeft} label={others > 0 ? `Dashboard: ${others} more need you` : "Dashboard"} href="/" />
-        {others > 0 && (
-          <span aria-hidden="true" class="pointer-events-none absolute -top-0.5 -right-1.5 flex">
-            <Badge tone="attention">{others}</Badge>
-          </span>
-        )}
-      </span>
+      <Button variant="ghost" icon={ArrowLeft} href="/" aria-label={back} class="shrink-0 gap-0.5! px-1.5! lg:hidden">
+        {others > 0 && <Badge tone="attention">{others}</Badge>}
+      </Button>
       <div class="min-w-0 flex-1">
         <h1 class="truncate text-sm font-semibold">{titleOf(session)}</h1>
         <p title={session.cwd} class="truncate text-xs text-muted">{placeOf(session, live)}</p>

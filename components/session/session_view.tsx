@@ -3,6 +3,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { ConversationPage } from "../../protocol/conversation.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { Changes } from "../changes/changes.tsx";
 import { Conversation } from "../conversation/conversation.tsx";
 import { useAttention } from "../live/use_attention.ts";
 import { Terminal } from "../terminal/terminal.tsx";
@@ -29,7 +30,7 @@ export function SessionView({ session, tab: wanted, onTab, conversation }: Sessi
       <Conversation claudeSessionId={session.claudeSessionId} initial={conversation} />
     ),
     terminal: managed && <Terminal session={session} />,
-    changes: worktreeId && <div class="flex-1" />,
+    changes: worktreeId && <Changes worktreeId={worktreeId} />,
   };
   const tabs = (Object.keys(LABELS) as Tab[]).filter((tab) => panels[tab]);
   const tab = tabs.includes(wanted) ? wanted : tabs[0] ?? wanted;

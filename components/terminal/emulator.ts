@@ -3,7 +3,7 @@
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebLinksAddon } from "@xterm/addon-web-links";
 import { Terminal } from "@xterm/xterm";
-import { swallowQueries } from "../../protocol/terminal.ts";
+import { ignoreAbsurdCounts, swallowQueries } from "../../protocol/terminal.ts";
 
 function openLink(_: MouseEvent, url: string): void {
   if (/^https?:/i.test(url)) open(url, "_blank", "noopener");
@@ -25,12 +25,20 @@ export function openEmulator(parent: HTMLElement, fontSize: number): Terminal {
   terminal.unicode.activeVersion = "11";
   terminal.loadAddon(new WebLinksAddon(openLink));
   swallowQueries(terminal.parser);
+  ignoreAbsurdCounts(terminal.parser);
   terminal.open(parent);
   return terminal;
 }
 
-/** Without a GPU, WebGL is slower than the default renderer. */
-const hasGpu = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true }) !== null;
+/** Emulated in software, WebGL is slower than the default renderer. */
+function detectGpu(): boolean {
+  const gl = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+  const info = gl?.getExtension("WEBGL_debug_renderer_info");
+  const renderer = info && gl?.getParameter(info.UNMASKED_RENDERER_WEBGL);
+  return gl !== null && !/SwiftShader|llvmpipe|Software/i.test(renderer ?? "");
+}
+
+const hasGpu = detectGpu();
 
 export async function accelerate(terminal: Terminal, signal: AbortSignal): Promise<void> {
   if (!hasGpu) return;

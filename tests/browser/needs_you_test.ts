@@ -77,7 +77,7 @@ browserTest("a card that has just appeared or moved ignores taps", async () => {
   const second = page.locator("article", { hasText: "second.txt" });
   await second.locator("button.bg-accent[aria-disabled=false]").waitFor();
   await daemon.api.post(`/sessions/${first.id}/answer`, { dialogId: dialog!.id, optionId: "deny" });
-  await page.locator("body[data-taps^=xxx]").waitFor();
+  await page.locator("body[data-taps^=xxx]").waitFor({ state: "attached" });
   await second.getByRole("button", { name: "Deny", exact: true }).click();
   await second.waitFor({ state: "detached" });
   assert.equal(answers.length, 1);

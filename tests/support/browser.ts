@@ -94,6 +94,8 @@ export class TestBrowser implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.context.close();
-    assert.deepEqual(this.errors, [], "the page logged errors");
+    // Printed, since Deno does not show an error of disposal when the test has failed too.
+    for (const error of this.errors) console.error(error);
+    assert.deepEqual(this.errors, []);
   }
 }

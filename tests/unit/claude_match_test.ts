@@ -13,7 +13,11 @@ const match = (file: string, ...pending: ToolCall[]) => matchCall(parseDialog(ca
 
 Deno.test("a command that is shown whole must be equal", () => {
   const shown = bash("touch built.txt");
-  const others = [bash("rm -rf ~; touch built.txt"), bash("touch built.txt; rm x"), call("Read", { file_path: "/built.txt" })];
+  const others = [
+    bash("rm -rf ~; touch built.txt"),
+    bash("touch built.txt; rm x"),
+    call("Read", { file_path: "/built.txt" }),
+  ];
   for (const file of ["bash-45x30.txt", "bash.v175-80x24.txt", "bash.inline-80x24.txt"]) {
     assert.equal(match(file, ...others, shown), shown, file);
     assert.equal(match(file, ...others), undefined, file);
@@ -30,14 +34,17 @@ Deno.test("a command that is cut is completed, unless two end alike", () => {
 });
 
 Deno.test("an edit is told from another in the same file", () => {
-  const edit = (new_string: string) => call("Edit", { file_path: "/shop/src/cart.js", old_string: "items.length", new_string });
+  const edit = (new_string: string) =>
+    call("Edit", { file_path: "/shop/src/cart.js", old_string: "items.length", new_string });
   const shown = edit("items.reduce((a, b) => a + b.price, 0)");
   assert.equal(match("edit-45x30.txt", edit("items.size"), shown), shown);
 });
 
 Deno.test("a call that is not understood shows every field, and a huge edit is still a whole diff", () => {
   assert.equal(describeCall(call("Bash", { command: ["rm", "x"] })).detail, 'command: [\n  "rm",\n  "x"\n]');
-  const [old_string, new_string] = ["a", "b"].map((mark) => Array.from({ length: 5000 }, (_, n) => mark + n).join("\n"));
+  const [old_string, new_string] = ["a", "b"].map((mark) =>
+    Array.from({ length: 5000 }, (_, n) => mark + n).join("\n")
+  );
   const { detail } = describeCall(call("Edit", { file_path: "/x", old_string, new_string }));
   assert.match(detail, /@@ -1,5000 \+1,5000 @@\n-a0\n[^]*\n\+b4999\n$/);
 });
@@ -45,7 +52,12 @@ Deno.test("a call that is not understood shows every field, and a huge edit is s
 Deno.test("always allow names each grant, and is not offered for one that it cannot name", () => {
   const labels = (...suggestions: unknown[]) =>
     optionsOf({ id: "", openedAt: 0, call: bash("npm test"), suggestions }).map(({ label }) => label);
-  const rule = { type: "addRules", behavior: "allow", destination: "localSettings", rules: [{ toolName: "Bash", ruleContent: "npm test *" }] };
+  const rule = {
+    type: "addRules",
+    behavior: "allow",
+    destination: "localSettings",
+    rules: [{ toolName: "Bash", ruleContent: "npm test *" }],
+  };
   assert.deepEqual(labels(rule, { type: "setMode", mode: "acceptEdits", destination: "session" }), [
     "Allow once",
     "Always allow Bash(npm test *) in this project, and all file edits for this session",

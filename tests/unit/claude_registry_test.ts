@@ -11,7 +11,14 @@ import { until } from "../support/until.ts";
 function register(sandbox: Sandbox, sessionId: string, more = {}) {
   const process = sandbox.use(new Deno.Command("sleep", { args: ["600"] }).spawn());
   const { pid } = process;
-  const file = { pid, procStart: inspectProcesses([pid]).get(pid)!.start, sessionId, cwd: "/", status: "idle", ...more };
+  const file = {
+    pid,
+    procStart: inspectProcesses([pid]).get(pid)!.start,
+    sessionId,
+    cwd: "/",
+    status: "idle",
+    ...more,
+  };
   const path = join(sandbox.claudeDir, "sessions", `${pid}.json`);
   Deno.mkdirSync(join(path, ".."), { recursive: true });
   Deno.writeTextFileSync(path, JSON.stringify(file));

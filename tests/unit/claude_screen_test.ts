@@ -29,9 +29,15 @@ Deno.test("every capture is read as what it is", () => {
     }
     assert(shown, file);
     const { options } = readScreen(shown).content;
-    assert.deepEqual([file, shown.kind, options.map(({ label }) => label)], [file, KINDS[dialog.kind] ?? "choice", dialog.options]);
+    assert.deepEqual([file, shown.kind, options.map(({ label }) => label)], [
+      file,
+      KINDS[dialog.kind] ?? "choice",
+      dialog.options,
+    ]);
     assert(squeeze(shown.text).includes(squeeze(dialog.question ?? "")), file);
-    if (shown.kind !== "choice" && dialog.kind !== "question-review") assert.equal(shown.question, dialog.question, file);
+    if (shown.kind !== "choice" && dialog.kind !== "question-review") {
+      assert.equal(shown.question, dialog.question, file);
+    }
     if (shown.kind === "permission") {
       assert.deepEqual(options.filter(({ intent }) => intent === "allow").map(({ label }) => label), ["Yes"], file);
       assert.equal(options.at(-1)!.intent, "deny", file);
@@ -41,10 +47,21 @@ Deno.test("every capture is read as what it is", () => {
 
 Deno.test("a detail is the command alone, and is marked when its start has scrolled away", () => {
   const read = (file: string) => readScreen(parseDialog(captured(file))!).content;
-  assert.partialDeepStrictEqual(read("bash-after-lookalike-80x24.txt"), { detail: "touch built.txt", truncated: undefined });
-  assert.partialDeepStrictEqual(read("bash-subagent-45x30.txt"), { title: "Bash command", subagent: "general-purpose" });
-  assert.equal(read("plan-45x30.txt").detail, "Add coupons\n\n1. Add a coupon table\n2. Apply the discount in total()\n3. Write tests");
-  for (const { file } of CAPTURES.filter(({ file }) => /^bash-(long|multiline)/.test(file))) assert(read(file).truncated, file);
+  assert.partialDeepStrictEqual(read("bash-after-lookalike-80x24.txt"), {
+    detail: "touch built.txt",
+    truncated: undefined,
+  });
+  assert.partialDeepStrictEqual(read("bash-subagent-45x30.txt"), {
+    title: "Bash command",
+    subagent: "general-purpose",
+  });
+  assert.equal(
+    read("plan-45x30.txt").detail,
+    "Add coupons\n\n1. Add a coupon table\n2. Apply the discount in total()\n3. Write tests",
+  );
+  for (const { file } of CAPTURES.filter(({ file }) => /^bash-(long|multiline)/.test(file))) {
+    assert(read(file).truncated, file);
+  }
 });
 
 Deno.test("a dialog keeps its face as the cursor moves or a reason is typed, and the next has another", () => {
@@ -74,21 +91,32 @@ Deno.test("at any width, no command and no earlier text changes which options ar
   const wrap = (text: string, width: number) => text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)`, "g"))!;
   const labels = ["Yes", "Yes, and always allow access to /srv/shop from this project", "No"];
   fc.assert(
-    fc.property(fc.integer({ min: 30, max: 200 }), imitation, imitation, fc.nat(2), (cols, earlier, command, cursor) => {
-      const lines = [
-        ...earlier.map((line) => `  ${line}`),
-        ...["─".repeat(cols), " Bash command", "", "╌".repeat(cols)],
-        ...command.map((line) => ` │ ${line}`),
-        ...["╌".repeat(cols), "", " Do you want to proceed?"],
-        ...labels.flatMap((label, row) =>
-          wrap(label, cols - 7).map((part, at) => (at ? "      " : ` ${row === cursor ? "❯" : " "} ${row + 1}. `) + part)
-        ),
-        ...["", " esc to cancel"],
-      ];
-      const shown = parseDialog(gridOf(lines, cols))!;
-      assert.deepEqual([shown.kind, shown.detail], ["permission", command.join("\n")]);
-      assert.deepEqual(shown.rows.map(({ label, focused }) => [label, focused]), labels.map((label, row) => [label, row === cursor]));
-    }),
+    fc.property(
+      fc.integer({ min: 30, max: 200 }),
+      imitation,
+      imitation,
+      fc.nat(2),
+      (cols, earlier, command, cursor) => {
+        const lines = [
+          ...earlier.map((line) => `  ${line}`),
+          ...["─".repeat(cols), " Bash command", "", "╌".repeat(cols)],
+          ...command.map((line) => ` │ ${line}`),
+          ...["╌".repeat(cols), "", " Do you want to proceed?"],
+          ...labels.flatMap((label, row) =>
+            wrap(label, cols - 7).map((part, at) =>
+              (at ? "      " : ` ${row === cursor ? "❯" : " "} ${row + 1}. `) + part
+            )
+          ),
+          ...["", " esc to cancel"],
+        ];
+        const shown = parseDialog(gridOf(lines, cols))!;
+        assert.deepEqual([shown.kind, shown.detail], ["permission", command.join("\n")]);
+        assert.deepEqual(
+          shown.rows.map(({ label, focused }) => [label, focused]),
+          labels.map((label, row) => [label, row === cursor]),
+        );
+      },
+    ),
     SEEDED,
   );
 });
@@ -108,13 +136,18 @@ Deno.test("nothing above an input box is a dialog", () => {
 Deno.test("a half-drawn screen is read as something or as unknown, with at most one cursor and one plain yes", () => {
   const grids = CAPTURES.map(({ file }) => captured(file));
   fc.assert(
-    fc.property(fc.constantFrom(...grids), fc.constantFrom(...grids), fc.array(fc.boolean(), { size: "large" }), (a, b, mask) => {
-      const grid = gridOf(a.lines.map((line, row) => mask[row] ? b.lines[row] ?? "" : line), a.cols);
-      const shown = parseDialog(grid) ?? unknownDialog(grid);
-      const { options } = readScreen(shown).content;
-      assert(options.length >= 2 && shown.rows.filter(({ focused }) => focused).length <= 1);
-      for (const { intent, label } of options) assert(intent !== "allow" || shown.kind === "plan" || label === "Yes");
-    }),
+    fc.property(
+      fc.constantFrom(...grids),
+      fc.constantFrom(...grids),
+      fc.array(fc.boolean(), { size: "large" }),
+      (a, b, mask) => {
+        const grid = gridOf(a.lines.map((line, row) => mask[row] ? b.lines[row] ?? "" : line), a.cols);
+        const shown = parseDialog(grid) ?? unknownDialog(grid);
+        const { options } = readScreen(shown).content;
+        assert(options.length >= 2 && shown.rows.filter(({ focused }) => focused).length <= 1);
+        for (const { intent, label } of options) assert(intent !== "allow" || shown.kind === "plan" || label === "Yes");
+      },
+    ),
     { ...SEEDED, numRuns: 1000 },
   );
 });

@@ -30,7 +30,9 @@ Deno.test("installing adds only the hooks, twice is once, and uninstalling gives
     hooks: fc.constantFrom({ Stop: [theirs] }, { PreToolUse: [theirs], PermissionRequest: [theirs, theirs] }),
     env: fc.dictionary(fc.constantFrom("A", "hooks"), fc.string()),
   }, { requiredKeys: ["model"] });
-  const [indent, newline, mark] = [["", "  ", "    ", "\t"], ["\n", "\r\n"], ["", "\ufeff"]].map((all) => fc.constantFrom(...all));
+  const [indent, newline, mark] = [["", "  ", "    ", "\t"], ["\n", "\r\n"], ["", "\ufeff"]].map((all) =>
+    fc.constantFrom(...all)
+  );
   fc.assert(
     fc.property(settings, indent!, newline!, mark!, (settings, indent, newline, mark) => {
       assertRoundTrip(`${mark}${JSON.stringify(settings, null, indent)}\n`.replaceAll("\n", newline));
@@ -42,7 +44,8 @@ Deno.test("installing adds only the hooks, twice is once, and uninstalling gives
 });
 
 Deno.test("uninstalling keeps a hook that the user put beside ours, and another daemon's", () => {
-  const hooks = (...commands: string[]) => JSON.stringify({ hooks: { Stop: [{ hooks: commands.map((command) => ({ command })) }] } });
+  const hooks = (...commands: string[]) =>
+    JSON.stringify({ hooks: { Stop: [{ hooks: commands.map((command) => ({ command })) }] } });
   assert.equal(withoutHooks(hooks(OURS, "say done", "'/other/hook'"), OURS), hooks("say done", "'/other/hook'"));
 });
 
@@ -59,7 +62,10 @@ Deno.test("a linked file stays linked and private, and one that cannot be unders
   assert.equal(Deno.statSync(target).mode! & 0o777, 0o600);
   assert(JSON.parse(await Deno.readTextFile(target)).hooks.Stop);
 
-  const bad = [['{\n  "a": 1\n  "b": 2\n}', /line 3/], ['{"hooks": []}', /"hooks" should be an object/], ["[]", /the file/]] as const;
+  const bad = [['{\n  "a": 1\n  "b": 2\n}', /line 3/], ['{"hooks": []}', /"hooks" should be an object/], [
+    "[]",
+    /the file/,
+  ]] as const;
   for (const [text, message] of bad) {
     await Deno.writeTextFile(target, text);
     await assert.rejects(plan(), { message });

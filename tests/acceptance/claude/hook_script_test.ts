@@ -10,14 +10,16 @@ import { Sandbox } from "../../support/sandbox.ts";
 /** Resolves with what it prints. It must exit 0, and say nothing on standard error. */
 async function runHook({ dataDir, env }: Sandbox, payload: string): Promise<string> {
   const stdio = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
-  const hook = new Deno.Command("/bin/sh", { args: ["-c", hookCommand(dataDir)], env, clearEnv: true, ...stdio }).spawn();
+  const hook = new Deno.Command("/bin/sh", { args: ["-c", hookCommand(dataDir)], env, clearEnv: true, ...stdio })
+    .spawn();
   await new Blob([payload]).stream().pipeTo(hook.stdin);
   const { code, stdout, stderr } = await hook.output();
   assert.deepEqual([code, stderr.length], [0, 0]);
   return new TextDecoder().decode(stdout);
 }
 
-const event = (bytes = 0) => JSON.stringify({ hook_event_name: "PermissionRequest", session_id: "nobody" }).padEnd(bytes);
+const event = (bytes = 0) =>
+  JSON.stringify({ hook_event_name: "PermissionRequest", session_id: "nobody" }).padEnd(bytes);
 
 Deno.test("it takes a payload up to the limit, and is silent about anything else, from any data directory", async () => {
   await using sandbox = new Sandbox();
@@ -25,7 +27,9 @@ Deno.test("it takes a payload up to the limit, and is silent about anything else
   await using daemon = await TestDaemon.start(sandbox);
 
   assert.equal(await runHook(sandbox, event(MAX_HOOK_PAYLOAD_BYTES)), "{}");
-  for (const bad of [event(MAX_HOOK_PAYLOAD_BYTES + 1), "{", "[]", '{"session_id":1}']) assert.equal(await runHook(sandbox, bad), "");
+  for (const bad of [event(MAX_HOOK_PAYLOAD_BYTES + 1), "{", "[]", '{"session_id":1}']) {
+    assert.equal(await runHook(sandbox, bad), "");
+  }
   await assert.rejects(daemon.api.post("/hook", JSON.parse(event())), { status: 403 });
 
   await daemon.stop("SIGKILL");
