@@ -20,10 +20,11 @@ export function useHistory(query: string, initial: HistoryList): Search {
   const [state, setState] = useState({ list: initial, answered: query, error: null as string | null });
   const newest = useRef(0);
 
-  async function load(q: string, earlier?: HistoryList): Promise<void> {
+  async function load(q: string, cached: boolean, earlier?: HistoryList): Promise<void> {
     const request = ++newest.current;
     try {
-      const page = await api.get<HistoryList>(`/history?${new URLSearchParams({ q, cursor: earlier?.next ?? "" })}`);
+      const params = new URLSearchParams({ q, cached: String(cached), cursor: earlier?.next ?? "" });
+      const page = await api.get<HistoryList>(`/history?${params}`);
       const list = { ...page, items: [...earlier?.items ?? [], ...page.items] };
       if (request === newest.current) setState({ list, answered: q, error: null });
     } catch (error) {
@@ -35,19 +36,20 @@ export function useHistory(query: string, initial: HistoryList): Search {
     if (newest.current === 0 && query === state.answered) return;
     const timer = setTimeout(() => {
       history.replaceState(null, "", query ? `?${new URLSearchParams({ q: query })}` : location.pathname);
-      load(query);
+      load(query, true);
     }, TYPING_MS);
     return () => clearTimeout(timer);
   }, [query]);
 
   // A complete list holds still under the reader's finger, and catches up when they come back to the tab.
   const { list, answered } = state;
-  useTopic(list.indexing || list.total === 0 || state.error ? "history" : undefined, () => load(query));
+  const isUnsettled = list.indexing || state.error || (list.total === 0 && !answered);
+  useTopic(isUnsettled ? "history" : undefined, () => load(query, true));
   useEffect(() => {
-    const catchUp = (): void => void (document.hidden || load(query));
+    const catchUp = (): void => void (document.hidden || load(query, false));
     document.addEventListener("visibilitychange", catchUp);
     return () => document.removeEventListener("visibilitychange", catchUp);
   }, [query]);
 
-  return { ...state, more: () => load(answered, list) };
+  return { ...state, more: () => load(answered, true, list) };
 }

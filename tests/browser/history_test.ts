@@ -19,6 +19,8 @@ browserTest("the history fills by itself, pages, searches, and says why a conver
   await page.getByText("No conversations yet").waitFor();
 
   for (let n = 1; n <= 60; n++) new TranscriptWriter(sandbox.claudeDir, `/gone/${n}`).prompt(`Task ${n}.`);
+  await page.getByRole("link", { name: /^Task/ }).first().waitFor();
+  await browser.visit("/history");
   await page.getByText("60 conversations").waitFor();
   await page.getByRole("button", { name: "Show older" }).tap();
   await page.getByText("Task 1.").waitFor();

@@ -37,6 +37,8 @@ export interface LastReply {
 export interface HistoryQuery {
   q?: string;
   cursor?: string;
+  /** Answer from the index as it is. Looking for changes takes a stat of every transcript, too much for each key typed. */
+  cached?: boolean;
 }
 
 export class History implements AsyncDisposable {
@@ -62,9 +64,9 @@ export class History implements AsyncDisposable {
     return this.#catalog.refresh();
   }
 
-  async list({ q = "", cursor }: HistoryQuery, claude: { isLive(id: string): boolean }): Promise<HistoryList> {
+  async list({ q = "", cursor, cached }: HistoryQuery, claude: { isLive(id: string): boolean }): Promise<HistoryList> {
     const isReading = (this.#catalog.progress?.total ?? 0) > LONG_PASS_FILES;
-    if (!cursor) await within(isReading ? BUSY_INDEX_PATIENCE_MS : INDEX_PATIENCE_MS, this.refresh());
+    if (!cursor && !cached) await within(isReading ? BUSY_INDEX_PATIENCE_MS : INDEX_PATIENCE_MS, this.refresh());
     const { items, next, total } = search(this.#catalog.listings(), q, cursor);
     return {
       items: items.map((listing) => ({ ...itemOf(listing), live: claude.isLive(listing.claudeSessionId) })),
