@@ -72,6 +72,8 @@ Deno.test("a live Claude's conversation is followed, with its subagent and its t
       [say("Planned.")],
     ],
   });
+  // Claude Code 2.1.358 keeps no to-do list for its default model unless told to.
+  sandbox.env.CLAUDE_CODE_ENABLE_TODO_TOOLS = "1";
   const { path: cwd } = TestRepo.create(sandbox);
   await prepareClaude(sandbox, model, { trusted: [cwd] });
   await using daemon = await TestDaemon.start(sandbox);
