@@ -44,7 +44,7 @@ export function DiffTable({ worktreeId, path, lines, comments, split }: Props): 
       {draft && draftLine === line && (
         <CommentForm
           worktreeId={worktreeId}
-          at={{ path, ...draft }}
+          at={{ path, ...line ? anchorOf(line) : draft }}
           text={draftText}
           onClose={() => setDraft(undefined)}
         />

@@ -11,7 +11,7 @@ import { type Checkout, gitDirOf, listCheckouts } from "../git/worktree.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
 import { resolveBase } from "./base.ts";
-import { eachAtMost } from "./queue.ts";
+import { eachAtMost, waitAtMost } from "./queue.ts";
 import { hasUnlandedWork, landTogether, Radar } from "./radar.ts";
 import { type Reading, readWorktree } from "./reading.ts";
 import { amend, type RepoRecord, worktreeId, type WorktreeRecord } from "./records.ts";
@@ -19,6 +19,8 @@ import type { Sentry } from "./watch/sentry.ts";
 
 /** For each repository on its own, so that a stuck one holds up no other. */
 const READS_AT_ONCE = 3;
+/** A worktree that takes longer to read goes on by itself, and holds up its siblings no further. */
+const PATIENCE_MS = 1500;
 
 export interface Entry {
   id: string;
@@ -26,6 +28,10 @@ export interface Entry {
   /** Missing until it has been read, and on a branch with no commit. */
   reading?: Reading;
   problem?: string;
+  /** Its files may have changed since the last read began. */
+  stale?: boolean;
+  /** A read that is still going on. */
+  pending?: Promise<void>;
 }
 
 export class Survey {
@@ -59,19 +65,20 @@ export class Survey {
     this.entries = new Map(present.map((listed) => {
       const checkout = listed.main ? { ...listed, path: repo.path } : listed;
       const id = worktreeId(repo.id, checkout.path);
-      return [id, { ...this.entries.get(id), id, checkout }];
+      return [id, Object.assign(this.entries.get(id) ?? {}, { id, checkout })];
     }));
   }
 
   /** The slow half: each worktree's state, and then the radar. */
   async read(repo: RepoRecord, stale: Set<string>, sentry: Sentry): Promise<void> {
     await eachAtMost(READS_AT_ONCE, [...this.entries.values()], async (entry) => {
-      try {
-        await this.#read(repo, entry, stale.has(entry.checkout.path) || entry.problem !== undefined, sentry);
-        entry.problem = undefined;
-      } catch (error) {
-        entry.problem = existsSync(entry.checkout.path) ? messageOf(error) : "Its directory is missing";
-      }
+      entry.stale ||= stale.has(entry.checkout.path);
+      if (entry.pending || (entry.problem && !entry.stale)) return;
+      entry.pending = this.#read(repo, entry, sentry)
+        .then(() => undefined, (error) => existsSync(entry.checkout.path) ? messageOf(error) : "Its directory is missing")
+        .then((problem) => void Object.assign(entry, { problem, pending: undefined }));
+      await waitAtMost(PATIENCE_MS, entry.pending);
+      entry.pending?.then(() => sentry.alert());
     });
     const readings = this.entries.values().flatMap(({ id, reading, problem }): [string, Reading][] =>
       reading && !problem ? [[id, reading]] : []
@@ -106,8 +113,9 @@ export class Survey {
     return landTogether(ready.map(({ id }) => ({ id, conflicts: this.#conflicts.get(id) ?? [] })));
   }
 
-  async #read(repo: RepoRecord, entry: Entry, stale: boolean, sentry: Sentry): Promise<void> {
-    const { id, checkout: { path, head }, reading: previous } = entry;
+  async #read(repo: RepoRecord, entry: Entry, sentry: Sentry): Promise<void> {
+    const { id, checkout: { path, head }, reading: previous, stale = false } = entry;
+    entry.stale = false;
     if (head === null) return void (entry.reading = undefined);
     const gitDir = gitDirOf(path);
     const branch = entry.checkout.branch ?? suspendedBranch(gitDir);

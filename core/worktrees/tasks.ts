@@ -1,5 +1,6 @@
 // A worktree's beginning: it is made, files are copied in, the setup hook runs, and then Claude starts.
 
+import { MAX_PROMPT_BYTES } from "../../protocol/limits.ts";
 import type { Hooks, NewTask, NewWorktree, SetupReport, Task, Worktree } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
 import { messageOf, Refusal } from "../refusal.ts";
@@ -41,8 +42,11 @@ export class Tasks implements AsyncDisposable {
     return (await this.#create(repoId, request)).worktree;
   }
 
-  start({ repoId, branch, base, ...task }: NewTask): Promise<Task> {
-    return this.#create(repoId, { branch, base, task: { ...task, prompt: task.prompt?.trim() || undefined } });
+  async start({ repoId, branch, base, ...task }: NewTask): Promise<Task> {
+    if (new TextEncoder().encode(task.prompt).length > MAX_PROMPT_BYTES) {
+      throw new Refusal("too_large", `Cannot start the task: its prompt is over the limit of ${MAX_PROMPT_BYTES / 1024} KiB`);
+    }
+    return await this.#create(repoId, { branch, base, task: { ...task, prompt: task.prompt?.trim() || undefined } });
   }
 
   /** Runs setup again, or with `skip` goes on without it. */

@@ -9,7 +9,7 @@ import { guessDefaultBranch } from "../git/repository.ts";
 import type { Git } from "../git/run.ts";
 import { messageOf } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
-import { Queue } from "./queue.ts";
+import { Queue, waitAtMost } from "./queue.ts";
 import type { RepoRecord, WorktreeRecord } from "./records.ts";
 import { Survey } from "./survey.ts";
 import { Sentry } from "./watch/sentry.ts";
@@ -25,6 +25,8 @@ const SWEEP_MS = 300_000;
 const TROUBLED_SWEEP_MS = 15_000;
 /** The scratch store is emptied at a sweep once it holds this many snapshots. */
 const MAX_SNAPSHOTS = 500;
+/** A stuck git delays closing by no more than this. */
+const CLOSING_MS = 2000;
 
 export class Tracker implements AsyncDisposable {
   readonly updated: Emitter = new Emitter();
@@ -77,7 +79,7 @@ export class Tracker implements AsyncDisposable {
     this.#record = record;
   }
 
-  /** Resolves when the survey is at least as new as this call. `worktree` is read even if no change was seen in it. */
+  /** Lists afresh, and reads what has changed. `worktree` is read even if no change was seen in it. */
   refresh(worktree?: string): Promise<void> {
     if (this.#closed) return Promise.resolve();
     if (worktree) this.#sentry.suspect(worktree);
@@ -85,6 +87,14 @@ export class Tracker implements AsyncDisposable {
       this.#waiting = undefined;
       return this.#refresh();
     });
+  }
+
+  /** Waits for a worktree that was too slow for the last refresh, and once more if that read began too early. */
+  async settle(id: string): Promise<void> {
+    for (let round = 0; round < 2 && this.survey.entries.get(id)?.pending; round++) {
+      await this.survey.entries.get(id)?.pending;
+      await this.refresh();
+    }
   }
 
   /** Like `refresh`, but free when nothing has happened. */
@@ -95,7 +105,7 @@ export class Tracker implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     this.#closed = true;
     clearInterval(this.#timer);
-    await this.#reads.drained();
+    await waitAtMost(CLOSING_MS, this.#reads.drained());
     this.#sentry[Symbol.dispose]();
     this.survey.scratch.remove();
   }
@@ -109,9 +119,15 @@ export class Tracker implements AsyncDisposable {
       this.#present = present;
       this.#sweptAt = now;
       this.#scratchReady &&= this.survey.scratch.snapshots < MAX_SNAPSHOTS;
-      this.#sentry.suspectAll();
+      this.#suspectAll();
     }
     if (this.#sentry.look() && now >= this.#restUntil) this.refresh();
+  }
+
+  #suspectAll(): void {
+    this.#sentry.suspectAll();
+    // One that could never be read is unknown to the sentry.
+    for (const entry of this.survey.entries.values()) entry.stale = true;
   }
 
   async #refresh(): Promise<void> {
@@ -122,7 +138,7 @@ export class Tracker implements AsyncDisposable {
     try {
       if (!this.#scratchReady) {
         survey.scratch.empty();
-        this.#sentry.suspectAll();
+        this.#suspectAll();
         this.#scratchReady = true;
       }
       const stale = this.#sentry.take();
@@ -133,6 +149,7 @@ export class Tracker implements AsyncDisposable {
       this.#problem = messageOf(error);
       if (!existsSync(this.#record.gitDir)) survey.entries.clear();
     }
+    if (this.#closed) return;
     this.#sentry.guard(new Set(survey.entries.values().map(({ checkout }) => checkout.path)));
     this.#restUntil = performance.now() + Math.min((performance.now() - started) * REST_FACTOR, MAX_REST_MS);
     this.updated.emit();

@@ -76,6 +76,7 @@ export class Worktrees {
     const { repoId, path } = this.get(id);
     const tracker = this.#repos.tracker(repoId);
     await (thorough ? tracker.refresh(path) : tracker.catchUp());
+    await tracker.settle(id);
     const worktree = this.get(id);
     const reading = tracker.survey.entries.get(id)?.reading;
     const problem = tracker.repo.problem ?? worktree.problem;
@@ -96,6 +97,7 @@ export class Worktrees {
       return await work(await this.inspect(id));
     } finally {
       await tracker.refresh(worktree.path);
+      await tracker.settle(id);
       this.#activities.delete(id);
     }
   }

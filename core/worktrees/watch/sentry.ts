@@ -43,6 +43,10 @@ export class Sentry implements Disposable {
     return stale;
   }
 
+  alert(): void {
+    this.#alerted = true;
+  }
+
   suspect(worktree: string): void {
     this.#stale.add(worktree);
     this.#alerted = true;

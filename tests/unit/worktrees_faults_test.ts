@@ -1,0 +1,104 @@
+// What the worktree parts do about a stuck git, another file system, old trash, and a journal left half way.
+
+import assert from "node:assert/strict";
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import type { Timeouts } from "../../core/git/run.ts";
+import { openLifecycle, openWorktrees } from "../../core/worktrees/mod.ts";
+import { remove } from "../../core/worktrees/removal.ts";
+import { shelvedAdminDir, shelves, type TrashRecord } from "../../core/worktrees/trash/record.ts";
+import { interceptGit } from "../support/forest.ts";
+import { TestRepo } from "../support/repo.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { until } from "../support/until.ts";
+
+/** With no sessions, and no way to start one. */
+async function open(context: Context, timeouts?: Timeouts) {
+  const stack = new AsyncDisposableStack();
+  const forest = stack.use(await openWorktrees(context, timeouts));
+  const roster = { list: () => [], start: () => assert.fail(), end: () => assert.fail() };
+  const lifecycle = stack.use(await openLifecycle(context, { ...forest, roster, claude: { prompt: () => assert.fail() } }));
+  return { ...lifecycle, [Symbol.asyncDispose]: () => stack.disposeAsync() };
+}
+
+async function trashOne(sandbox: Sandbox, context: Context) {
+  await using parts = await open(context);
+  const main = TestRepo.create(sandbox);
+  const tree = main.worktree("work").write({ "a.txt": "unsaved" });
+  await parts.repos.add(main.path);
+  const { trashId } = await remove(parts, parts.worktrees.holding(tree.path)!.id, { force: true });
+  return { main, tree, trashId, table: context.store.table<TrashRecord>("trash") };
+}
+
+Deno.test("a worktree in which git hangs says so, and its siblings go on meanwhile", async () => {
+  await using sandbox = new Sandbox();
+  const main = TestRepo.create(sandbox);
+  const [stuck, fine] = [main.worktree("stuck").write({ "hang": "" }), main.worktree("fine")];
+  interceptGit(sandbox, 'if [ "$1" = status ] && [ -e hang ]; then sleep 600; fi');
+  await using parts = await open(await sandbox.context(), { quickMs: 4000, slowMs: 4000 });
+  const { worktrees } = parts;
+  await parts.repos.add(main.path);
+  fine.write({ "a.txt": "" });
+  await until("the sibling's row", worktrees.changed, () => worktrees.holding(fine.path)!.changedFiles === 1);
+  const problem = await until("the problem", worktrees.changed, () => worktrees.holding(stuck.path)!.problem);
+  assert.match(problem, /git status was stopped after 4 s/);
+  assert.equal(parts.repos.list()[0]!.problem, null);
+
+  stuck.write({ "hang": null });
+  assert.equal((await worktrees.inspect(worktrees.holding(stuck.path)!.id)).worktree.problem, undefined);
+});
+
+Deno.test("a git that is too old is named when a repository is added", async () => {
+  await using sandbox = new Sandbox();
+  const { path } = TestRepo.create(sandbox);
+  interceptGit(sandbox, 'if [ "$1" = version ]; then echo git version 2.9.5; exit; fi');
+  await using parts = await open(await sandbox.context());
+  await assert.rejects(parts.repos.add(path), /needs git 2.39 or later, and this is 2.9.5/);
+});
+
+Deno.test("the trash keeps an entry for 14 days", async () => {
+  await using sandbox = new Sandbox();
+  const context = await sandbox.context();
+  const { main, trashId, table } = await trashOne(sandbox, context);
+  const [files] = shelves(table.get(trashId)!, sandbox.dataDir);
+  for (const [days, isKept] of [[13.9, true], [14.1, false]] as const) {
+    await table.set(trashId, { ...table.get(trashId)!, removedAt: Date.now() - days * 86_400_000 });
+    await (await open(context))[Symbol.asyncDispose]();
+    const traces = [table.get(trashId), existsSync(files), main.git("for-each-ref", "refs/arboretum")];
+    assert.deepEqual(traces.map(Boolean), [isKept, isKept, isKept]);
+  }
+});
+
+Deno.test("a crash between the two renames of a removal or a restore is made good", async () => {
+  await using sandbox = new Sandbox();
+  const context = await sandbox.context();
+  const { tree, trashId, table } = await trashOne(sandbox, context);
+  const entry = table.get(trashId)!;
+  const [files] = shelves(entry, sandbox.dataDir);
+  assert(existsSync(shelvedAdminDir(entry)));
+
+  await Deno.rename(files, tree.path);
+  await table.set(trashId, { ...entry, state: "removing" });
+  await (await open(context))[Symbol.asyncDispose]();
+  assert.deepEqual([table.get(trashId)!.state, tree.has(".")], ["trashed", false]);
+
+  await Deno.rename(files, tree.path);
+  await table.set(trashId, { ...entry, state: "restoring", destination: entry });
+  await (await open(context))[Symbol.asyncDispose]();
+  assert.deepEqual([table.get(trashId), tree.git("status", "--short")], [undefined, "?? a.txt"]);
+});
+
+const hasSecondFileSystem = existsSync("/dev/shm") && statSync("/dev/shm").dev !== statSync("/tmp").dev;
+
+Deno.test("a worktree on another file system is trashed on that one", { ignore: !hasSecondFileSystem }, async () => {
+  await using sandbox = new Sandbox();
+  const dataDir = sandbox.dataDir = await Deno.makeTempDir({ dir: "/dev/shm" });
+  sandbox.defer(() => Deno.remove(dataDir, { recursive: true }));
+  const context = await sandbox.context();
+  const { tree, trashId } = await trashOne(sandbox, context);
+  assert(existsSync(join(sandbox.home, ".arboretum-trash", trashId, "a.txt")));
+  await using parts = await open(context);
+  await parts.trash.restore(trashId);
+  assert.equal(tree.read("a.txt"), "unsaved");
+});
