@@ -1,7 +1,6 @@
 // A repository's `.arboretum.jsonc`, and which hooks may run.
 
 import { join } from "node:path";
-import type { Node, ParseError } from "jsonc-parser";
 import type { Hooks, RepoConfig } from "../../protocol/worktrees.ts";
 import { messageOf } from "../refusal.ts";
 import type { Tracker } from "./tracker.ts";
@@ -11,32 +10,16 @@ const NO_HOOKS: Hooks = { setup: "", teardown: "" };
 
 /** Throws an error that names the line. A hook is a string, or a list of lines. */
 export async function parseConfig(text: string): Promise<Hooks> {
-  const { parseTree, printParseErrorCode } = await import("jsonc-parser");
-  const fail = (offset: number, reason: string): never => {
-    throw new Error(`${CONFIG_FILE}, line ${text.slice(0, offset).split(/\r\n?|\n/).length}: ${reason}`);
-  };
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (text.includes("\0")) fail(0, "the file must be saved as UTF-8");
-  for (const { offset, error } of errors) {
-    fail(offset, printParseErrorCode(error).replace(/\B[A-Z]/g, " $&").toLowerCase());
-  }
-  if (root && root.type !== "object") fail(root.offset, 'expected an object, such as { "setup": "npm ci" }');
-
-  const hooks: Partial<Hooks> = {};
-  for (const property of root?.children ?? []) {
-    const [key, value] = property.children as [Node, Node];
-    const name = String(key.value);
-    if (name !== "setup" && name !== "teardown") {
-      return fail(key.offset, `unknown setting "${name}"; the settings are "setup" and "teardown"`);
+  const { parseSettings } = await import("../jsonc.ts");
+  const hooks = { ...NO_HOOKS };
+  for (const { name, value, line } of parseSettings(text, ["setup", "teardown"])) {
+    const lines = [value ?? []].flat();
+    if (lines.some((it) => typeof it !== "string" || it.includes("\0"))) {
+      throw new Error(`line ${line}: "${name}" must be a command in quotes, or a list of them`);
     }
-    if (name in hooks) fail(key.offset, `"${name}" is set twice`);
-    const lines = value.type === "null" ? [] : value.type === "array" ? value.children ?? [] : [value];
-    const wrong = lines.find(({ type }) => type !== "string");
-    if (wrong) fail(wrong.offset, `"${name}" must be a command in quotes, or a list of them`);
-    hooks[name] = lines.map((line) => line.value).join("\n").trim();
+    hooks[name] = lines.join("\n").trim();
   }
-  return { ...NO_HOOKS, ...hooks };
+  return hooks;
 }
 
 /** The main checkout's copy, never a worktree's, where an agent could have edited it. */
@@ -49,7 +32,8 @@ export async function readConfigFile({ git, record }: Tracker): Promise<RepoConf
     const hooks = await parseConfig(text);
     return { ...hooks, approved: sameHooks(hooks, record.approved ?? NO_HOOKS), error: null };
   } catch (error) {
-    return error instanceof Deno.errors.NotFound ? null : { ...NO_HOOKS, approved: false, error: messageOf(error) };
+    if (error instanceof Deno.errors.NotFound) return null;
+    return { ...NO_HOOKS, approved: false, error: `${CONFIG_FILE}, ${messageOf(error)}` };
   }
 }
 

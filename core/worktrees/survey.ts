@@ -75,7 +75,10 @@ export class Survey {
       entry.stale ||= stale.has(entry.checkout.path);
       if (entry.pending || (entry.problem && !entry.stale)) return;
       entry.pending = this.#read(repo, entry, sentry)
-        .then(() => undefined, (error) => existsSync(entry.checkout.path) ? messageOf(error) : "Its directory is missing")
+        .then(
+          () => undefined,
+          (error) => existsSync(entry.checkout.path) ? messageOf(error) : "Its directory is missing",
+        )
         .then((problem) => void Object.assign(entry, { problem, pending: undefined }));
       await waitAtMost(PATIENCE_MS, entry.pending);
       entry.pending?.then(() => sentry.alert());

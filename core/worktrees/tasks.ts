@@ -44,7 +44,10 @@ export class Tasks implements AsyncDisposable {
 
   async start({ repoId, branch, base, ...task }: NewTask): Promise<Task> {
     if (new TextEncoder().encode(task.prompt).length > MAX_PROMPT_BYTES) {
-      throw new Refusal("too_large", `Cannot start the task: its prompt is over the limit of ${MAX_PROMPT_BYTES / 1024} KiB`);
+      throw new Refusal(
+        "too_large",
+        `Cannot start the task: its prompt is over the limit of ${MAX_PROMPT_BYTES / 1024} KiB`,
+      );
     }
     return await this.#create(repoId, { branch, base, task: { ...task, prompt: task.prompt?.trim() || undefined } });
   }

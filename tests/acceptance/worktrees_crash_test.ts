@@ -23,10 +23,11 @@ async function crash(forest: TestForest, trap: string, request: () => Promise<un
   await cutShort;
 }
 
-const open = () => TestForest.open(FILES, ({ sandbox }) => {
-fifo(sandbox, "frozen");
-interceptGit(sandbox, TRAP);
-});
+const open = () =>
+  TestForest.open(FILES, ({ sandbox }) => {
+    fifo(sandbox, "frozen");
+    interceptGit(sandbox, TRAP);
+  });
 
 Deno.test("a creation that is cut short keeps its base and prompt, or never happened", async () => {
   await using forest = await open();
@@ -68,7 +69,9 @@ Deno.test("a removal or restore that is cut short is taken back or finished", as
 
   await crash(forest, "after update-ref", remove);
   await assertIntact();
-  for (const [removing, restoring] of [["before branch -D", "before branch"], ["after branch -D", "before update-ref -d"]]) {
+  for (
+    const [removing, restoring] of [["before branch -D", "before branch"], ["after branch -D", "before update-ref -d"]]
+  ) {
     await crash(forest, removing!, remove);
     const [entry] = await forest.trash();
     assert.deepEqual([tree.has("."), forest.main.git("branch", "--list", "work")], [false, ""]);

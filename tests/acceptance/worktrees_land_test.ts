@@ -69,7 +69,9 @@ Deno.test("a failing git hook shows its output", async () => {
   const tree = await forest.create("work");
   tree.commit("Work", { "a.txt": "" });
   const before = main.head;
-  for (const name of ["pre-commit", "pre-merge-commit", "commit-msg", "pre-push"]) main.hook(name, `echo ${name} says no; exit 1`);
+  for (const name of ["pre-commit", "pre-merge-commit", "commit-msg", "pre-push"]) {
+    main.hook(name, `echo ${name} says no; exit 1`);
+  }
   await refused(land(forest, tree, "merge"), 409, /pre-merge-commit says no/);
   await refused(land(forest, tree, "squash"), 409, /commit-msg says no/);
   await refused(api.post(`${tree.url}/push`), 409, /pre-push says no/);
@@ -105,7 +107,10 @@ Deno.test("with a remote base, update fetches first and Land moves the local bra
 
   tree.git("restore", ".");
   await land(forest, tree, "squash");
-  assert.deepEqual([main.git("rev-parse", "HEAD~", "origin/main"), main.has("mine.txt")], [`${theirs}\n${theirs}`, true]);
+  assert.deepEqual([main.git("rev-parse", "HEAD~", "origin/main"), main.has("mine.txt")], [
+    `${theirs}\n${theirs}`,
+    true,
+  ]);
   await forest.expect(tree, { landed: true });
 });
 

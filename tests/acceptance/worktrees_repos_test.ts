@@ -15,8 +15,15 @@ Deno.test("every way of naming a repository leads to the same one", async () => 
   for (const path of ["~/shop", "~/shop/", " ~/shop ", "~/link", "~/shop/src", "~/shop/.git", linked.path]) {
     assert.deepEqual(await api.post("/repos", { path }), forest.repo, path);
   }
-  assert.partialDeepStrictEqual(await forest.list("/repos"), [{ name: "shop", path: main.path, defaultBranch: "main" }]);
-  assert.deepEqual((await forest.list()).map(({ branch, main }) => [branch, main]), [["main", true], ["by-hand", false]]);
+  assert.partialDeepStrictEqual(await forest.list("/repos"), [{
+    name: "shop",
+    path: main.path,
+    defaultBranch: "main",
+  }]);
+  assert.deepEqual((await forest.list()).map(({ branch, main }) => [branch, main]), [["main", true], [
+    "by-hand",
+    false,
+  ]]);
 });
 
 Deno.test("a path that is no usable repository is refused with the cause", async () => {

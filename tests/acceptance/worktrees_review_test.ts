@@ -13,7 +13,9 @@ function diff(forest: TestForest, { url }: Tree, path: string, cursor = "0"): Pr
 
 Deno.test("changes are committed, uncommitted and untracked work against the merge base", async () => {
   await using forest = await TestForest.open({ ...FILES, "old name.txt": numbered({ 1: "old" }), "docs": "file\n" });
-  for (const setting of ["color.ui always", "diff.noprefix true", "diff.external false", "status.showUntrackedFiles no"]) {
+  for (
+    const setting of ["color.ui always", "diff.noprefix true", "diff.external false", "status.showUntrackedFiles no"]
+  ) {
     forest.main.git("config", ...setting.split(" "));
   }
   const tree = await forest.create("work");
@@ -34,7 +36,8 @@ Deno.test("changes are committed, uncommitted and untracked work against the mer
     ["néw.txt", "old name.txt", "renamed", "text", false],
     ["big.bin", null, "added", "unread", true],
   ]);
-  const texts = async (path: string) => (await diff(forest, tree, path)).items.slice(1, 4).map((it) => `${it.kind} ${it.text}`);
+  const texts = async (path: string) =>
+    (await diff(forest, tree, path)).items.slice(1, 4).map((it) => `${it.kind} ${it.text}`);
   assert.deepEqual(await texts("*.txt"), ["added no newline", "note No newline at end of file"]);
   assert.deepEqual(await texts("néw.txt"), ["removed old", "added new", "context line 2"]);
   assert.deepEqual(await texts("docs"), ["removed file"]);
@@ -62,16 +65,27 @@ Deno.test("a long file comes in pages, and a viewed mark lapses when its file ch
 
 Deno.test("comments reach Claude as one prompt, a busy Claude blocks landing, and it can be asked to resolve", async () => {
   await using model = new ScriptedModel();
-  await using forest = await TestForest.open(FILES, (it) => prepareClaude(it.sandbox, model, { trusted: [it.main.path] }));
+  await using forest = await TestForest.open(
+    FILES,
+    (it) => prepareClaude(it.sandbox, model, { trusted: [it.main.path] }),
+  );
   const { api, daemon, main } = forest;
   const tree = await forest.create("work");
   tree.commit("Work", { "list.txt": numbered({ 2: "mine" }) });
   await refused(api.post(`${tree.url}/comments/send`), 409, /no comments/);
-  await api.post(`${tree.url}/comments`, { path: "list.txt", side: "old", line: 9, quote: "line 9", text: "@say:Noted" });
+  await api.post(`${tree.url}/comments`, {
+    path: "list.txt",
+    side: "old",
+    line: 9,
+    quote: "line 9",
+    text: "@say:Noted",
+  });
   await api.post(`${tree.url}/comments`, { path: "list.txt", side: "new", line: 2, quote: "mine", text: "!Why?" });
   const { sessionId } = await api.post<Delivery>(`${tree.url}/comments/send`);
   await daemon.untilSession(sessionId, ({ outcome }) => outcome?.message === "Noted");
-  await model.request(({ prompt }) => prompt.includes("list.txt:2\n> mine\n!Why?\n\nlist.txt:9 (a line that was removed)"));
+  await model.request(({ prompt }) =>
+    prompt.includes("list.txt:2\n> mine\n!Why?\n\nlist.txt:9 (a line that was removed)")
+  );
   assert.deepEqual((await forest.changes(tree)).comments, []);
 
   main.commit("Theirs", { "list.txt": numbered({ 2: "theirs" }) });

@@ -10,12 +10,20 @@ import { ScriptedModel } from "../support/scripted_model.ts";
 
 Deno.test("Claude starts in its worktree once setup has succeeded, even after a failure and a restart", async () => {
   await using model = new ScriptedModel();
-  await using forest = await TestForest.open(FILES, (it) => prepareClaude(it.sandbox, model, { trusted: [it.main.path] }));
+  await using forest = await TestForest.open(
+    FILES,
+    (it) => prepareClaude(it.sandbox, model, { trusted: [it.main.path] }),
+  );
   const { daemon, main, repo } = forest;
   const gate = fifo(forest.sandbox, "gate");
-  await forest.configure({ setup: `env | grep ^ARBORETUM_ | sort | tee -a ../seen\ntest "$(cat ${gate})" = go\necho done` });
+  await forest.configure({
+    setup: `env | grep ^ARBORETUM_ | sort | tee -a ../seen\ntest "$(cat ${gate})" = go\necho done`,
+  });
 
-  const task = await forest.api.post<Task>("/tasks", { repoId: repo.id, prompt: "Please fix the café's cart @say:Hello" });
+  const task = await forest.api.post<Task>("/tasks", {
+    repoId: repo.id,
+    prompt: "Please fix the café's cart @say:Hello",
+  });
   const tree = forest.tree(task.worktree);
   assert.deepEqual([task.sessionId, task.worktree.setup], [null, "running"]);
   const { output } = await forest.untilSetup(tree, ({ output }) => output.includes("WORKTREE"));

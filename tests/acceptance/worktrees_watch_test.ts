@@ -32,7 +32,9 @@ Deno.test("clients are told unasked of worktrees that come, change and go", asyn
   await using forest = await TestForest.open();
   const rows = new Map<string, Worktree>();
   const { message } = forest.daemon.client;
-  message.on((it) => it.type === "worktree" ? rows.set(it.worktree.id, it.worktree) : it.type === "removed" && rows.delete(it.id));
+  message.on((it) =>
+    it.type === "worktree" ? rows.set(it.worktree.id, it.worktree) : it.type === "removed" && rows.delete(it.id)
+  );
   const claudes = forest.main.worktree("claudes", join(forest.main.path, ".claude/worktrees/one"));
   const row = () => rows.values().find(({ path }) => path === claudes.path);
   await until("the new row", message, row);

@@ -71,8 +71,13 @@ export class TestForest extends AsyncDisposableStack {
   expect({ path }: { path: string }, expected: Partial<Worktree>): Promise<Worktree> {
     const matches = (row: Worktree) =>
       row.path === path &&
-      Object.entries(expected).every(([key, value]) => JSON.stringify(row[key as keyof Worktree]) === JSON.stringify(value));
-    return this.daemon.untilWorktree(null, Object.assign(matches, { toString: () => JSON.stringify({ path, ...expected }) }));
+      Object.entries(expected).every(([key, value]) =>
+        JSON.stringify(row[key as keyof Worktree]) === JSON.stringify(value)
+      );
+    return this.daemon.untilWorktree(
+      null,
+      Object.assign(matches, { toString: () => JSON.stringify({ path, ...expected }) }),
+    );
   }
 
   changes({ url }: Tree): Promise<Changes> {

@@ -1,7 +1,7 @@
 // The parsers of git's output: against the real git on random trees, and on random damage.
 
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { diffFiles, diffLines, parseFiles, parsePatch, pathsOf } from "../../core/git/diff.ts";
 import { parseTouches, wasAbsorbed } from "../../core/git/landed.ts";
 import { mergeAll, parseMerges } from "../../core/git/merge.ts";
@@ -14,7 +14,10 @@ import { Sandbox } from "../support/sandbox.ts";
 
 const pieces = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 4 });
 const name = pieces("a", " ", "\n", "\t", "-", ":", "*", "?", "\\", '"', "木", "1 ", "! ", "\uFEFF");
-const text = fc.array(pieces("x", "y", "+", "-", "@@ -1 +1 @@", "diff ", "\\", " ", "é"), { minLength: 1, maxLength: 12 });
+const text = fc.array(pieces("x", "y", "+", "-", "@@ -1 +1 @@", "diff ", "\\", " ", "é"), {
+  minLength: 1,
+  maxLength: 12,
+});
 const tree = fc.uniqueArray(fc.tuple(name, text), { selector: ([path]) => path, minLength: 1, maxLength: 4 });
 
 Deno.test("awkward names and lines survive status, diff, log and merge", async () => {

@@ -14,7 +14,10 @@ Deno.test("a hung git is stopped with its hook, says what it printed, and leaves
   repo.hook("pre-commit", `trap '' TERM; exec 3>${alive}; echo linting; sleep 600`);
   const ended = readFile(alive);
   const git = new Git(repo.path, sandbox.env, { quickMs: 1500, slowMs: 1500 });
-  await assert.rejects(git.run(["commit", "--all", "--message", "x"]), /git commit was stopped after 1.5 s in .*\nlinting/);
+  await assert.rejects(
+    git.run(["commit", "--all", "--message", "x"]),
+    /git commit was stopped after 1.5 s in .*\nlinting/,
+  );
   await ended;
   assert(!repo.has(".git/index.lock"));
 });

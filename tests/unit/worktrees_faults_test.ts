@@ -18,7 +18,9 @@ async function open(context: Context, timeouts?: Timeouts) {
   const stack = new AsyncDisposableStack();
   const forest = stack.use(await openWorktrees(context, timeouts));
   const roster = { list: () => [], start: () => assert.fail(), end: () => assert.fail() };
-  const lifecycle = stack.use(await openLifecycle(context, { ...forest, roster, claude: { prompt: () => assert.fail() } }));
+  const lifecycle = stack.use(
+    await openLifecycle(context, { ...forest, roster, claude: { prompt: () => assert.fail() } }),
+  );
   return { ...lifecycle, [Symbol.asyncDispose]: () => stack.disposeAsync() };
 }
 

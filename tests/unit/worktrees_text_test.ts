@@ -25,7 +25,7 @@ Deno.test("the config file takes comments, lists and trailing commas, and names 
   assert.deepEqual(await parseConfig("// nothing yet\n"), { setup: "", teardown: "" });
   const mistakes = {
     '{\r\n"setup": "a"\r\n"teardown": "b"}': /line 3: comma expected/,
-    '{\n"setup": ["a",\n5]}': /line 3: "setup" must be a command/,
+    '{\n"setup": ["a",\n5]}': /line 2: "setup" must be a command/,
     '{"setup": "a",\n"setup": "b"}': /line 2: "setup" is set twice/,
     "\n[]": /line 2: expected an object/,
     "{\0}\0": /UTF-8/,
@@ -56,7 +56,10 @@ Deno.test("side by side, removed lines face the ones that replace them", () => {
 });
 
 Deno.test("colour carries across lines, and a comment follows its line", () => {
-  assert.deepEqual(colour(LINES, (code) => highlight(code, "js")).get(LINES[4]!), [{ text: "B", colour: "text-code-comment" }]);
+  assert.deepEqual(colour(LINES, (code) => highlight(code, "js")).get(LINES[4]!), [{
+    text: "B",
+    colour: "text-code-comment",
+  }]);
   assert.equal(findAnchor(LINES, { side: "new", line: 9, quote: "}" }), LINES[7]);
   assert.equal(findAnchor(LINES, { side: "new", line: 2, quote: "b" }), undefined);
 });

@@ -1,0 +1,128 @@
+// A worktree's life in the browser.
+
+import assert from "node:assert/strict";
+import { browserTest, DESK, PHONE, TestBrowser } from "../support/browser.ts";
+import { prepareClaude } from "../support/claude.ts";
+import { FILES, numbered, TestForest } from "../support/forest.ts";
+import { ScriptedModel } from "../support/scripted_model.ts";
+
+const CART = { ...FILES, "cart.js": "export function total(items) {\n  return items.length;\n}\n" };
+
+browserTest("from New task through Claude's edit, a comment, commit, land and removal to undo", async () => {
+  await using model = new ScriptedModel();
+  const settings = { permissions: { defaultMode: "acceptEdits" } };
+  await using forest = await TestForest.open(
+    { ...CART, ".arboretum.jsonc": '{ "setup": "echo KEY=1 > .env" }' },
+    ({ sandbox, main }) => prepareClaude(sandbox, model, { trusted: [main.path], settings }),
+  );
+  await using browser = await TestBrowser.open(forest.daemon, DESK);
+  const page = await browser.visit("/");
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).last().click();
+
+  await page.getByRole("button", { name: "New task" }).first().click();
+  await page.getByLabel("Prompt").fill("Sum the cart @edit");
+  await page.getByRole("button", { name: "Start task" }).click();
+  await page.getByText("echo KEY=1 > .env").waitFor();
+  await browser.hydrated();
+  await browser.assertAccessible();
+  await press("Approve");
+  await page.waitForURL("/sessions/*");
+  const session = await forest.daemon.untilSession(null, ({ outcome }) => outcome);
+  const tree = forest.tree(await forest.daemon.untilWorktree(session.worktreeId, Boolean));
+
+  await browser.visit(tree.url);
+  await press("Comment on added line 2");
+  await page.getByRole("textbox", { name: "Comment" }).fill("Import sum @say:Done");
+  await press("Add comment");
+  await press("Send to Claude");
+  await model.request(({ prompt }) => prompt.includes("cart.js:2\n> return sum(items);\nImport sum"));
+  await forest.daemon.untilSession(session.id, ({ outcome }) => outcome?.message === "Done");
+
+  await press("Commit");
+  await page.getByLabel("Message").fill("Sum the cart");
+  await press("Commit");
+  await press("Land");
+  await browser.assertAccessible();
+  await press("Land");
+  await page.getByText("Landed on main").waitFor();
+  assert.equal(forest.main.git("log", "-1", "--format=%s"), "Sum the cart");
+  assert.match(forest.main.read("cart.js"), /sum\(items\)/);
+
+  await press("Remove worktree");
+  await page.getByText("it has a live session").waitFor();
+  await press("Remove anyway");
+  await page.getByText("Removed sum-cart-edit").waitFor();
+  assert(!tree.has("."));
+  await press("Undo");
+  await page.getByRole("heading", { name: "sum-cart-edit" }).waitFor();
+  assert.equal(tree.read(".env"), "KEY=1\n");
+});
+
+browserTest("the diff follows edits, keeps a draft, and works by keyboard on the narrowest phone", async () => {
+  await using forest = await TestForest.open(CART);
+  const tree = await forest.create("a-branch-with-a-very-long-name/that-goes-on-and-on-and-on");
+  tree.write({ "list.txt": numbered({ 2: `<img src=x>${"x".repeat(200)}` }), "cart.js": "const a = 1;\n" });
+  forest.main.commit("Theirs", { "list.txt": numbered({ 2: "theirs" }) });
+  await using browser = await TestBrowser.open(forest.daemon, { ...PHONE, viewport: { width: 320, height: 640 } });
+  const page = await browser.visit(tree.url);
+  const [cart, list] = ["cart.js", "list.txt"].map((name) => page.getByRole("article", { name }));
+  await page.getByRole("button", { name: "Ask Claude to resolve" }).waitFor();
+  await cart!.locator(".text-code-keyword", { hasText: "const" }).waitFor();
+  await cart!.getByLabel("Viewed").check();
+  await cart!.locator("[data-line]").first().waitFor({ state: "detached" });
+
+  await list!.getByRole("button", { name: "Comment on line 1" }).focus();
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await page.getByRole("textbox", { name: "Comment" }).fill("Too long");
+  tree.write({ "list.txt": "above\n" + tree.read("list.txt") });
+  await list!.getByText("above").waitFor();
+  await page.keyboard.press("Control+Enter");
+  await page.getByRole("button", { name: "1 comment" }).waitFor();
+  assert.partialDeepStrictEqual((await forest.changes(tree)).comments, [{ side: "new", line: 3, text: "Too long" }]);
+  await browser.assertAccessible();
+  await page.getByRole("button", { name: "Show side by side" }).click();
+  await browser.assertAccessible();
+});
+
+browserTest("among 2,000 files and a lock file, only what is near the screen is fetched", async () => {
+  await using forest = await TestForest.open();
+  const files = Array.from({ length: 2000 }, (_, n) => [`src/file-${n}.ts`, numbered({ 1: `file ${n}` })]);
+  const tree = (await forest.create("work")).write({
+    ...Object.fromEntries(files),
+    "lock.json": "entry\n".repeat(50_000),
+  });
+  await forest.expect(tree, { changedFiles: 2001 });
+  await using browser = await TestBrowser.open(forest.daemon, DESK);
+  const fetched: string[] = [];
+  browser.page.on("request", (request) => fetched.push(...new URL(request.url()).searchParams.getAll("path")));
+  const page = await browser.visit(tree.url);
+  await page.getByText("file 0", { exact: true }).waitFor();
+  await page.getByLabel("Filter files").fill("1999");
+  await page.getByText("file 1999", { exact: true }).waitFor();
+  assert(fetched.length < 10 && !fetched.includes("lock.json"), String(fetched));
+});
+
+browserTest("a repository's settings are saved, and forgetting it and removing from it can be undone", async () => {
+  await using forest = await TestForest.open();
+  await using browser = await TestBrowser.open(forest.daemon, PHONE);
+  const page = await browser.visit(`/repos/${forest.repo.id}`);
+  await page.getByLabel("Setup hook").fill("echo no database; false");
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.getByText("Settings saved").waitFor();
+  await browser.assertAccessible();
+  await page.getByRole("button", { name: "Forget repository" }).click();
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.waitForFunction(() => document.querySelector("textarea")?.value === "echo no database; false");
+
+  const tree = await forest.create("work");
+  await browser.visit(tree.url);
+  await page.getByRole("log").getByText("no database").waitFor();
+  await page.getByRole("button", { name: "Retry" }).waitFor();
+  await browser.assertAccessible();
+
+  await forest.remove(tree);
+  await browser.visit("/settings");
+  await page.getByRole("button", { name: "Restore work" }).click();
+  await page.getByText("The trash is empty").waitFor();
+  assert(tree.has("list.txt"));
+});
