@@ -13,6 +13,7 @@ import { typeAnswer } from "./dialogs/typist.ts";
 import type { History } from "./history/history.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
 import { Lookout, type Sight } from "./lookout.ts";
+import { Lull } from "./lull.ts";
 import { InputBox } from "./prompts/input_box.ts";
 import { PromptQueue, storedPrompt } from "./prompts/queue.ts";
 import type { Entry } from "./registry.ts";
@@ -22,8 +23,6 @@ import { Story } from "./story.ts";
 
 /** How soon a change on screen is looked at. A busy screen changes all the time, and rarely matters. */
 const LOOK_AFTER_MS: Record<Activity, number> = { waiting: 40, idle: 40, busy: 1000 };
-/** Claude is idle for about 20 ms between a background task's end and the turn that it starts. */
-const IDLE_BLIP_MS = 50;
 
 export interface AgentParts {
   context: Context;
@@ -36,14 +35,14 @@ export interface AgentParts {
 
 export class Agent extends DisposableStack {
   state: AgentState = NO_AGENT;
-  /** Fires after each update, with whether `state` has changed. */
-  readonly updated: Emitter<boolean> = new Emitter();
+  readonly changed: Emitter = new Emitter();
   /** Absent for a session in another terminal. */
   readonly queue: PromptQueue | undefined;
   readonly #parts: AgentParts;
   readonly #story: Story;
   readonly #dialogs: Dialogs;
   readonly #lookout: Lookout;
+  readonly #lull = new Lull();
   readonly #alarm = this.use(new Alarm(() => this.look()));
   #entry: Entry | undefined;
   #sight: Sight | undefined;
@@ -86,7 +85,9 @@ export class Agent extends DisposableStack {
     this.#sight = await this.#lookout.look().catch((error: unknown) => void failure(error));
     this.#update();
     const isIdle = !this.disposed && this.state.activity === "idle" && this.#sight?.activity === "idle";
-    this.queue?.offer(isIdle ? this.#sight?.screen : undefined).catch(failure);
+    const stretch = stretchOf(this.#entry);
+    const onSent = (text: string): void => void (text.startsWith("/") || this.#lull.expectTurn(stretch));
+    this.queue?.offer(isIdle ? this.#sight?.screen : undefined, onSent).catch(failure);
   }
 
   hear(event: HookEvent, closed: AbortSignal): Promise<HookReply> | HookReply {
@@ -109,6 +110,11 @@ export class Agent extends DisposableStack {
       const reason = await typeAnswer(terminal, () => this.#lookout.look(), isIt, choice);
       if (reason) await this.queue?.add(storedPrompt(`I denied that request. ${reason}`));
     });
+  }
+
+  /** It was started with a prompt. */
+  expectTurn(): void {
+    this.#lull.expectTurn();
   }
 
   markRead(): void {
@@ -147,19 +153,17 @@ export class Agent extends DisposableStack {
     const waitingFor = dialog &&
       (entry?.waitingFor ?? (dialog.kind === "permission" ? "permission prompt" : "dialog open"));
     const state = { ...this.#story.state, activity, waitingFor, dialog, queue: this.queue?.list() ?? [] };
-    const changed = !isDeepStrictEqual(state, this.state);
+    if (isDeepStrictEqual(state, this.state)) return;
     this.state = state;
-    this.updated.emit(changed);
+    this.changed.emit();
   }
 
   /** A wait is announced together with its dialog, so until that has been read the session counts as busy. */
   #activityWithoutDialog(sight: Sight | undefined): Activity {
-    const { status, statusUpdatedAt = 0 } = this.#entry ?? {};
-    const activity = status ? activityOf({ status }) : sight?.activity;
-    if (activity !== "idle") return "busy";
-    const remaining = statusUpdatedAt + IDLE_BLIP_MS - Date.now();
-    if (this.state.activity !== "busy" || remaining <= 0 || remaining > IDLE_BLIP_MS) return "idle";
-    this.#alarm.set(remaining);
-    return "busy";
+    const status = this.#entry?.status;
+    const isIdle = (status ? activityOf({ status }) : sight?.activity) === "idle";
+    const doubtMs = this.#lull.doubt(this.#entry, isIdle, this.state.activity === "busy");
+    if (doubtMs > 0) this.#alarm.set(doubtMs);
+    return isIdle && doubtMs === 0 ? "idle" : "busy";
   }
 }

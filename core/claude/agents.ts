@@ -82,7 +82,7 @@ export class Agents implements Disposable {
     const entry = (fresh?: boolean): Entry | undefined => this.entryOf(id, fresh);
     const terminal = this.#sessions.find(id);
     const agent = new Agent(id, { context: this.#context, history: this.#history, terminal, entry });
-    agent.updated.on((changed) => changed && this.changed.emit(id));
+    agent.changed.on(() => this.changed.emit(id));
     this.#agents.set(id, agent);
     this.changed.emit(id);
   }

@@ -16,6 +16,7 @@ import { within } from "./history/patience.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
 import { writeHookScript } from "./hooks/script.ts";
 import { interrupt } from "./interrupt.ts";
+import { fitsInArgument } from "./launcher.ts";
 import { type PromptQueue, storedPrompt } from "./prompts/queue.ts";
 import { cleanPrompt } from "./prompts/text.ts";
 import { Starter } from "./starter.ts";
@@ -62,8 +63,10 @@ export class Claude implements AsyncDisposable {
   }
 
   /** `cwd` is absolute. With `resume` it is ignored. */
-  launch(request: NewSession): Promise<Session> {
-    return this.#starter.start(request);
+  async launch(request: NewSession): Promise<Session> {
+    const session = await this.#starter.start(request);
+    if (request.prompt?.trim() && fitsInArgument(request.prompt)) this.#agents.find(session.state.id)?.expectTurn();
+    return session;
   }
 
   state(sessionId: string): AgentState | undefined {
@@ -109,10 +112,10 @@ export class Claude implements AsyncDisposable {
     await queue.add(prompt);
     if (!isNext) return { queued: true };
 
+    const isQueued = (): boolean => agent.state.queue.some(({ id }) => id === prompt.id);
     const sent = Promise.withResolvers<void>();
-    const stop = agent.updated.on(() => !queue.has(prompt.id) && sent.resolve());
-    await within(DELIVERY_MS, sent.promise).finally(stop);
-    return { queued: queue.has(prompt.id) };
+    await within(DELIVERY_MS, sent.promise).finally(agent.changed.on(() => isQueued() || sent.resolve()));
+    return { queued: isQueued() };
   }
 
   async cancelPrompt(sessionId: string, promptId: string): Promise<void> {

@@ -24,6 +24,7 @@ export function activityOf({ status, report, look }: Observations): Activity {
   if (status !== undefined) return look === "form" ? "waiting" : "busy";
 
   const reported = report?.match(/(?:^|:)state=(\w+)/)?.[1];
+  if (look === undefined) return "idle";
   if (look === "blank") return "busy";
   if (look !== "ready" && look !== "working") return "waiting";
   if (reported === "blocked") return "waiting";

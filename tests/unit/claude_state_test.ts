@@ -18,7 +18,7 @@ const TABLE: [string, Observations, string][] = [
   ["start-up", { look: "blank" }, "busy"],
   ["a start-up dialog", { look: "form" }, "waiting"],
   ["a sign-in screen", { look: "other" }, "waiting"],
-  ["the resume picker in another terminal", {}, "waiting"],
+  ["start-up or the resume picker, in another terminal", {}, "idle"],
   ["no registry, at the prompt", { look: "ready", report: "state=done:app=claude-code" }, "idle"],
   ["no registry, working by its footer", { look: "working" }, "busy"],
   ["no registry, working by its report", { look: "ready", report: "state=working" }, "busy"],

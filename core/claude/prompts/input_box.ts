@@ -49,11 +49,13 @@ export class InputBox {
     if (!text) return draft;
 
     const before = draft;
-    const tail = squeeze(text).slice(-TAIL_CHARS);
     if (!await this.#write(paste((before ? " " : "") + guardEnding(text)), (now) => now === before)) return undefined;
-    draft = await this.#draft((now) => squeeze(now).endsWith(tail) || /\[[^[]*text#\d+[^[]*\]$/.test(squeeze(now)));
-    await delay(AFTER_PASTE_MS);
-    return draft;
+    return await lookUntil(this.#terminal, async () => {
+      const typed = findInputBox(await this.#terminal.screen())?.draft;
+      if (!typed || !endsIn(typed, text)) return undefined;
+      await delay(AFTER_PASTE_MS);
+      return findInputBox(await this.#terminal.screen())?.draft === typed && typed;
+    });
   }
 
   /** Presses Enter while the box holds exactly `draft`. Resolves with whether it was pressed. */
@@ -85,4 +87,11 @@ export class InputBox {
     });
     return result === "written";
   }
+}
+
+/** Claude scrolls a long text, shows a long paste as a tag, and follows a command with a hint of its arguments. */
+function endsIn(draft: string, text: string): boolean {
+  const [shown, typed] = [squeeze(draft), squeeze(text)];
+  return shown.endsWith(typed.slice(-Math.min(TAIL_CHARS, shown.length))) || /text#\d+[^[]*\]$/.test(shown) ||
+    (text.startsWith("/") && shown.startsWith(typed));
 }

@@ -41,13 +41,10 @@ export class PromptQueue {
     this.#wake = wake;
   }
 
+  /** The one being typed is still among them. */
   list(): QueuedPrompt[] {
-    return this.#prompts.map(({ id, text, imagePaths }) => ({ id, text, images: imagePaths.length }));
-  }
-
-  /** Whether the prompt is still waiting, or being typed. */
-  has(promptId: string): boolean {
-    return this.#sending?.id === promptId || this.#prompts.some(({ id }) => id === promptId);
+    const prompts = new Set([...this.#sending ? [this.#sending] : [], ...this.#prompts]);
+    return [...prompts].map(({ id, text, imagePaths }) => ({ id, text, images: imagePaths.length }));
   }
 
   async add(prompt: StoredPrompt): Promise<void> {
@@ -60,12 +57,14 @@ export class PromptQueue {
 
   async cancel(promptId: string): Promise<void> {
     if (this.#sending?.id === promptId) throw new Refusal("conflict", "Cannot cancel the prompt: it is being sent");
-    if (!this.has(promptId)) throw new Refusal("not_found", `Cannot cancel prompt "${promptId}": it is not queued`);
+    if (!this.#prompts.some(({ id }) => id === promptId)) {
+      throw new Refusal("not_found", `Cannot cancel prompt "${promptId}": it is not queued`);
+    }
     await this.#save(this.#prompts.filter(({ id }) => id !== promptId));
   }
 
   /** Sends the next prompt if it is time. `screen` is undefined unless Claude is idle. */
-  async offer(screen: Screen | undefined): Promise<void> {
+  async offer(screen: Screen | undefined, onSent: (text: string) => void): Promise<void> {
     const [next] = this.#prompts;
     const draft = screen && findInputBox(screen)?.draft;
     if (this.#sending) return;
@@ -81,6 +80,7 @@ export class PromptQueue {
     let sent = false;
     try {
       sent = await this.#send(next);
+      if (sent) onSent(next.text);
     } finally {
       this.#sending = this.#calm = undefined;
       this.#wake(sent ? 0 : RETRY_MS);

@@ -14,7 +14,7 @@ export function cleanPrompt(text: string): string {
   return printable(text).trim();
 }
 
-/** After a backslash, Enter starts a new line. After a mention or a command, it accepts a completion. */
+/** After a backslash, Enter starts a new line. After a mention, it accepts a completion. */
 export function guardEnding(text: string): string {
-  return /\\$|(^|\s)[@/#:]\S*$/.test(text.slice(-1000)) ? `${text} ` : text;
+  return /\\$|(^|\s)[@#:]\S*$|\s\/\S*$/.test(text.slice(-1000)) ? `${text} ` : text;
 }

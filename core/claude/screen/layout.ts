@@ -37,7 +37,7 @@ export function isFence(line: string, cols: number): boolean {
 }
 
 export function findInputBox({ lines, undimmed }: Grid): InputBox | undefined {
-  const bottom = lines.findLastIndex((line) => /^─{2,}\s*$/.test(line));
+  const bottom = lines.findLastIndex((line) => /^─{2,}( ↓ \d+ more.*─)?\s*$/.test(line));
   if (bottom < 1) return undefined;
   const first = lines.findLastIndex((line, row) => row < bottom && /^\S/.test(line));
   const typed = (from: number): string => undimmed.slice(from, bottom).map((line) => line.slice(2)).join("\n").trim();
@@ -47,6 +47,7 @@ export function findInputBox({ lines, undimmed }: Grid): InputBox | undefined {
       lines.slice(bottom + 1).filter((line) => line.trim()).length <= 2;
     return isDraft ? { top: -1, draft: typed(0) } : undefined;
   }
+  if (/^─+ ↑ \d+ more/.test(lines[first] ?? "")) return { top: first, draft: typed(first + 1) };
   // The upper rule carries the conversation's name, once it has been given one. `!` is the prompt of shell mode.
   const prompt = lines[first]?.match(/^([❯!])(\s|$)/)?.[1];
   if (!prompt || !/^─.*─\s*$/.test(lines[first - 1] ?? "─ ─")) return undefined;

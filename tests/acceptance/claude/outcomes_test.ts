@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { PATHS, Rig } from "../../support/claude_rig.ts";
+import { until } from "../../support/until.ts";
 
 for (const path of PATHS) {
   Deno.test(`by ${path}: a turn is finished, failed, or finished with a shell still running`, async () => {
@@ -41,6 +42,20 @@ Deno.test("a finished turn stays unread across restarts, until it is looked at",
   assert.equal((await claude.finished("Again")).unread, true);
   await claude.post("read");
   assert.equal((await claude.get()).unread, false);
+});
+
+Deno.test("a session that has been given a prompt is not idle until it has answered", async () => {
+  await using rig = await Rig.start();
+  const idleAfter: (string | undefined)[] = [];
+  rig.daemon.client.message.on((message) => {
+    const session = message.type === "session" ? message.session : undefined;
+    if (session?.activity === "idle" && session.queue.length === 0) idleAfter.push(session.outcome?.message);
+  });
+  const claude = await rig.claude({ prompt: "First" });
+  await claude.prompt("Second");
+  await claude.prompt("Third");
+  await until("the last turn to end", rig.daemon.changed, () => idleAfter.length > 0);
+  assert.equal(idleAfter[0], "You said: Third");
 });
 
 Deno.test("a session follows /clear to its new conversation", async () => {

@@ -177,3 +177,18 @@ Deno.test("a request that the user's own hook answers leaves the queue while its
   await claude.finished();
   assert(rig.has("built.txt"));
 });
+
+Deno.test("a request that the user's own hook denies at once never takes the place of the next", async () => {
+  const decision = { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "deny" } } };
+  const command = `! grep -q first.txt || echo '${JSON.stringify(decision)}'`;
+  await using rig = await Rig.start({
+    settings: { hooks: { PermissionRequest: [{ hooks: [{ type: "command", command }] }] } },
+  });
+  const claude = await rig.claude({ prompt: "Make them @two" });
+
+  await claude.terminal().shows(/Bash command[^]*touch second\.txt/);
+  const { dialog } = await claude.until(({ dialog }) => dialog?.detail === "touch second.txt");
+  await claude.choose(dialog!, "allow");
+  await claude.finished();
+  assert.deepEqual([rig.has("first.txt"), rig.has("second.txt")], [false, true]);
+});

@@ -37,6 +37,20 @@ Deno.test("prompts wait behind a dialog, can be cancelled, and go in order once 
   assert(!rig.has("built.txt"));
 });
 
+Deno.test("images go with their own prompt, and not with the next", async () => {
+  await using rig = await Rig.start();
+  const claude = await rig.claude();
+  const pixel = Uint8Array.fromBase64(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
+  );
+  const upload = async () => (await rig.daemon.api.post<{ id: string }>("/images", new Blob([pixel]))).id;
+  await claude.post("prompt", { text: "Compare these", images: [await upload(), await upload()] });
+  await claude.prompt("And in words");
+
+  assert.equal((await rig.model.request("Compare these")).images, 2);
+  assert.equal((await rig.model.request("And in words")).images, 0);
+});
+
 Deno.test("a draft in the terminal is neither sent nor lost", async () => {
   await using rig = await Rig.start();
   const claude = await rig.claude();
