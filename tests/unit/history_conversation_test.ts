@@ -71,10 +71,11 @@ Deno.test("the last reply and the pending calls are those of the current turn", 
   const command = "echo ".repeat(10_000);
   const writer = world.write().call("killed", "Bash", {}).prompt("Again").reply("On it");
   writer.call("a", "Read", {}).call("b", "Bash", { command }).result("a", "");
-  world.write(undefined, `${writer.id}/subagents/agent-1`).prompt("Help").call("c", "Write", {});
+  const { path } = world.write(undefined, `${writer.id}/subagents/agent-1`).prompt("Help").call("c", "Write", {});
+  writeFileSync(path.replace(".jsonl", ".meta.json"), '{"agentType":"Explore"}');
   assert.deepEqual(await history.pendingToolUses(writer.id), [
     { id: "b", name: "Bash", input: { command } },
-    { id: "c", name: "Write", input: {} },
+    { id: "c", name: "Write", input: {}, subagent: "Explore" },
   ]);
   assert.equal((await history.lastReply(writer.id))?.text, "On it");
   writer.prompt([{ type: "text", text: "[Request interrupted by user]" }]);

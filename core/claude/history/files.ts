@@ -3,7 +3,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { parseRecord } from "./records.ts";
+import { type Fields, parseRecord } from "./records.ts";
 
 /** Nothing that could leave a folder or pass for a flag. Old versions kept `agent-*` files among the sessions. */
 const ID = /^(?!agent-)\w[\w-]{0,99}$/;
@@ -64,9 +64,13 @@ export async function findSubagent(session: TranscriptFile, id: string): Promise
   const named = fileAt(join(subagentsDir(session), `agent-${id}.jsonl`));
   if (named) return named;
   for (const file of await subagentsOf(session)) {
-    const meta = await readFile(file.path.replace(/\.jsonl$/, ".meta.json"), "utf8").catch(() => "");
-    if (parseRecord(meta)?.toolUseId === id) return file;
+    if ((await metaOf(file)).toolUseId === id) return file;
   }
+}
+
+/** What Claude Code notes of a subagent beside its transcript. */
+export async function metaOf({ path }: TranscriptFile): Promise<Fields> {
+  return parseRecord(await readFile(path.replace(/\.jsonl$/, ".meta.json"), "utf8").catch(() => "")) ?? {};
 }
 
 function subagentsDir(session: TranscriptFile): string {

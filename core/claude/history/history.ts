@@ -5,10 +5,11 @@ import type { HistoryList, PastConversation } from "../../../protocol/history.ts
 import type { Context } from "../../context.ts";
 import { Catalog, type Listing } from "./catalog.ts";
 import { Conversations } from "./conversations.ts";
-import { subagentsOf, type TranscriptFile } from "./files.ts";
+import { metaOf, subagentsOf, type TranscriptFile } from "./files.ts";
 import { follow } from "./follow.ts";
 import { pageBefore, WHOLE } from "./pages.ts";
 import { within } from "./patience.ts";
+import { text } from "./records.ts";
 import { newestFirst, search } from "./search.ts";
 import { titleOf } from "./summary.ts";
 import { Transcript } from "./transcript.ts";
@@ -25,6 +26,8 @@ export interface PendingToolUse {
   id: string;
   name: string;
   input: Record<string, unknown>;
+  /** The type of the subagent that made the call, if one did. */
+  subagent?: string;
 }
 
 export interface LastReply {
@@ -96,7 +99,8 @@ export class History implements AsyncDisposable {
       const turn = await latestTurn(file);
       const answered = new Set(turn.map((entry) => entry.kind === "result" && entry.callId));
       const calls = turn.filter((entry) => entry.kind === "call").filter(({ callId }) => !answered.has(callId));
-      pending.push(...calls.map(({ callId, name, input }) => ({ id: callId, name, input })));
+      const caller = file === session ? {} : { subagent: text((await metaOf(file)).agentType) || "unnamed" };
+      pending.push(...calls.map(({ callId, name, input }) => ({ id: callId, name, input, ...caller })));
     }
     return pending;
   }
