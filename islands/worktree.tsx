@@ -8,7 +8,7 @@ import type { Overview } from "../protocol/live.ts";
 
 export default function WorktreePage({ overview, ...data }: WorktreeData & { overview: Overview }): VNode {
   return (
-    <Shell overview={overview} title={data.worktree.branch ?? folderName(data.worktree.path)}>
+    <Shell ownHeader overview={overview} title={data.worktree.branch ?? folderName(data.worktree.path)}>
       <WorktreeView {...data} />
     </Shell>
   );

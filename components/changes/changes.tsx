@@ -72,6 +72,12 @@ function Review({ worktree, initial }: { worktree: Worktree; initial?: ChangesDa
           <div class="flex min-h-full flex-col gap-3 p-2 @2xl:p-3">
             <Notice>{error ?? worktree.problem}</Notice>
             <Warnings worktree={worktree} />
+            {files.length > 0 && comments.size === 0 && (
+              <p class="px-1 text-xs text-muted">
+                <span class="pointer-coarse:hidden">Click a line's number</span>
+                <span class="not-pointer-coarse:hidden">Tap a line</span> to leave Claude a comment.
+              </p>
+            )}
             {page.files.map((file) => (
               <FileCard key={file.path} worktreeId={id} file={file} comments={comments.get(file.path)} split={split} />
             ))}

@@ -51,8 +51,10 @@ export function DiffTable({ worktreeId, path, lines, comments, split }: Props): 
       )}
     </>
   );
-  const cell = (line: DiffLine | undefined, side?: "old" | "new"): VNode =>
-    !line ? <div class="bg-ground" /> : (
+  // Nothing is left out above a hunk that starts the file.
+  const isWhole = (first?.new ?? first?.old) === 1;
+  const cell = (line: DiffLine | undefined, side?: "old" | "new"): VNode | null =>
+    isWhole && line === lines[0] ? null : !line ? <div class="bg-ground" /> : (
       <Line
         line={line}
         number={side ? line[side] : line.new ?? line.old}

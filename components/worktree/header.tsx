@@ -1,6 +1,6 @@
 // The top of a worktree's page: where it is, how it stands, and who works in it.
 
-import { GitBranch, GitMerge, LoaderCircle, Lock, Trash2 } from "lucide-preact";
+import { ChevronLeft, GitBranch, GitMerge, LoaderCircle, Lock, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../live/live.ts";
@@ -8,7 +8,7 @@ import { worktreeActions } from "../sessions/actions.ts";
 import { titleOf } from "../sessions/standing.ts";
 import { StandingMark } from "../sessions/standing_mark.tsx";
 import { Badge } from "../ui/badge.tsx";
-import { Button } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { folderName } from "../ui/words.ts";
 import { useRemoval } from "./removal.tsx";
@@ -22,10 +22,11 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
 
   return (
     <header class="flex flex-col gap-2 border-b bg-surface px-3 py-2">
-      <div class="flex items-start gap-2">
+      <div class="flex items-center gap-1 lg:items-start">
+        <IconButton icon={ChevronLeft} label="Dashboard" href="/" class="-ml-2 lg:hidden" />
         <div class="flex min-w-0 flex-1 flex-col gap-0.5">
-          <div class="flex min-h-8 items-center gap-2">
-            <GitBranch size={16} class="text-muted" />
+          <div class="flex items-center gap-2 lg:min-h-8">
+            <GitBranch size={16} class="text-muted max-lg:hidden" />
             <h1 class="truncate font-semibold">{branch ?? `${folderName(path)} (detached)`}</h1>
             {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
             {locked !== undefined && <Badge icon={Lock} title={locked}>Locked</Badge>}

@@ -38,7 +38,7 @@ export function Setup(
   return (
     <section
       aria-label="Setup"
-      class="flex max-h-[70%] shrink-0 flex-col gap-3 overflow-y-auto border-b bg-surface p-3"
+      class="flex max-h-[70%] shrink-0 flex-col last:max-h-none last:shrink gap-3 overflow-y-auto border-b bg-surface p-3"
     >
       <div>
         <h2 class="flex items-center gap-2 text-sm font-semibold">

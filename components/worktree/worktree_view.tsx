@@ -37,11 +37,12 @@ export function WorktreeView({ worktree: { id, path }, setup, changes }: Worktre
   }, [newest]);
 
   if (!worktree) return <Removed id={id} path={path} />;
+  const hasMore = !worktree.setup || worktree.changedFiles > 0 || worktree.ahead > 0;
   return (
     <>
       <Header worktree={worktree} />
       {worktree.setup && <Setup worktree={worktree} initial={setup} />}
-      <Changes worktreeId={id} initial={changes} />
+      {hasMore && <Changes worktreeId={id} initial={changes} />}
     </>
   );
 }
