@@ -9,18 +9,36 @@ import { Code } from "../components/ui/layout.tsx";
 import { Notice } from "../components/ui/notice.tsx";
 import { submits, useAction } from "../components/ui/use_action.ts";
 
+/** A token is 64 characters, and a pairing code 8. */
+const LONGEST_CODE = 20;
+
+function present(secret: string): Promise<unknown> {
+  const text = secret.replace(/^\s*(Token|Code):/, "").trim();
+  return text.length > LONGEST_CODE ? api.post("/auth/login", { token: text }) : api.post("/auth/pair", { code: text });
+}
+
 export default function Login({ next }: { next: string }): VNode {
   const [secret, setSecret] = useState("");
   const proceed = (): void => location.replace(next);
-  const signIn = useAction(() => api.post("/auth/login", { token: secret.replace(/^\s*Token:/, "") }).then(proceed));
-  // A link from another site arrives without the cookie, which this page's own requests do carry.
-  useEffect(() => void api.get("/auth/me").then(proceed, () => {}), []);
+  const signIn = useAction((text: string) => present(text).then(proceed));
+  useEffect(() => {
+    function arrive(): void {
+      // A QR code's link has the pairing code in its fragment.
+      const code = location.hash.match(/^#(\w{4}-\w{4})$/)?.[1];
+      if (code) history.replaceState(null, "", location.pathname + location.search);
+      // A link from another site arrives without the cookie, which this page's own requests do carry.
+      api.get("/auth/me").then(proceed, () => void (code && signIn.run(code)));
+    }
+    arrive();
+    addEventListener("hashchange", arrive);
+    return () => removeEventListener("hashchange", arrive);
+  }, []);
 
   return (
     <main class="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-5 px-5 pb-[15vh]">
       <img src="/icon.svg" alt="" width={44} height={44} />
       <h1 class="text-xl font-semibold">Sign in to Arboretum</h1>
-      <form class="flex flex-col gap-3" onSubmit={submits(signIn.run)}>
+      <form class="flex flex-col gap-3" onSubmit={submits(() => signIn.run(secret))}>
         <Field label="Token or pairing code">
           <TextInput
             {...VERBATIM}
@@ -35,7 +53,8 @@ export default function Login({ next }: { next: string }): VNode {
       </form>
       <p class="text-sm text-muted">
         The token was printed when Arboretum first started, and <Code>arboretum token</Code>{" "}
-        makes a new one. A device that is signed in shows a pairing code under Settings.
+        makes a new one. For a pairing code, run{" "}
+        <Code>arboretum pair</Code>, or open Settings on a device that is signed in.
       </p>
     </main>
   );

@@ -1,18 +1,51 @@
 // Settings: devices, notifications, repositories and the trash.
 
+import { Plus } from "lucide-preact";
 import type { VNode } from "preact";
+import { RepoList } from "../components/repos/repo_list.tsx";
+import { Devices } from "../components/settings/devices.tsx";
+import { Notifications } from "../components/settings/notifications.tsx";
+import { PushLog } from "../components/settings/push_log.tsx";
+import { TerminalSettings } from "../components/settings/terminal.tsx";
+import { openOverlay } from "../components/shell/overlays.tsx";
 import { Shell } from "../components/shell/shell.tsx";
-import { PageBody } from "../components/ui/layout.tsx";
+import { Trash } from "../components/trash/trash.tsx";
+import { Button } from "../components/ui/button.tsx";
+import { PageBody, Section } from "../components/ui/layout.tsx";
+import type { Device } from "../protocol/devices.ts";
 import type { Overview } from "../protocol/live.ts";
+import type { PushLogEntry, PushSettings } from "../protocol/push.ts";
+import type { TrashEntry } from "../protocol/trash.ts";
 
 export interface SettingsProps {
   overview: Overview;
+  /** The device that is looking at the page. */
+  deviceId: string;
+  devices: Device[];
+  push: PushSettings;
+  pushLog: PushLogEntry[];
+  trash: TrashEntry[];
 }
 
-export default function Settings({ overview }: SettingsProps): VNode {
+export default function Settings({ overview, deviceId, devices, push, pushLog, trash }: SettingsProps): VNode {
   return (
     <Shell overview={overview} title="Settings" page="settings">
-      <PageBody title="Settings" />
+      <PageBody title="Settings">
+        <Devices initial={devices} ownId={deviceId} />
+        <Notifications initial={push} />
+        <PushLog initial={pushLog} />
+        <TerminalSettings />
+        <Section
+          id="repositories"
+          title="Repositories"
+          actions={<Button icon={Plus} onClick={() => openOverlay({ name: "addRepo" })}>Add a repository</Button>}
+        >
+          <RepoList />
+        </Section>
+        <Section id="trash" title="Trash">
+          <Trash initial={trash} />
+        </Section>
+      </PageBody>
     </Shell>
   );
 }

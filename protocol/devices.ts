@@ -9,6 +9,8 @@ export interface Device {
   lastUsedAt: number;
 }
 
+export const CODE_LIFETIME_MS: number = 5 * 60_000;
+
 /** Signs in one more browser, once. */
 export interface PairingOffer {
   /** Such as `K7QM-2XWD`. */

@@ -9,7 +9,11 @@ const page: Page = define.page(({ Component }) => (
         content="width=device-width, initial-scale=1, viewport-fit=cover, interactive-widget=resizes-content"
       />
       <title>Arboretum</title>
+      <meta name="theme-color" media="(prefers-color-scheme: light)" content="#ffffff" />
+      <meta name="theme-color" media="(prefers-color-scheme: dark)" content="#171a18" />
       <link rel="icon" href="/icon.svg" />
+      <link rel="apple-touch-icon" href="/icons/apple.png" />
+      <link rel="manifest" href="/manifest.webmanifest" />
       <link rel="stylesheet" href="/styles.css" />
     </head>
     <body class="bg-ground font-sans text-ink antialiased">

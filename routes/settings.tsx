@@ -2,7 +2,16 @@ import { define, type Handlers, type Page } from "../host/define.ts";
 import Settings, { type SettingsProps } from "../islands/settings.tsx";
 
 export const handler: Handlers<SettingsProps> = define.handlers({
-  GET: ({ state: { daemon } }) => ({ data: { overview: daemon.overview() } }),
+  GET: ({ state: { daemon, device } }) => ({
+    data: {
+      overview: daemon.overview(),
+      deviceId: device.id,
+      devices: daemon.devices.list(),
+      push: daemon.push.subscriptions.settings(device.id),
+      pushLog: daemon.push.journal.list(),
+      trash: daemon.lifecycle.trash.list(),
+    },
+  }),
 });
 
 const page: Page<SettingsProps> = define.page(({ data }) => <Settings {...data} />);

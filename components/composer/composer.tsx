@@ -1,7 +1,8 @@
 // Sends prompts from a native text box. The daemon queues them until Claude is idle.
 
-import { ArrowUp, Square } from "lucide-preact";
+import { ArrowUp, ImagePlus, Square } from "lucide-preact";
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { NewPrompt, SessionSummary } from "../../protocol/sessions.ts";
 import { api } from "../live/api.ts";
 import { useLive } from "../live/live.ts";
@@ -13,15 +14,20 @@ import { submits, useAction } from "../ui/use_action.ts";
 import { useKeys } from "../ui/use_keys.ts";
 import { useStored } from "../ui/use_stored.ts";
 import { Queue } from "./queue.tsx";
+import { Thumbnails } from "./thumbnails.tsx";
+import { IMAGE_TYPES, useImages } from "./use_images.ts";
 
 export function Composer({ session }: { session: SessionSummary }): VNode {
   const path = `/sessions/${session.id}`;
   const [text, setText] = useStored(`draft.${session.id}`, "");
+  const images = useImages(session.id);
+  const picker = useRef<HTMLInputElement>(null);
   const send = useAction(async () => {
-    await api.post(`${path}/prompt`, { text } satisfies NewPrompt);
+    await api.post(`${path}/prompt`, { text, images: images.ids } satisfies NewPrompt);
     setText("");
+    images.remove(images.ids);
   });
-  const canSend = !useLive().offline.value && text.trim() !== "";
+  const canSend = !useLive().offline.value && images.uploading === 0 && (text.trim() !== "" || images.ids.length > 0);
   const submit = submits(() => canSend && send.run());
   useKeys({ c: () => document.getElementById("prompt")?.focus() });
 
@@ -33,15 +39,37 @@ export function Composer({ session }: { session: SessionSummary }): VNode {
   }
 
   return (
-    <form class="flex flex-col gap-2" onSubmit={submit}>
+    <form
+      class={`flex flex-col gap-2 rounded-md outline-offset-4 outline-accent ${
+        images.dragging ? "outline-2 outline-dashed" : ""
+      }`}
+      onSubmit={submit}
+    >
       <Queue session={session} />
-      <Notice>{send.error}</Notice>
+      <Notice>{images.error ?? send.error}</Notice>
+      <Thumbnails images={images} />
       <div class="flex items-end gap-2">
+        <IconButton icon={ImagePlus} label="Attach images" class="-mr-1" onClick={() => picker.current?.click()} />
+        <input
+          ref={picker}
+          type="file"
+          accept={IMAGE_TYPES}
+          multiple
+          hidden
+          onChange={({ currentTarget }) => {
+            images.add([...currentTarget.files ?? []]);
+            currentTarget.value = "";
+          }}
+        />
         <TextArea
           id="prompt"
           rows={1}
           aria-label="Prompt"
-          placeholder={session.activity === "idle" ? "Message Claude" : "Queue a message"}
+          placeholder={images.dragging
+            ? "Drop to attach"
+            : session.activity === "idle"
+            ? "Message Claude"
+            : "Queue a message"}
           class="max-h-40 resize-none py-1! field-sizing-content touch:py-2!"
           value={text}
           readOnly={send.busy}

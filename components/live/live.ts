@@ -9,6 +9,7 @@ import type { ServerMessage } from "../../protocol/messages.ts";
 import { ApiError } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
+import { flushConnections, onWake } from "../pwa/wake.ts";
 import { api } from "./api.ts";
 
 /** A change keeps the item's place, and a new item goes last, so that rows stay where they are. */
@@ -54,12 +55,11 @@ export class Live {
     client.message.on((message) => this.#apply(message));
     client.linkChanged.on((connected) => {
       this.offline.value = !connected;
-      if (!connected) api.get("/auth/me").catch(leaveIfSignedOut);
+      if (connected) return;
+      flushConnections();
+      api.get("/auth/me").catch(leaveIfSignedOut);
     });
-    // After sleep or a change of network, a dead socket still claims to be open.
-    const probe = (): void => void (document.hidden || client.probe());
-    for (const event of ["online", "pageshow", "focus"]) addEventListener(event, probe);
-    document.addEventListener("visibilitychange", probe);
+    onWake(() => client.probe());
     return client;
   }
 

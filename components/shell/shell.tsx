@@ -2,9 +2,11 @@
 
 import { WifiOff } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Overview } from "../../protocol/live.ts";
 import { Live, LiveContext, useLive } from "../live/live.ts";
+import { useApp } from "../pwa/use_app.ts";
+import { useVisibleHeight } from "../pwa/use_visible_height.ts";
 import { Toaster } from "../ui/toast.tsx";
 import { Announcer } from "./announcer.tsx";
 import { type PageName, Sidebar, TopBar } from "./navigation.tsx";
@@ -32,7 +34,8 @@ export function Shell({ overview, ...props }: ShellProps): VNode {
 
 export function LiveProvider({ overview, children }: Pick<ShellProps, "overview" | "children">): VNode {
   const [live] = useState(() => new Live(overview));
-  useEffect(() => void live.client, []);
+  useApp(live);
+  useVisibleHeight();
   return <LiveContext.Provider value={live}>{children}</LiveContext.Provider>;
 }
 

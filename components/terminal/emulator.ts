@@ -27,6 +27,8 @@ export function openEmulator(parent: HTMLElement, fontSize: number): Terminal {
   swallowQueries(terminal.parser);
   ignoreAbsurdCounts(terminal.parser);
   terminal.open(parent);
+  // Android's keyboards duplicate text in xterm.js, so a finger types into the key bar's own box.
+  if (matchMedia("(pointer: coarse)").matches) terminal.textarea?.setAttribute("inputmode", "none");
   return terminal;
 }
 

@@ -11,9 +11,9 @@ import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { useSettled } from "../ui/use_steady.ts";
 import { FindBar } from "./find_bar.tsx";
+import { KeyBar } from "./key_bar.tsx";
+import { TextSize, useTextSize } from "./text_size.tsx";
 import type { TerminalView } from "./view.ts";
-
-const FONT_PX = 13;
 
 const loadView = (): Promise<typeof import("./view.ts")> => import("./view.ts");
 
@@ -26,6 +26,7 @@ export function Terminal({ session, observer }: { session: SessionSummary; obser
   const [fitted, setFitted] = useState(true);
   const [finding, setFinding] = useState(false);
   const [problem, setProblem] = useState<string>();
+  const [fontSize, setFontSize] = useTextSize();
   const offline = live.offline.value;
   const takesKeys = !observer && !offline && session.status !== "exited";
   // The grid lags the room for a moment whenever either changes.
@@ -37,7 +38,7 @@ export function Terminal({ session, observer }: { session: SessionSummary; obser
       client: live.client,
       sessionId: session.id,
       mode: observer ? "observer" : "interactive",
-      fontSize: FONT_PX,
+      fontSize,
       multiline: session.command === "claude",
       onFind: () => setFinding(true),
       onFitted: setFitted,
@@ -54,18 +55,29 @@ export function Terminal({ session, observer }: { session: SessionSummary; obser
     if (view) view.terminal.options.disableStdin = !takesKeys;
   }, [view, takesKeys]);
 
+  useEffect(() => view?.setFontSize(fontSize), [view, fontSize]);
+
   return (
-    <div class="relative isolate flex min-h-0 min-w-0 flex-1 bg-terminal py-1.5 pl-2 scheme-dark">
-      <div
-        ref={room}
-        class={`min-w-0 flex-1 overflow-auto bg-terminal font-mono text-terminal-ink ${offline ? "opacity-50" : ""}`}
-      />
-      <div class="absolute top-2 right-4 z-20 flex max-w-[calc(100%-2rem)] flex-col items-end gap-2 text-ink">
-        {finding && view && <FindBar view={view} onClose={() => setFinding(false)} />}
-        {offersFit && <Button icon={Maximize2} onClick={() => view?.attachment.fit()}>Fit to this screen</Button>}
-        {offline && <Badge tone="danger" icon={WifiOff}>Link down: keys are not sent</Badge>}
-        <Notice>{problem}</Notice>
+    <div class="flex min-h-0 min-w-0 flex-1 flex-col bg-terminal scheme-dark">
+      <div class="relative isolate flex min-h-0 flex-1 py-1.5 pl-2">
+        <div
+          ref={room}
+          class={`min-w-0 flex-1 touch-pan-x touch-pinch-zoom overflow-auto overscroll-contain bg-terminal font-mono text-terminal-ink **:[touch-action:inherit] ${
+            offline ? "opacity-50" : ""
+          }`}
+        />
+        <div class="absolute top-2 right-4 z-20 flex max-w-[calc(100%-2rem)] flex-col items-end gap-2 text-ink">
+          {finding && view && <FindBar view={view} onClose={() => setFinding(false)} />}
+          {offersFit && <Button icon={Maximize2} onClick={() => view?.attachment.fit()}>Fit to this screen</Button>}
+          {offline && <Badge tone="danger" icon={WifiOff}>Link down: keys are not sent</Badge>}
+          <Notice>{problem}</Notice>
+        </div>
       </div>
+      {!observer && session.status !== "exited" && (
+        <KeyBar terminal={takesKeys ? view?.terminal : undefined} tucked={session.command === "claude"}>
+          <TextSize value={fontSize} onChange={setFontSize} />
+        </KeyBar>
+      )}
     </div>
   );
 }

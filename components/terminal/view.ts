@@ -6,6 +6,7 @@ import type { Attachment, Client } from "../../protocol/client.ts";
 import { MAX_COLS, MAX_ROWS, MIN_COLS, MIN_ROWS } from "../../protocol/limits.ts";
 import { accelerate, openEmulator } from "./emulator.ts";
 import { addShortcuts, type TerminalShortcuts } from "./shortcuts.ts";
+import { scrollByTouch } from "./touch.ts";
 
 /** Another viewer's grid is scaled down to this, and panned if it still does not fit. */
 const SMALLEST_FONT_PX = 9;
@@ -32,13 +33,18 @@ export class TerminalView {
   readonly #room: HTMLElement;
   readonly #options: ViewOptions;
   readonly #closed = new AbortController();
+  #fontSize: number;
   /** At the full font size. */
   #cell: { width: number; height: number };
+  /** False from when the user pans a grid that is too large until they next type. */
+  #followsCursor = true;
+  #isFitted = true;
 
   /** `room` is the box to fill. It scrolls when the grid is larger. */
   constructor(room: HTMLElement, options: ViewOptions) {
     this.#room = room;
     this.#options = options;
+    this.#fontSize = options.fontSize;
     const terminal = this.terminal = openEmulator(room, options.fontSize);
     terminal.loadAddon(this.search);
     addShortcuts(terminal, options);
@@ -53,8 +59,16 @@ export class TerminalView {
     });
     if (options.mode === "interactive") this.#sendInput();
     this.#followRoom();
+    this.#followCursor();
+    scrollByTouch(room, terminal, this.#closed.signal);
     // Each renderer rounds its cells in its own way.
     accelerate(terminal, this.#closed.signal).then(() => this.#remeasure(), () => {});
+  }
+
+  setFontSize(fontSize: number): void {
+    if (fontSize === this.#fontSize) return;
+    this.#fontSize = fontSize;
+    this.#remeasure();
   }
 
   close(): void {
@@ -81,9 +95,25 @@ export class TerminalView {
     });
   }
 
+  #followCursor(): void {
+    const options = { passive: true, signal: this.#closed.signal };
+    for (const event of ["touchmove", "wheel"]) {
+      this.#room.addEventListener(event, () => this.#followsCursor = false, options);
+    }
+    this.terminal.onData(() => this.#followsCursor = true);
+    this.terminal.onCursorMove(() => this.#followsCursor && !this.#isFitted && this.#revealCursor());
+  }
+
+  /** Pans a grid that is too tall, so that the cursor's row is as near the middle as it can be. */
+  #revealCursor(): void {
+    const rowHeight = this.#measureCell().height;
+    const rowsAbove = this.terminal.buffer.active.cursorY;
+    this.#room.scrollTop = Math.max(0, rowsAbove * rowHeight - (this.#room.clientHeight - rowHeight) / 2);
+  }
+
   #remeasure(): void {
     if (this.#closed.signal.aborted) return;
-    this.terminal.options.fontSize = this.#options.fontSize;
+    this.terminal.options.fontSize = this.#fontSize;
     this.#cell = this.#measureCell();
     this.#askForSize();
   }
@@ -103,11 +133,11 @@ export class TerminalView {
   #scale(): void {
     const { terminal } = this;
     const { cols, rows } = this.#wanted();
-    const { fontSize } = this.#options;
+    const fontSize = this.#fontSize;
     const scale = Math.min(cols / terminal.cols, rows / terminal.rows);
     terminal.options.fontSize = clamp(fontSize * scale, SMALLEST_FONT_PX, fontSize);
-    this.#room.scrollTop = this.#room.scrollHeight;
-    this.#options.onFitted(cols === terminal.cols && rows === terminal.rows);
+    this.#revealCursor();
+    this.#options.onFitted(this.#isFitted = cols === terminal.cols && rows === terminal.rows);
   }
 
   #measureCell(): { width: number; height: number } {

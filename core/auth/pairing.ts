@@ -1,14 +1,13 @@
 // Short codes by which a signed-in device lets in another.
 
 import { randomInt } from "node:crypto";
-import type { Device, PairingOffer } from "../../protocol/devices.ts";
+import { CODE_LIFETIME_MS, type Device, type PairingOffer } from "../../protocol/devices.ts";
 import type { Context } from "../context.ts";
 import { Refusal } from "../refusal.ts";
 import type { Devices } from "./devices.ts";
 import type { Limiter } from "./limiter.ts";
 import { hashSecret, matchesHash } from "./tokens.ts";
 
-export const CODE_LIFETIME_MS: number = 5 * 60_000;
 /** Crockford's base 32, which has no letter that looks like a digit. */
 const ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 

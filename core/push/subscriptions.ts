@@ -1,6 +1,7 @@
 // Where each device takes its pushes, and which it wants.
 
 import { Buffer } from "node:buffer";
+import { createECDH } from "node:crypto";
 import type { NewSubscription, PushPreferences, PushSettings } from "../../protocol/push.ts";
 import type { Caller, Devices } from "../auth/devices.ts";
 import { hashSecret } from "../auth/tokens.ts";
@@ -55,7 +56,7 @@ export class Subscriptions {
   async add(deviceId: string, request: NewSubscription, origin: string | null): Promise<void> {
     const { pushOrigins, origins, port } = this.#context.options;
     checkEndpoint(request.endpoint, pushOrigins);
-    await checkKeys(request);
+    checkKeys(request);
     const device = this.#devices.use(deviceId);
     if (!device) throw new Refusal("forbidden", "Cannot subscribe to pushes: only a signed-in device can");
 
@@ -88,10 +89,15 @@ export class Subscriptions {
 }
 
 /** Refuses now what would otherwise fail at each push. */
-async function checkKeys({ keys }: NewSubscription): Promise<void> {
-  const [point, secret] = [Buffer.from(keys.p256dh, "base64url"), Buffer.from(keys.auth, "base64url")];
-  const key = await crypto.subtle.importKey("raw", point, { name: "ECDH", namedCurve: "P-256" }, true, [])
-    .catch(() => undefined);
-  if (!key || point.length !== 65) throw new Refusal("invalid", 'Cannot use "keys.p256dh": it is not a P-256 key');
-  if (secret.length !== 16) throw new Refusal("invalid", 'Cannot use "keys.auth": it is not 16 bytes in base64url');
+function checkKeys({ keys }: NewSubscription): void {
+  const ours = createECDH("prime256v1");
+  ours.generateKeys();
+  try {
+    ours.computeSecret(Buffer.from(keys.p256dh, "base64url"));
+  } catch {
+    throw new Refusal("invalid", 'Cannot use "keys.p256dh": it is not a P-256 public key in base64url');
+  }
+  if (Buffer.byteLength(keys.auth, "base64url") !== 16) {
+    throw new Refusal("invalid", 'Cannot use "keys.auth": it is not 16 bytes in base64url');
+  }
 }

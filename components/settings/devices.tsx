@@ -1,0 +1,97 @@
+// The devices that are signed in, and the way to add or revoke one.
+
+import { KeyRound, Monitor, QrCode, Smartphone } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Device, PairingOffer } from "../../protocol/devices.ts";
+import type { List } from "../../protocol/rest.ts";
+import { api } from "../live/api.ts";
+import { useResource } from "../live/use_resource.ts";
+import { Age } from "../ui/age.tsx";
+import { Badge } from "../ui/badge.tsx";
+import { Button } from "../ui/button.tsx";
+import { Card, Code, Row, Section } from "../ui/layout.tsx";
+import { Actions, Modal } from "../ui/modal.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { useAction } from "../ui/use_action.ts";
+import { PairingModal } from "./pairing.tsx";
+
+export function Devices({ initial, ownId }: { initial: Device[]; ownId: string }): VNode {
+  const { data } = useResource<List<Device>>("/devices", { topic: "devices", initial: { items: initial } });
+  // The API lists them by last use, which would move the rows about.
+  const devices = (data?.items ?? initial).toSorted((a, b) => a.createdAt - b.createdAt);
+  const [offer, setOffer] = useState<PairingOffer>();
+  const [leaving, setLeaving] = useState<Device>();
+  const pair = useAction(async () => setOffer(await api.post<PairingOffer>("/pairing")));
+
+  return (
+    <Section
+      id="devices"
+      title="Devices"
+      actions={<Button icon={QrCode} busy={pair.busy && !offer} onClick={pair.run}>Pair a device</Button>}
+    >
+      <Notice>{pair.error}</Notice>
+      <Card>
+        {devices.map((device) => (
+          <DeviceRow
+            key={device.id}
+            device={device}
+            isOwn={device.id === ownId}
+            onLeave={() => setLeaving(device)}
+          />
+        ))}
+      </Card>
+      {offer && <PairingModal offer={offer} devices={devices} renew={pair} onClose={() => setOffer(undefined)} />}
+      {leaving && <RevokeModal device={leaving} isOwn={leaving.id === ownId} onClose={() => setLeaving(undefined)} />}
+    </Section>
+  );
+}
+
+function DeviceRow({ device, isOwn, onLeave }: { device: Device; isOwn: boolean; onLeave(): void }): VNode {
+  const Icon = device.kind === "token" ? KeyRound : /iPhone|iPad|Android/.test(device.name) ? Smartphone : Monitor;
+  return (
+    <Row>
+      <Icon size={16} class="text-muted" />
+      <div class="min-w-0 flex-1">
+        <p class="flex flex-wrap items-center gap-x-2 text-sm">
+          {device.name}
+          {isOwn && <Badge tone="accent">This device</Badge>}
+        </p>
+        <p class="text-xs text-muted">
+          Last used <Age at={device.lastUsedAt} />
+        </p>
+      </div>
+      <Button aria-label={isOwn ? undefined : `Revoke ${device.name}`} class="shrink-0" onClick={onLeave}>
+        {isOwn ? "Sign out" : "Revoke"}
+      </Button>
+    </Row>
+  );
+}
+
+/** It asks first, since someone away from the desk cannot undo this. */
+function RevokeModal({ device, isOwn, onClose }: { device: Device; isOwn: boolean; onClose(): void }): VNode {
+  const revoke = useAction(async () => {
+    if (!isOwn) return await api.delete(`/devices/${device.id}`).then(onClose);
+    await api.post("/auth/logout");
+    location.replace("/login");
+  });
+  return (
+    <Modal title={isOwn ? "Sign out here?" : `Revoke “${device.name}”?`} onClose={onClose}>
+      <p class="text-sm text-muted">
+        {device.kind === "token"
+          ? (
+            <>
+              The token stops working at once. Browsers stay signed in, and <Code>arboretum token</Code>{" "}
+              makes a new one.
+            </>
+          )
+          : "Its connections close and its notifications stop at once. It needs a pairing code or the token to come back."}
+      </p>
+      <Notice>{revoke.error}</Notice>
+      <Actions>
+        <Button onClick={onClose}>Cancel</Button>
+        <Button variant="danger" busy={revoke.busy} onClick={revoke.run}>{isOwn ? "Sign out" : "Revoke"}</Button>
+      </Actions>
+    </Modal>
+  );
+}

@@ -1,0 +1,63 @@
+// The service worker: notifications, and a page for when the daemon cannot be reached. It caches nothing private.
+
+import { answerFrom, type NotificationData, showPush } from "../components/pwa/notifications.ts";
+import { subscribe } from "../components/pwa/subscription.ts";
+import type { WorkerScope } from "../components/pwa/worker_scope.ts";
+import type { PushMessage } from "../protocol/push.ts";
+
+declare const BUILD_ID: string;
+
+const OFFLINE_PAGE = "/offline.html";
+const OFFLINE_FILES = [OFFLINE_PAGE, "/offline.js", "/styles.css", "/icon.svg"];
+/** With the VPN off, a request gets no answer at all. */
+const PATIENCE_MS = 10_000;
+/** What a proxy says when nothing is behind it. */
+const NO_DAEMON = [502, 504];
+
+const worker = globalThis as unknown as WorkerScope;
+
+worker.addEventListener("install", (event) => {
+  event.waitUntil(caches.open(BUILD_ID).then((cache) => cache.addAll(OFFLINE_FILES)).then(() => worker.skipWaiting()));
+});
+
+worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
+
+worker.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const isOfflineFile = OFFLINE_FILES.some((path) => request.url === location.origin + path);
+  if (isOfflineFile) event.respondWith(caches.match(request).then((cached) => cached ?? fetch(request)));
+  else if (request.mode === "navigate") event.respondWith(pageOrOffline(request));
+});
+
+worker.addEventListener("push", (event) => {
+  if (event.data) event.waitUntil(showPush(worker.registration, event.data.json() as PushMessage));
+});
+
+worker.addEventListener("pushsubscriptionchange", (event) => event.waitUntil(subscribe(worker.registration)));
+
+worker.addEventListener("notificationclick", (event) => {
+  const { notification, action } = event;
+  notification.close();
+  const { navigate }: NotificationData = notification.data;
+  event.waitUntil(action ? answerFrom(worker.registration, notification, action) : show(navigate));
+});
+
+async function takeOver(): Promise<void> {
+  for (const name of await caches.keys()) if (name !== BUILD_ID) await caches.delete(name);
+  await worker.clients.claim();
+}
+
+async function pageOrOffline(request: Request): Promise<Response> {
+  const tooLate = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const response = await Promise.race([fetch(request).catch(() => undefined), tooLate]);
+  if (response && !NO_DAEMON.includes(response.status)) return response;
+  return await caches.match(OFFLINE_PAGE) ?? Response.error();
+}
+
+/** In a window that is open already, if there is one. */
+async function show(url: string): Promise<void> {
+  const windows = await worker.clients.matchAll();
+  const chosen = windows.find((client) => client.url === url) ?? windows[0];
+  if (!chosen) await worker.clients.openWindow(url);
+  else await Promise.all([chosen.focus(), chosen.url !== url && chosen.navigate(url)]);
+}

@@ -1,0 +1,88 @@
+// Which news is pushed, to whom, and when.
+
+import assert from "node:assert/strict";
+import { permission, PushRig } from "../../support/push_rig.ts";
+
+const ended = (kind: "finished" | "error" | "limit", unread = true) =>
+  ({ activity: "idle", unread, outcome: { kind, message: "Last words", at: 1 } }) as const;
+
+Deno.test("each kind of news is pushed once, a restart included, and an ordinary end is not news", async () => {
+  await using rig = await PushRig.open();
+  await rig.device();
+  const dialog = permission();
+  rig.set("asks", { dialog });
+  rig.set("done", ended("finished"));
+  rig.set("broke", ended("error"));
+  rig.set("spent", ended("limit"));
+  rig.set("killed", { status: "exited", signal: "SIGKILL" });
+  rig.set("stopped", { status: "exited", signal: "SIGTERM", stopped: true });
+  rig.set("quit", { status: "exited", exitCode: 0 });
+  rig.set("shell", { command: "bash", status: "exited", exitCode: 1 });
+  const news = ["asks needs you", "broke stopped on an error", "done finished", "killed died", "spent hit a limit"];
+  for (const title of news) await rig.logged(new RegExp(`${title}.*sent`));
+
+  rig.set("asks", { dialog, title: "A new title" });
+  // A daemon that has just started has not read the screen yet.
+  rig.set("asks");
+  rig.restart();
+  rig.set("asks", { dialog });
+  await rig.flush();
+  assert.deepEqual(rig.service.titles().sort(), [...news, "last needs you"].sort());
+});
+
+Deno.test("a dialog that is answered within a moment is only logged", async () => {
+  await using rig = await PushRig.open();
+  await rig.device();
+  rig.set("quick", { dialog: permission() });
+  rig.set("quick");
+  await rig.flush();
+  assert.deepEqual(rig.service.titles(), ["last needs you"]);
+  assert.equal(rig.log.at(-1), "quick needs you |  | held | It was answered within a moment");
+});
+
+Deno.test("what the user is looking at is held back, and sent if they leave it unanswered", async () => {
+  await using rig = await PushRig.open();
+  await rig.device();
+  const page = {};
+  rig.context.presence.report(page, { sessionIds: ["left", "answered", "read", "died"], queue: false });
+  rig.set("left", { dialog: permission() });
+  rig.set("answered", { dialog: permission() });
+  rig.set("read", ended("finished", false));
+  rig.set("died", { status: "exited", exitCode: 1 });
+  await rig.flush();
+  assert.deepEqual(rig.service.titles(), ["last needs you"]);
+  assert.equal(rig.log.filter((line) => line.endsWith("held | You were looking at it")).length, 4);
+
+  rig.set("answered");
+  rig.context.presence.report(page, { sessionIds: [], queue: false });
+  await rig.logged(/left needs you.*sent/);
+  assert.deepEqual(rig.service.titles(), ["last needs you", "left needs you"]);
+});
+
+Deno.test("the dashboard's queue counts as looking at every session", async () => {
+  await using rig = await PushRig.open();
+  await rig.device();
+  const page = {};
+  rig.context.presence.report(page, { sessionIds: [], queue: true });
+  rig.set("any", { dialog: permission() });
+  assert.deepEqual(rig.log, ["any needs you |  | held | You were looking at it"]);
+  rig.context.presence.leave(page);
+  await rig.service.push(/any needs you/);
+});
+
+Deno.test("each device chooses its kinds and details, and a revoked one gets nothing", async () => {
+  await using rig = await PushRig.open();
+  const [phone, watch, stolen] = [await rig.device(), await rig.device("watch"), await rig.device("stolen")];
+  await rig.push.subscriptions.prefer(phone, { finished: false });
+  await rig.push.subscriptions.prefer(watch, { details: false });
+  rig.set("secret", ended("finished"));
+  await rig.devices.revoke(stolen);
+  await rig.flush();
+
+  assert.deepEqual(rig.service.titles(), ["last needs you"]);
+  assert(rig.log.includes("secret finished | phone | held | This kind is turned off there"));
+  assert.deepEqual(rig.service.titles("stolen"), []);
+  assert.equal((await rig.service.push(/finished/, "watch")).message.notification.title, "A session finished");
+  const { body, actions } = (await rig.service.push(/needs you/, "watch")).message.notification;
+  assert.deepEqual({ body, actions }, { body: "Open Arboretum for the details.", actions: [] });
+});
