@@ -35,6 +35,7 @@ export function readConfigFile(path: string): Partial<Settings> {
 
 function text(value: unknown): string {
   if (typeof value !== "string") throw new Error("It takes text in double quotes.");
+  if (value.includes("\ufffd")) throw new Error("The file must be saved as UTF-8.");
   return value.trim();
 }
 

@@ -5,8 +5,8 @@ import { join, resolve } from "node:path";
 import { Option } from "commander";
 
 /** Resolves a path as it was typed. A shell leaves the `~` of `--flag=~/x` alone. */
-export function absolutePath(path: string, from: string = "."): string {
-  return resolve(from, path.replace(/^~(?=\/|$)/, homedir));
+export function absolutePath(path: string, from?: string): string {
+  return resolve(from ?? "", path.replace(/^~(?=\/|$)/, homedir));
 }
 
 export function configHome(): string {

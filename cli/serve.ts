@@ -6,7 +6,6 @@ import { isLoopback } from "../core/auth/origins.ts";
 import { childEnvironment } from "../core/environment.ts";
 import { Refusal } from "../core/refusal.ts";
 import { claudeDir } from "./directories.ts";
-import { restartWithKv } from "./kv.ts";
 import { DEFAULTS, parseHost, parseOrigin, parsePort, parseProgram, type Settings } from "./settings.ts";
 
 export function serveCommand(): Command {
@@ -36,7 +35,8 @@ export function checkExposure({ host, iKnowThisExposesATerminal }: Settings): vo
 async function serve(settings: Settings, { args: [word] }: Command): Promise<void> {
   if (word !== undefined) throw new Refusal("invalid", `There is no command "${word}". See \`arboretum --help\``);
   checkExposure(settings);
-  await restartWithKv();
+  // KV is behind a flag, which `deno run -A arboretum.js` does not pass.
+  if (!("openKv" in Deno)) (await import("./restart.ts")).restart();
   // Imported here, so that the other subcommands do not load the whole daemon.
   const { runServer } = await import("./server.ts");
   const { host, port, dataDir, claudeBin } = settings;

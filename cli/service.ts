@@ -1,6 +1,7 @@
 // `arboretum service install` and `uninstall`
 
 import { Command } from "commander";
+import { childEnvironment } from "../core/environment.ts";
 import { selfCommand } from "../core/self.ts";
 import type { GlobalFlags } from "./config.ts";
 import { checkExposure } from "./serve.ts";
@@ -27,7 +28,7 @@ async function systemManager(): Promise<Manager> {
 async function install(settings: Settings, { config, dataDir }: GlobalFlags): Promise<void> {
   checkExposure(settings);
   const argv = selfCommand(["serve", ...config ? ["--config", config] : [], ...dataDir ? ["--data-dir", dataDir] : []]);
-  const env = Object.entries(Deno.env.toObject()).filter(([name]) => KEPT_VARIABLES.test(name));
+  const env = Object.entries(childEnvironment(Deno.env.toObject())).filter(([name]) => KEPT_VARIABLES.test(name));
   const { installService } = await import("./services/manager.ts");
   console.log(await installService(await systemManager(), { argv, env }));
 }

@@ -2,9 +2,12 @@
 
 /** Left by whatever launched the daemon. Each would mislead npm, Claude Code or git in a session. */
 const LAUNCHER_LEFTOVERS =
-  /^(npm_.*|INIT_CWD|CLAUDECODE|CLAUDE_CODE_CHILD_SESSION|TMUX.*|TERM_PROGRAM.*|GIT_(DIR|WORK_TREE|INDEX_FILE))$/;
+  /^(npm_.*|INIT_CWD|DENO_NODE_SHIM_ACTIVE|CLAUDECODE|CLAUDE_CODE_CHILD_SESSION|TMUX.*|TERM_PROGRAM.*|GIT_(DIR|WORK_TREE|INDEX_FILE))$/;
 
 export function childEnvironment(inherited: Record<string, string>): Record<string, string> {
   const kept = Object.entries(inherited).filter(([name]) => !LAUNCHER_LEFTOVERS.test(name));
-  return { ...Object.fromEntries(kept), TERM: "xterm-256color" };
+  const env: Record<string, string> = { ...Object.fromEntries(kept), TERM: "xterm-256color" };
+  // Where there is no Node, Deno puts itself first on PATH under that name, and would hide one installed later.
+  if (inherited.DENO_NODE_SHIM_ACTIVE && env.PATH) env.PATH = env.PATH.replace(/[^:]*\/node_compat_bin:/, "");
+  return env;
 }

@@ -1,6 +1,7 @@
 // The doctor's check of the way from Claude Code's hooks to the daemon.
 
 import { join } from "node:path";
+import { disablesHooks } from "../../core/claude/hooks/settings.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { claudeDir } from "../directories.ts";
 import { ask } from "../tools.ts";
@@ -11,7 +12,7 @@ const PROBE = JSON.stringify({ hook_event_name: "Doctor", session_id: "doctor" }
 
 export async function checkHooks(dataDir: string, path: string, isRunning: boolean): Promise<Verdict> {
   const settings = join(claudeDir(), "settings.json");
-  if (await disablesHooks(settings)) {
+  if (await Deno.readTextFile(settings).then(disablesHooks).catch(() => false)) {
     return warn(
       "Claude's hooks are off, so dialogs are read from the screen",
       `Remove disableAllHooks from ${settings}`,
@@ -29,11 +30,4 @@ export async function checkHooks(dataDir: string, path: string, isRunning: boole
   if (reply === "{}") return ok(`${hook} reaches the daemon`);
   const fix = "Restart the daemon, which writes it anew. Its disk must not be mounted noexec";
   return fail(`${hook} does not reach the daemon`, fix);
-}
-
-/** A file that cannot be read disables nothing. */
-function disablesHooks(settings: string): Promise<boolean> {
-  return Deno.readFile(settings)
-    .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)).disableAllHooks === true)
-    .catch(() => false);
 }

@@ -29,7 +29,7 @@ const SCREEN_SWITCH = /^\x1b\[\?(?:\d+;)*(?:47|1047|1049)(?:;\d+)*([hl])/;
 /** Undoes what a program can set, without moving the cursor. */
 const DEFAULT_MODES = [
   "\x1b[?2026l", // synchronized output
-  "\x1b7\x1b[r\x1b8", // margins
+  "\x1b7\x1b[r\x1b8\x1b[!p", // margins, origin
   "\x1b[m\x1b(B\x0f\x1b]8;;\x1b\\\x1b[4l\x1b[?7h", // colours, character set, link, insertion, wrapping
   "\x1b[?25h\x1b[0 q", // cursor
   "\x1b[?1l\x1b>\x1b[<99u\x1b[>4m", // keys
