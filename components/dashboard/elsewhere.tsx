@@ -1,4 +1,4 @@
-// Sessions that are in no known repository.
+// Running sessions that are in no known repository.
 
 import { Folder, FolderPlus } from "lucide-preact";
 import type { VNode } from "preact";
@@ -10,7 +10,7 @@ import { toastError } from "../ui/toast.tsx";
 import { SessionRow } from "./session_row.tsx";
 
 export function Elsewhere(): VNode | null {
-  const strays = useLive().sessions.value.filter(({ worktreeId }) => worktreeId === null);
+  const strays = useLive().sessions.value.filter(({ worktreeId, status }) => !worktreeId && status !== "exited");
   if (strays.length === 0) return null;
   return (
     <Section title="Outside your repositories">
@@ -20,16 +20,14 @@ export function Elsewhere(): VNode | null {
             <div class="flex min-h-8 items-center gap-2 pr-1.5 pl-3">
               <Folder size={16} class="text-muted" />
               <span title={cwd} class="flex-1 truncate text-sm font-medium">{cwd}</span>
-              {sessions.some(({ status }) => status !== "exited") && (
-                <Button
-                  variant="ghost"
-                  icon={FolderPlus}
-                  class="shrink-0"
-                  onClick={() => addRepo(cwd).catch(toastError)}
-                >
-                  Add repository
-                </Button>
-              )}
+              <Button
+                variant="ghost"
+                icon={FolderPlus}
+                class="shrink-0"
+                onClick={() => addRepo(cwd).catch(toastError)}
+              >
+                Add repository
+              </Button>
             </div>
             {sessions.map((session) => <SessionRow key={session.id} session={session} />)}
           </div>

@@ -60,6 +60,9 @@ export function RepoSection({ repo }: { repo: Repo }): VNode {
 function WorktreeRow({ worktree, sessions = [] }: { worktree: Worktree; sessions?: SessionSummary[] }): VNode {
   const Icon = worktree.main ? House : GitBranch;
   const name = branchName(worktree);
+  // Of those that have ended, the last is worth resuming. The rest are in History.
+  const lastEnded = sessions.findLast(({ status }) => status === "exited");
+  const shown = sessions.filter((session) => session.status !== "exited" || session === lastEnded);
   const removal = useRemoval(worktree);
   const remove = !worktree.main && { label: "Remove worktree", icon: Trash2, danger: true, run: removal.run };
   return (
@@ -82,7 +85,7 @@ function WorktreeRow({ worktree, sessions = [] }: { worktree: Worktree; sessions
         <Menu label={`Actions for ${name}`} items={[...worktreeActions(worktree), remove]} />
         {removal.dialog}
       </div>
-      {sessions.map((session) => <SessionRow key={session.id} session={session} />)}
+      {shown.map((session) => <SessionRow key={session.id} session={session} />)}
     </div>
   );
 }
