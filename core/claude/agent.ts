@@ -73,7 +73,7 @@ export class Agent extends DisposableStack {
   /** The registry, or the process's own state, may have changed. */
   notice(): void {
     const entry = this.#parts.entry();
-    if (isDeepStrictEqual(entry, this.#entry) && !this.#hasExited) return;
+    if (isDeepStrictEqual(entry, this.#entry) && this.#hasExited === (this.state.activity === null)) return;
     this.#entry = entry;
     this.#update();
     this.#alarm.set(0);

@@ -11,6 +11,9 @@ import type { Entry } from "./registry.ts";
 import { parseDialog, type ScreenDialog, unknownDialog } from "./screen/parse.ts";
 import { activityOf, lookOf, stretchOf } from "./state.ts";
 
+/** A call that is not in the transcript this long after its dialog was drawn is not going to be. */
+const TRANSCRIPT_LAG_MS = 5000;
+
 export interface Sight {
   stretch: string;
   activity: Activity;
@@ -31,7 +34,7 @@ export interface Sources {
 export class Lookout {
   readonly #sources: Sources;
   /** The last answer from the transcript. Claude redraws twice a second while it waits, which changes nothing. */
-  #matched: { key: string; call: ToolCall } | undefined;
+  #matched: { key: string; since: number; call?: ToolCall } | undefined;
 
   constructor(sources: Sources) {
     this.#sources = sources;
@@ -48,9 +51,9 @@ export class Lookout {
 
     const shown = parseDialog(screen) ?? unknownDialog(screen);
     const key = [stretch, screen.inputs, shown.text].join();
-    const call = this.#matched?.key === key ? this.#matched.call : await this.#match(shown, entry);
-    this.#matched = call && { key, call };
-    return { stretch, activity, screen, reading: readScreen(shown, call) };
+    const matched = this.#matched?.key === key ? this.#matched : this.#matched = { key, since: Date.now() };
+    if (Date.now() - matched.since < TRANSCRIPT_LAG_MS) matched.call ??= await this.#match(shown, entry);
+    return { stretch, activity, screen, reading: readScreen(shown, matched.call) };
   }
 
   async #match(shown: ScreenDialog, entry: Entry | undefined): Promise<ToolCall | undefined> {

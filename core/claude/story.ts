@@ -39,7 +39,8 @@ export class Story implements Disposable {
   /** `activity` is null once the process has exited. */
   follow(entry: Entry | undefined, activity: Activity | null, isSeen: boolean): void {
     const { claudeSessionId, title } = this.state;
-    if (entry?.status) {
+    // Until it has a status, a process that resumes a conversation may still go by another id.
+    if (entry && (entry.status || !claudeSessionId)) {
       const isSame = entry.sessionId === claudeSessionId;
       this.#name(entry.sessionId, nameOf(entry) ?? (isSame ? title : null));
       if (!isSame) this.outcomes.follow(false);
@@ -64,7 +65,7 @@ export class Story implements Disposable {
     const next = this.#rereads.shift();
     if (next !== undefined) this.#alarm.set(next);
     const entry = this.#entry;
-    if (!entry?.status) return;
+    if (!entry || entry.sessionId !== this.state.claudeSessionId) return;
 
     const past = nameOf(entry) ? undefined : await this.#history.find(entry.sessionId);
     const reply = this.#activity === "idle" ? await this.#history.lastReply(entry.sessionId) : undefined;

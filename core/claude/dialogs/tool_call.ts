@@ -1,7 +1,7 @@
 // A tool call that waits for the user, and how it is put to them.
 
 import { isDeepStrictEqual } from "node:util";
-import { structuredPatch } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 import * as v from "valibot";
 import type { Dialog, Question } from "../../../protocol/dialogs.ts";
 
@@ -83,12 +83,13 @@ function describe(call: ToolCall): Description {
 function diff(path: string, before: string, after: string): Omit<Description, "title"> {
   const linesOf = (text: string): string[] => text ? text.replace(/\n$/, "").split("\n") : [];
   const [removed, added] = [linesOf(before), linesOf(after)];
-  const options = { context: Infinity, maxEditLength: MAX_DIFF_EDITS };
-  const text = (lines: string[]): string => lines.map((line) => `${line}\n`).join("");
-  const lines = structuredPatch("", "", text(removed), text(added), "", "", options)?.hunks[0]?.lines ??
-    [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
+  const changes = diffArrays(removed, added, { maxEditLength: MAX_DIFF_EDITS }) ??
+    [{ value: removed, removed: true, added: false }, { value: added, removed: false, added: true }];
+  const lines = changes.flatMap(({ value, added, removed }) =>
+    value.map((line) => (added ? "+" : removed ? "-" : " ") + line)
+  );
   const range = ({ length }: string[]): string => `${Math.min(length, 1)},${length}`;
   const name = path.includes("\n") ? JSON.stringify(path) : path;
   const header = [`--- ${name}`, `+++ ${name}`, `@@ -${range(removed)} +${range(added)} @@`];
-  return { detail: text([...header, ...lines]), format: "diff", description: path };
+  return { detail: [...header, ...lines, ""].join("\n"), format: "diff", description: path };
 }

@@ -10,6 +10,9 @@ import type { HookEvent, HookReply } from "./events.ts";
  */
 const CONFIRMATION_MS = 1000;
 
+/** The registry trails the hook, so a request this young may have met the end of the wait before its own. */
+const REGISTRY_LAG_MS = 250;
+
 export interface HeldRequest {
   id: string;
   openedAt: number;
@@ -52,11 +55,12 @@ export class HeldRequests {
       () => request.stretch === undefined && !request.call.subagent && giveUp(),
       CONFIRMATION_MS,
     );
+    const comingOfAge = setTimeout(this.#onChange, REGISTRY_LAG_MS + 1);
     closed.addEventListener("abort", giveUp);
     this.#replies.set(request, resolve);
     this.#onChange();
     return promise.finally(() => {
-      clearTimeout(timer);
+      [timer, comingOfAge].forEach(clearTimeout);
       closed.removeEventListener("abort", giveUp);
     });
   }
@@ -82,7 +86,8 @@ export class HeldRequests {
 
   /** A request is over once the wait that it belonged to is. */
   followStatus(stretch: string, isWaiting: boolean): void {
-    this.release((request) => request.stretch !== undefined && request.stretch !== stretch);
+    const isOver = (request: HeldRequest): boolean => request.stretch !== undefined && request.stretch !== stretch;
+    this.release((request) => isOver(request) && Date.now() - request.openedAt >= REGISTRY_LAG_MS);
     if (isWaiting) this.#replies.keys().forEach((request) => request.stretch = stretch);
   }
 

@@ -45,7 +45,7 @@ export function parseDialog(grid: Grid): ScreenDialog | undefined {
   const text = dedent(body.filter((line) => !isFence(line, cols)));
   const common = { text, detail: text, cut: rule === -1, rows: menu.rows, footer: menu.footer, behindDraft: !!box };
 
-  if (isQuestionMenu(menu, text)) return { ...common, ...readQuestion(body, menu, cols) };
+  if (isQuestionMenu(menu, rule === -1 ? "" : text)) return { ...common, ...readQuestion(body, menu, cols) };
   if (isPlan || isPermissionMenu(menu, text)) {
     return { ...common, kind: isPlan ? "plan" : "permission", ...readRequest(body, rule === -1, cols) };
   }
@@ -71,15 +71,16 @@ function isPlanMenu({ rows, footer }: Menu): boolean {
     offers(/^Yes,manuallyapprove|approvewiththisfeedback|^No,keepplanning/);
 }
 
-function isQuestionMenu({ rows }: Menu, text: string): boolean {
-  return /^(Ask\s+(·|\s\S)|←?\s*[☐☒] )/.test(text.trimStart().replace(/^Ask {2}/, "Ask ·")) ||
+/** `heading` is empty when it has scrolled away, since a command's text could then pass for it. */
+function isQuestionMenu({ rows }: Menu, heading: string): boolean {
+  return /^\s*(Ask( ·| {2})|(← +)?[☐☒] )/.test(heading) ||
     rows.some(({ head }) => /^(Type something( else|\.)?|Chat about this|Submit answers)$/.test(head));
 }
 
-function isPermissionMenu({ rows }: Menu, text: string): boolean {
+function isPermissionMenu({ rows, footer }: Menu, text: string): boolean {
   const [first] = rows;
   return first?.number === 1 && /^Yes\b/.test(first.head) && rows.some(({ head }) => /^No\b/.test(head)) &&
-    /Doyouwantto(?!usethisAPIkey)/.test(squeeze(text));
+    (/Doyouwantto(?!usethisAPIkey)/.test(squeeze(text)) || /tab to amend/i.test(footer));
 }
 
 type Reading = Pick<ScreenDialog, "title" | "question"> & Partial<ScreenDialog>;

@@ -62,4 +62,20 @@ for (const path of PATHS) {
     await claude.prompt("Go on @write");
     assert.equal((await claude.dialog()).kind, "permission");
   });
+
+  Deno.test(`by ${path}: words that overflow a phone's screen arrive whole`, async () => {
+    await using rig = await Rig.start({ path });
+    const words = (start: string) => `${start} ${"1. think it over, ".repeat(80)}and that is all`;
+    const arrival = (start: string) => rig.model.request(({ raw }) => raw.includes(words(start)));
+    const claude = await rig.claude({ prompt: "Plan it @plan", permissionMode: "plan", cols: 45, rows: 24 });
+
+    await claude.choose(await claude.dialog(), "deny", words("Feedback"));
+    await arrival("Feedback");
+    await claude.prompt("Ask me @ask");
+    await claude.answer(await claude.dialog(), { answers: { [database.question]: [words("Answer")] } });
+    await arrival("Answer");
+    await claude.prompt("Build it @bash");
+    await claude.choose(await claude.dialog(), "deny", words("Reason"));
+    await arrival("Reason");
+  });
 }
