@@ -33,7 +33,7 @@ function Reader({ claudeSessionId, initial }: { claudeSessionId: string; initial
 
   return (
     <div class="relative flex min-h-0 min-w-0 flex-1 flex-col">
-      <TallyBar tally={feed.tally.value} />
+      {stretch && <TallyBar tally={feed.tally.value} />}
       <div
         ref={scroller}
         role="region"

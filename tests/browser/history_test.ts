@@ -7,6 +7,7 @@ import { TestDaemon } from "../support/daemon.ts";
 import { TestRepo } from "../support/repo.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { ScriptedModel, TITLE } from "../support/scripted_model.ts";
+import { TestTerminal } from "../support/terminal.ts";
 import { TranscriptWriter } from "../support/transcripts.ts";
 
 browserTest("the history fills by itself, pages, searches, and says why a conversation cannot be resumed", async () => {
@@ -43,11 +44,7 @@ browserTest("a conversation that is open in another terminal can be forked, or t
   await using daemon = await TestDaemon.start(sandbox);
   // To the daemon, a Claude that is typed into a shell is somebody else's.
   const shell = await daemon.startSession({ command: "bash", cwd });
-  const terminal = daemon.client.attach(shell.id, {
-    ...{ mode: "interactive", cols: 80, rows: 24, resized() {} },
-    write: (_, processed) => processed(),
-  });
-  terminal.input("claude 'Started by hand'\r");
+  new TestTerminal(daemon.client, shell.id).run("claude 'Started by hand'");
   const other = await daemon.untilSession(
     null,
     ({ managed, title, outcome }) => !managed && outcome && title === TITLE,

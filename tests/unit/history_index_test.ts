@@ -130,3 +130,17 @@ Deno.test("a watched conversation announces its first record, and each later one
   writer.reply("Hi");
   await until("the reply", published, () => count === 2);
 });
+
+Deno.test("a list that goes out while the folders are still being searched says that it is incomplete", async () => {
+  await using world = await openHistory();
+  await world.list();
+  for (let n = 0; n < 300; n++) world.write().prompt(`Task ${n}`);
+  // A slow disk: every stat takes 5 ms, so the search outlasts any patience.
+  const { statSync } = Deno;
+  using slow = new DisposableStack();
+  slow.defer(() => Deno.statSync = statSync);
+  Deno.statSync = (path) => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5), statSync(path));
+
+  const { indexing, total } = await world.history.list({}, { isLive: () => false });
+  assert(indexing || total === 300);
+});

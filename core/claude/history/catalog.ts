@@ -7,11 +7,14 @@ import type { Context } from "../../context.ts";
 import type { Log } from "../../log.ts";
 import { loadRows, type Row, saveRows } from "./catalog_cache.ts";
 import { allTranscripts, fileAt, findTranscript, isSameFile, type TranscriptFile } from "./files.ts";
+import { within } from "./patience.ts";
 import { summarize, type Summary } from "./summary.ts";
 import { Transcript } from "./transcript.ts";
 
 /** Enough to keep the disk busy while one file is parsed. */
 const READERS = 4;
+/** Looking for changes counts as progress once it takes this long, so that no list meanwhile passes for complete. */
+const QUIET_LOOK_MS = 400;
 const PROGRESS_EVERY_FILES = 250;
 /** The few files of live sessions change all day, and are not worth rewriting the cache for. */
 const SAVE_AFTER_FILES = 50;
@@ -25,7 +28,7 @@ export interface Listing extends Summary {
 export class Catalog implements AsyncDisposable {
   /** A refresh found changes, or got further with them. */
   readonly changed: Emitter = new Emitter();
-  /** Null when no refresh has files left to read. */
+  /** Null when no refresh has files left to read. The total is 0 until they have been counted. */
   progress: IndexProgress | null = { done: 0, total: 0 };
 
   readonly #projectsDir: string;
@@ -78,7 +81,9 @@ export class Catalog implements AsyncDisposable {
 
   async #scan(): Promise<void> {
     if (this.#isClosed) return;
-    const files = await allTranscripts(this.#projectsDir);
+    const looking = allTranscripts(this.#projectsDir);
+    if (!await within(QUIET_LOOK_MS, looking)) this.progress ??= { done: 0, total: 0 };
+    const files = await looking;
     const gone = [...this.#rows.keys()].filter((id) => !files.has(id));
     for (const id of gone) this.#rows.delete(id);
     this.#unsaved += gone.length;
