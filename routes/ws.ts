@@ -1,6 +1,6 @@
 // The WebSocket: it carries one `Connection`, and drops a client that is gone or revoked.
 
-import { Connection } from "../core/live/connection.ts";
+import { Connection, type Transport } from "../core/live/connection.ts";
 import { Refusal } from "../core/refusal.ts";
 import { define, type Handlers } from "../host/define.ts";
 
@@ -8,6 +8,8 @@ import { define, type Handlers } from "../host/define.ts";
 const SILENCE_SECONDS = 30;
 /** More than every channel's window together. Only a client that has stopped reading gets here. */
 const MAX_BUFFERED_BYTES = 64 * 1024 * 1024;
+/** Each waiting message costs about 1 KiB however short it is, and Deno keeps them until the client reads or hangs up. */
+const MAX_UNREAD_MESSAGES = 10_000;
 /** The standard's codes for a refusal are closed to scripts, so this is one from the private range. */
 const CLOSE_REFUSED = 4000;
 
@@ -16,14 +18,13 @@ export const handler: Handlers = define.handlers({
     const { socket, response } = upgrade(req);
     const resources = new DisposableStack();
     const close = (reason: string): void => {
+      if (resources.disposed) return;
+      daemon.log.record("connection.closed", { deviceId: device.id, reason });
       // At once, since the closing handshake with a dead peer never ends.
       resources.dispose();
       socket.close(CLOSE_REFUSED, reason);
     };
-    const send = (data: string | Uint8Array<ArrayBuffer>): void => {
-      if (socket.bufferedAmount > MAX_BUFFERED_BYTES) close("Too much is unread");
-      else if (socket.readyState === WebSocket.OPEN) socket.send(data);
-    };
+    const send = boundedSender(socket, () => close("Too much is unread"));
     const connection = resources.use(new Connection(daemon, device, { send, close }));
     resources.defer(daemon.devices.revoked.on((id) => id === device.id && close("This device was signed out")));
     resources.defer(whenStuck(socket, () => close("Nothing was read")));
@@ -42,6 +43,17 @@ function upgrade(req: Request): Deno.WebSocketUpgrade {
   } catch {
     throw new Refusal("invalid", "Cannot serve /ws: the request is not a WebSocket upgrade");
   }
+}
+
+function boundedSender(socket: WebSocket, onOverflow: () => void): Transport["send"] {
+  let buffered = 0;
+  let sentSinceRead = 0;
+  return (data) => {
+    sentSinceRead = socket.bufferedAmount < buffered || buffered === 0 ? 0 : sentSinceRead + 1;
+    if (socket.bufferedAmount > MAX_BUFFERED_BYTES || sentSinceRead > MAX_UNREAD_MESSAGES) onOverflow();
+    else if (socket.readyState === WebSocket.OPEN) socket.send(data);
+    buffered = socket.bufferedAmount;
+  };
 }
 
 /** Deno's own idle timeout does not fire while a send is blocked. Returns the function that stops watching. */
