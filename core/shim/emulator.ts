@@ -11,6 +11,8 @@ import { Snapshotter } from "./snapshot.ts";
 
 /** Costs about 3 MiB when full, and most of the time that an attach takes. */
 const SCROLLBACK_LINES = 1000;
+/** xterm.js rewraps every line before it drops any: from 1,000 columns to 2 at once, that overflows heap and stack. */
+const MAX_NARROWING = 4;
 /** The foreground and background of the page's terminal, by the OSC number that asks for each. */
 const COLOURS = { 10: "rgb:e4e4/e4e4/e7e7", 11: "rgb:0c0c/0d0d/0e0e" };
 const STATUS_REPORT = 7501;
@@ -55,7 +57,9 @@ export class Emulator {
   }
 
   resize({ cols, rows }: Size): void {
-    this.#terminal.resize(cols, rows);
+    do this.#terminal.resize(Math.max(cols, Math.ceil(this.#terminal.cols / MAX_NARROWING)), rows); while (
+      this.#terminal.cols > cols
+    );
   }
 
   snapshot(): string {
