@@ -49,10 +49,11 @@ export class Control implements Disposable {
     if (this.#responsive && !this.#disposed) this.#ask({ type: "ping" });
   }
 
-  /** Lets the shim of an exited program go. */
+  /** Lets the shim of an exited program go, and hangs up. */
   async release(): Promise<void> {
     this.#wire.send({ type: "release" });
     await this.#wire.flushed();
+    this[Symbol.dispose]();
   }
 
   [Symbol.dispose](): void {

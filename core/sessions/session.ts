@@ -119,6 +119,12 @@ export class Session implements AsyncDisposable {
     }
   }
 
+  /** Gives up an exited session, and with it a shim that stayed because its exit could not be saved. */
+  async discard(): Promise<void> {
+    await this.#finishing;
+    await this.#control.release();
+  }
+
   /** Lets go of the shim, which runs on. */
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#finishing;
@@ -142,10 +148,7 @@ export class Session implements AsyncDisposable {
   }
 
   #finish(work: () => Promise<void>): Promise<void> {
-    return this.#finishing ??= work().finally(() => {
-      this.#control[Symbol.dispose]();
-      this.#exited.resolve();
-    });
+    return this.#finishing ??= work().finally(this.#exited.resolve);
   }
 
   async #collect(pid: number, exit: Exit): Promise<void> {

@@ -97,7 +97,7 @@ export class Sessions implements AsyncDisposable {
     this.#sessions.delete(id);
     this.removed.emit(id);
     // The record's removal starts in this turn, so that a store that is closing waits for it.
-    await Promise.all([this.#records.delete(id), this.#files(id).removeLastScreen(), session[Symbol.asyncDispose]()]);
+    await Promise.all([this.#records.delete(id), this.#files(id).removeLastScreen(), session.discard()]);
   }
 
   /** Leaves every session running. */
