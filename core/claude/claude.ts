@@ -56,7 +56,8 @@ export class Claude implements AsyncDisposable {
   }
 
   static async start(context: Context, parts: ClaudeParts): Promise<Claude> {
-    await writeHookScript(context.options.dataDir);
+    // On a full disk the last start's script will do, and without one, dialogs are read from the screen.
+    await writeHookScript(context.options.dataDir).catch(context.log.failure("hook.write"));
     const claude = new Claude(context, parts);
     await within(FIRST_LOOK_MS, Promise.all(claude.#agents.list().map((agent) => agent.look())));
     return claude;

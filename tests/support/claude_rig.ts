@@ -48,6 +48,11 @@ export class Rig extends AsyncDisposableStack {
   async byHand(command: string): Promise<ClaudeTerminal> {
     const shell = await this.daemon.startSession({ command: "bash", cwd: this.project });
     const terminal = this.session(shell.id).terminal();
+    // Ending the shell does not wait for its `claude`, which would write to a sandbox that is being removed.
+    this.defer(async () => {
+      const external = (await this.daemon.sessions()).filter(({ managed }) => !managed);
+      await Promise.allSettled(external.map(({ id }) => this.daemon.api.delete(`/sessions/${id}`)));
+    });
     terminal.type(`${command}\r`);
     return terminal;
   }

@@ -40,7 +40,7 @@ Deno.test("every capture is read as what it is", () => {
     }
     if (shown.kind === "permission") {
       assert.deepEqual(options.filter(({ intent }) => intent === "allow").map(({ label }) => label), ["Yes"], file);
-      assert.equal(options.at(-1)!.intent, "deny", file);
+      assert.equal(options.filter(({ intent }) => intent === "deny").length, 1, file);
     }
   }
 });

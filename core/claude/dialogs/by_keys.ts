@@ -14,7 +14,7 @@ const PLACEHOLDER = /^(Type something|Tell Claude what|No, and tell Claude)/;
 
 type Pick = (shown: ScreenDialog) => Row | undefined;
 
-/** Resolves with the reason for a denial if the dialog had no field for it, so that it can follow as a prompt. */
+/** Resolves with the reason for a denial if the dialog had no room for it, so that it can follow as a prompt. */
 export async function answerByKeys(cursor: Cursor, { option, text, answers }: Choice): Promise<string | undefined> {
   if (answers) await answerQuestions(cursor, answers);
   else if (option) return await choose(cursor, option, text);
@@ -27,7 +27,9 @@ async function choose(cursor: Cursor, option: DialogOption, text?: string): Prom
     return;
   }
   const isDenial = option.intent === "deny" && opened.kind !== "choice";
-  if (isDenial && !text) return void await cursor.commit(opened, KEYS.escape);
+  if (isDenial && (!text || text.length > await cursor.room())) {
+    return await cursor.commit(opened, KEYS.escape).then(() => text);
+  }
 
   const pick: Pick = (shown) => shown.rows.find((row) => optionOf(shown, row).id === option.id);
   let shown = await cursor.moveTo(pick);

@@ -40,6 +40,12 @@ export class Cursor {
     return (await this.#until(({ shown }) => test(shown))).shown;
   }
 
+  /** How many characters a field can take before it pushes the rest of the dialog off the screen. */
+  async room(): Promise<number> {
+    const { cols, rows } = await this.#terminal.screen();
+    return cols * rows / 4;
+  }
+
   /** Presses `keys` in the dialog as it stands in `shown`, and waits for that to change. */
   async press(shown: ScreenDialog, keys: string): Promise<ScreenDialog> {
     await this.send(shown, keys);

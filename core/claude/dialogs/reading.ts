@@ -89,7 +89,9 @@ function intentOf({ kind, rows }: ScreenDialog, row: Row): DialogOption["intent"
   // Claude remembers a yes to a folder, a key or a mode.
   if (kind === "choice") return "allow_always";
   if (label === "Yes") return "allow";
-  return row === rows[0] || /auto mode/.test(label) ? "other" : "allow_always";
+  // The first yes says more only when someone has amended it.
+  const isAmended = row === rows.find(({ head }) => head.startsWith("Yes"));
+  return isAmended || /auto mode/.test(label) ? "other" : "allow_always";
 }
 
 function questionOf(shown: ScreenDialog): Question {

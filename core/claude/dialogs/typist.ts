@@ -16,7 +16,7 @@ const UNSTASH_PATIENCE_MS = 500;
 /** Whether the dialog being answered is the one in sight. Undefined when that cannot be told. */
 export type Recognizer = (sight: Sight) => boolean | undefined;
 
-/** Resolves with a reason that the dialog had no field for. */
+/** Resolves with a reason that the dialog had no room for. */
 export async function typeAnswer(
   terminal: Session,
   look: () => Promise<Sight>,

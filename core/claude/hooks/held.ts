@@ -8,7 +8,7 @@ import type { HookEvent, HookReply } from "./events.ts";
  * How long Claude may take to say that it waits, once the hook has run. After that, something else has answered
  * already. If not, the screen still shows the dialog.
  */
-const CONFIRMATION_MS = 1000;
+const CONFIRMATION_MS = 3000;
 
 /** The registry trails the hook, so a request this young may have met the end of the wait before its own. */
 const REGISTRY_LAG_MS = 250;

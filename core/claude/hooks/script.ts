@@ -3,7 +3,6 @@
 import { join } from "node:path";
 import { API_PREFIX } from "../../../protocol/rest.ts";
 import { CONTROL_SOCKET } from "../../context.ts";
-import { newId } from "../../ids.ts";
 
 /** The socket is reached by a relative name, since its whole path may be longer than a socket's can be. */
 const SCRIPT = `#!/bin/sh
@@ -17,7 +16,7 @@ exit 0
 
 /** By a rename, so that a hook that starts meanwhile never runs half a script. */
 export async function writeHookScript(dataDir: string): Promise<void> {
-  const draft = join(dataDir, `hook.${newId()}`);
+  const draft = join(dataDir, "hook.new");
   await Deno.writeTextFile(draft, SCRIPT, { mode: 0o700 });
   await Deno.rename(draft, join(dataDir, "hook"));
 }

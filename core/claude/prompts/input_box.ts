@@ -68,6 +68,11 @@ export class InputBox {
     return true;
   }
 
+  /** How many times anyone has written to the terminal. */
+  async inputs(): Promise<number> {
+    return (await this.#terminal.screen()).inputs;
+  }
+
   async #draft(test: Test = () => true): Promise<string | undefined> {
     const found = await lookUntil(this.#terminal, async () => {
       const screen = await this.#terminal.screen();

@@ -1,4 +1,4 @@
-// The prompts that wait for one session to be idle. Each is sent at most once, whenever the daemon may die.
+// The prompts that wait for one session to be idle. Each is sent once, whenever the daemon may die.
 
 import type { QueuedPrompt } from "../../../protocol/sessions.ts";
 import { newId } from "../../ids.ts";
@@ -20,6 +20,8 @@ export interface StoredPrompt {
   id: string;
   text: string;
   imagePaths: string[];
+  /** Saved just before Enter is pressed, so that the next daemon can tell whether it was. */
+  typed?: { draft: string; inputs: number };
 }
 
 export function storedPrompt(text: string, imagePaths: string[] = []): StoredPrompt {
@@ -43,8 +45,8 @@ export class PromptQueue {
 
   /** The one being typed is still among them. */
   list(): QueuedPrompt[] {
-    const prompts = new Set([...this.#sending ? [this.#sending] : [], ...this.#prompts]);
-    return [...prompts].map(({ id, text, imagePaths }) => ({ id, text, images: imagePaths.length }));
+    const prompts = this.#sending ? [this.#sending, ...this.#without(this.#sending.id)] : this.#prompts;
+    return prompts.map(({ id, text, imagePaths }) => ({ id, text, images: imagePaths.length }));
   }
 
   async add(prompt: StoredPrompt): Promise<void> {
@@ -60,7 +62,7 @@ export class PromptQueue {
     if (!this.#prompts.some(({ id }) => id === promptId)) {
       throw new Refusal("not_found", `Cannot cancel prompt "${promptId}": it is not queued`);
     }
-    await this.#save(this.#prompts.filter(({ id }) => id !== promptId));
+    await this.#save(this.#without(promptId));
   }
 
   /** Sends the next prompt if it is time. `screen` is undefined unless Claude is idle. */
@@ -68,6 +70,10 @@ export class PromptQueue {
     const [next] = this.#prompts;
     const draft = screen && findInputBox(screen)?.draft;
     if (this.#sending) return;
+    // Any input since may have been its Enter. If it was not, it came from someone who has the draft before them.
+    if (next?.typed && screen && (next.typed.inputs !== screen.inputs || next.typed.draft !== draft)) {
+      return await this.#save(this.#without(next.id));
+    }
     if (!next || !screen || draft === undefined || (draft && hasStash(screen) && draft !== next.text)) {
       this.#calm = undefined;
       return;
@@ -87,14 +93,18 @@ export class PromptQueue {
     }
   }
 
-  /** A crash between the save and the Enter leaves the prompt in the terminal as a draft: unsent, but not lost. */
-  async #send(prompt: StoredPrompt): Promise<boolean> {
-    const draft = await this.#box.fill(prompt.text, prompt.imagePaths);
+  async #send({ typed, ...prompt }: StoredPrompt): Promise<boolean> {
+    const draft = typed?.draft ?? await this.#box.fill(prompt.text, prompt.imagePaths);
     if (!draft) return false;
-    await this.#save(this.#prompts.filter(({ id }) => id !== prompt.id));
-    if (await this.#box.submit(draft)) return true;
-    await this.#save([prompt, ...this.#prompts]);
-    return false;
+    const inputs = await this.#box.inputs();
+    await this.#save([{ ...prompt, typed: { draft, inputs } }, ...this.#without(prompt.id)]);
+    const sent = await this.#box.submit(draft);
+    await this.#save([...sent ? [] : [prompt], ...this.#without(prompt.id)]);
+    return sent;
+  }
+
+  #without(promptId: string): StoredPrompt[] {
+    return this.#prompts.filter(({ id }) => id !== promptId);
   }
 
   get #prompts(): StoredPrompt[] {

@@ -3,7 +3,7 @@
 import { indentOf, isFence, isRule, unwrap } from "./layout.ts";
 
 export interface Row {
-  /** Absent in start-up dialogs, and on the Submit or Next row of a multiple choice. */
+  /** Absent where a digit must not answer, as in start-up dialogs, and on the Submit or Next row of a multiple choice. */
   number?: number;
   /** The row's first line, up to a second column. */
   head: string;
@@ -91,7 +91,7 @@ function plainRow(label: string, focused: boolean): Row {
   return { head: label, rest: "", label, focused };
 }
 
-/** With no numbers to go by, a menu is the paragraph that holds the cursor, right above the hint to confirm. */
+/** With no numbers to go by, a menu is the paragraph that holds the cursor, above a hint to confirm or below a question. */
 function plainMenu(lines: string[], cols: number): Menu | undefined {
   const cursor = lines.findLastIndex((line) => /^ +❯ \S/.test(line));
   if (cursor === -1) return undefined;
@@ -101,14 +101,15 @@ function plainMenu(lines: string[], cols: number): Menu | undefined {
   while (belongs(top - 1)) top--;
   while (belongs(end)) end++;
   const footer = unwrap(lines.slice(end).filter((line) => line.trim()), cols);
-  if (!/^enter to confirm/i.test(footer)) return undefined;
+  const isAsked = lines[top - 1]?.endsWith("?") && /esc to cancel$/i.test(footer) && !/navigate/.test(footer);
+  if (!isAsked && !/^enter to confirm/i.test(footer)) return undefined;
 
   const paragraphs: string[][] = [];
   for (const line of lines.slice(top, end)) {
     const previous = paragraphs.at(-1);
     const word = line.trim().split(" ")[0] ?? "";
     const didNotFit = `${previous?.at(-1)?.trimEnd()} ${word}`.length > cols - (column - 2);
-    if (previous && word !== "❯" && (didNotFit || /^[a-z(]/.test(word))) previous.push(line);
+    if (previous && !/^(❯|Yes|No),?$/.test(word) && (didNotFit || /^[a-z(]/.test(word))) previous.push(line);
     else paragraphs.push([line]);
   }
   const rows = paragraphs.map((paragraph) => unwrap(paragraph, cols))

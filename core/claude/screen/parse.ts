@@ -78,8 +78,7 @@ function isQuestionMenu({ rows }: Menu, heading: string): boolean {
 }
 
 function isPermissionMenu({ rows, footer }: Menu, text: string): boolean {
-  const [first] = rows;
-  return first?.number === 1 && /^Yes\b/.test(first.head) && rows.some(({ head }) => /^No\b/.test(head)) &&
+  return [/^Yes\b/, /^No\b/].every((word) => rows.some(({ head }) => word.test(head))) &&
     (/Doyouwantto(?!usethisAPIkey)/.test(squeeze(text)) || /tab to amend/i.test(footer));
 }
 
