@@ -16,8 +16,7 @@ const RESTART = "Restart it: its sessions go on";
 export async function checkDaemon(dataDir: string): Promise<{ verdict: Verdict; daemon?: DaemonInfo }> {
   const api = await connect(dataDir).catch(messageOf);
   if (typeof api === "string") {
-    const detail = api.replace(/\. Start one.*/, "");
-    return { verdict: fail(detail, "Run `arboretum`, or `arboretum service install` to keep it running") };
+    return { verdict: fail(api, "To keep one running, use `arboretum service install`") };
   }
   const silence = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
   const daemon = await Promise.race([api.get<DaemonInfo>("/daemon").catch(() => undefined), silence]);

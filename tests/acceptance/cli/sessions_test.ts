@@ -43,7 +43,7 @@ Deno.test("in a terminal, new asks about the setup hook, shows its output, and a
   user.type("y\r");
   await user.untilLine(/Do you want to proceed/);
 
-  const [{ id, cwd }] = await rig.daemon.sessions() as [{ id: string; cwd: string }];
+  const { id, cwd } = (await rig.daemon.sessions())[0]!;
   assert.match(cwd, /round-total/);
   await rig.session(id).choose(await rig.session(id).dialog(), "allow");
   await user.untilLine(/Done\./);

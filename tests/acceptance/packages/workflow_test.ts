@@ -29,3 +29,12 @@ Deno.test("Windows is pointed to WSL", async () => {
   assert.equal(code, 1);
   assert.match(stderr, /^arboretum: Windows .* inside WSL/);
 });
+
+// A `deno test` or `deno check` of the tests that is not given --lock=tests/deno.lock adds theirs to the wrong file.
+Deno.test("deno.lock, all of which every task fetches, holds the tests' versions and none of their libraries", async () => {
+  const packagesIn = async (file: string) =>
+    Object.keys(JSON.parse(await tool(["git", "show", `:${file}`], { cwd: CHECKOUT })).npm);
+  const [product, tests] = [await packagesIn("deno.lock"), await packagesIn("tests/deno.lock")];
+  assert.deepEqual(product.filter((name) => /^(axe-core|fast-check|playwright|@anthropic-ai)/.test(name)), []);
+  assert.deepEqual(product.filter((name) => !tests.includes(name)), []);
+});
