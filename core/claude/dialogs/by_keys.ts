@@ -1,6 +1,7 @@
 // The keys that give an answer in each kind of dialog.
 
 import type { DialogOption, Question } from "../../../protocol/dialogs.ts";
+import { Refusal } from "../../refusal.ts";
 import { KEYS, paste, printable } from "../screen/keys.ts";
 import { squeeze } from "../screen/layout.ts";
 import type { Row } from "../screen/menu.ts";
@@ -12,7 +13,7 @@ import { freeTextRow, optionOf } from "./reading.ts";
 
 const PLACEHOLDER = /^(Type something|Tell Claude what|No, and tell Claude)/;
 
-type Pick = (shown: ScreenDialog) => Row | undefined;
+type Picker = (shown: ScreenDialog) => Row | undefined;
 
 /** Resolves with the reason for a denial if the dialog had no room for it, so that it can follow as a prompt. */
 export async function answerByKeys(cursor: Cursor, { option, text, answers }: Choice): Promise<string | undefined> {
@@ -31,7 +32,7 @@ async function choose(cursor: Cursor, option: DialogOption, text?: string): Prom
     return await cursor.commit(opened, KEYS.escape).then(() => text);
   }
 
-  const pick: Pick = (shown) => shown.rows.find((row) => optionOf(shown, row).id === option.id);
+  const pick: Picker = (shown) => shown.rows.find((row) => optionOf(shown, row).id === option.id);
   let shown = await cursor.moveTo(pick);
   if (isDenial && shown.kind === "permission") {
     await cursor.pause();
@@ -46,6 +47,11 @@ async function choose(cursor: Cursor, option: DialogOption, text?: string): Prom
 }
 
 async function answerQuestions(cursor: Cursor, answers: Map<Question, string[]>): Promise<void> {
+  const room = Math.floor(await cursor.room());
+  if (answers.entries().some(([question, labels]) => ownWordsIn(labels, question).length > room)) {
+    const reason = "this dialog is answered through the screen, which has no room for more";
+    throw new Refusal("invalid", `Cannot answer with over ${room} characters: ${reason}. Send the rest as a prompt`);
+  }
   const [first] = answers.keys();
   let page: ScreenDialog | undefined = await cursor.see();
   // Someone may have got part of the way in the terminal.
@@ -65,8 +71,8 @@ async function fillIn(
   { question, options, multiSelect }: Question,
   labels: string[],
 ): Promise<ScreenDialog> {
-  const onPage = (pick: Pick): Pick => (shown) => isQuestion(shown, question) ? pick(shown) : undefined;
-  const rowOf = (label: string): Pick =>
+  const onPage = (pick: Picker): Picker => (shown) => isQuestion(shown, question) ? pick(shown) : undefined;
+  const rowOf = (label: string): Picker =>
     onPage(({ rows }) => {
       const number = options.findIndex((option) => option.label === label) + 1;
       return rows.find((row) =>
@@ -74,19 +80,23 @@ async function fillIn(
       );
     });
   const freeRow = onPage(({ rows }) => rows.find(({ number }) => number === options.length + 1));
-  const ownWords = labels.filter((label) => !options.some((option) => option.label === label)).join(", ");
+  const ownWords = ownWordsIn(labels, { options });
 
   await cursor.pause();
   if (!multiSelect) {
     return ownWords ? type(cursor, await cursor.moveTo(freeRow), ownWords) : cursor.moveTo(rowOf(labels[0] ?? ""));
   }
-  const tick = async (pick: Pick, checked: boolean, key: string): Promise<void> => {
+  const tick = async (pick: Picker, checked: boolean, key: string): Promise<void> => {
     if (pick(await cursor.see())?.checked !== checked) await cursor.commit(await cursor.moveTo(pick), key);
   };
   for (const { label } of options) await tick(rowOf(label), labels.includes(label), KEYS.space);
   if (ownWords) await type(cursor, await cursor.moveTo(freeRow), ownWords);
   await tick(freeRow, ownWords !== "", KEYS.enter);
   return cursor.moveTo(onPage(({ rows }) => rows.find(({ number }) => number === undefined)));
+}
+
+function ownWordsIn(labels: string[], { options }: Pick<Question, "options">): string {
+  return labels.filter((label) => !options.some((option) => option.label === label)).join(", ");
 }
 
 /** Replaces what the field under the cursor holds. */

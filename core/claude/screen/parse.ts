@@ -23,6 +23,9 @@ export interface ScreenDialog {
   behindDraft: boolean;
 }
 
+/** The line above a question that names it and its fellows. In plan mode, the plan's path comes first. */
+const QUESTION_TABS = /^\s*(Ask( ·| {2})|(← +)?[☐☒] )/;
+
 const BLANK = { title: "", question: "", cut: false, rows: [], footer: "", behindDraft: false };
 
 /** Undefined when there is no menu, or when the input box below it shows that it is only text. */
@@ -73,7 +76,7 @@ function isPlanMenu({ rows, footer }: Menu): boolean {
 
 /** `heading` is empty when it has scrolled away, since a command's text could then pass for it. */
 function isQuestionMenu({ rows }: Menu, heading: string): boolean {
-  return /^\s*(Ask( ·| {2})|(← +)?[☐☒] )/.test(heading) ||
+  return QUESTION_TABS.test(heading.replace(/^\s*Planning:[^]*?\.md/, "")) ||
     rows.some(({ head }) => /^(Type something( else|\.)?|Chat about this|Submit answers)$/.test(head));
 }
 
@@ -85,9 +88,10 @@ function isPermissionMenu({ rows, footer }: Menu, text: string): boolean {
 type Reading = Pick<ScreenDialog, "title" | "question"> & Partial<ScreenDialog>;
 
 function readQuestion(body: string[], { rows }: Menu, cols: number): Reading & { kind: "question" } {
-  const [first = [], ...rest] = paragraphsOf(body);
+  const paragraphs = paragraphsOf(body);
+  const tabs = paragraphs.findIndex((lines) => lines.some((line) => QUESTION_TABS.test(line)));
   const isReview = rows[0]?.head === "Submit answers";
-  const question = isReview ? "" : unwrap((rest.length > 0 ? rest.flat() : first).map(withoutBar), cols);
+  const question = isReview ? "" : unwrap(paragraphs.slice(tabs + 1).flat().map(withoutBar), cols);
   return { kind: "question", title: isReview ? "Submit your answers?" : question, question, cut: false };
 }
 

@@ -63,7 +63,7 @@ for (const path of PATHS) {
     assert.equal((await claude.dialog()).kind, "permission");
   });
 
-  Deno.test(`by ${path}: words that overflow a phone's screen arrive whole`, async () => {
+  Deno.test(`by ${path}: words that overflow a phone's screen arrive whole, or are refused before any key`, async () => {
     await using rig = await Rig.start({ path });
     const words = (start: string) => `${start} ${"1. think it over, ".repeat(80)}and that is all`;
     const arrival = (start: string) => rig.model.request(({ raw }) => raw.includes(words(start)));
@@ -72,8 +72,13 @@ for (const path of PATHS) {
     await claude.choose(await claude.dialog(), "deny", words("Feedback"));
     await arrival("Feedback");
     await claude.prompt("Ask me @ask");
-    await claude.answer(await claude.dialog(), { answers: { [database.question]: [words("Answer")] } });
-    await arrival("Answer");
+    const question = await claude.dialog();
+    const reply = (text: string) => claude.answer(question, { answers: { [database.question]: [text] } });
+    if (path === "screen") await assert.rejects(reply(words("Answer")), { status: 400, message: /270 characters/ });
+    const fitting = words("Answer").slice(0, path === "screen" ? 270 : undefined).trim();
+    await reply(fitting);
+    await rig.model.request(({ raw }) => raw.includes(fitting));
+
     await claude.prompt("Build it @bash");
     await claude.choose(await claude.dialog(), "deny", words("Reason"));
     await arrival("Reason");
