@@ -44,7 +44,12 @@ export function HistorySearch({ home, q, initial }: { home: string; q: string; i
 function Progress({ done, total }: IndexProgress): VNode {
   return (
     <>
-      <progress class="h-1.5 w-24" aria-label="Reading transcripts" value={done} max={total || 1} />
+      <progress
+        class="h-1.5 w-24 overflow-hidden rounded-full bg-line [&::-moz-progress-bar]:bg-accent [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-accent"
+        aria-label="Reading transcripts"
+        value={done}
+        max={total || 1}
+      />
       {total > 0 ? `Reading ${done.toLocaleString("en")} of ${count(total, "transcript")}` : "Looking for transcripts"}
     </>
   );

@@ -39,8 +39,8 @@ export function Resume({ item, inList }: { item: PastConversation; inList?: bool
   return (
     <div class="flex shrink-0 items-center sm:gap-1">
       {session?.managed
-        ? <Button variant={variant} class="min-w-20!" href={`/sessions/${session.id}`}>Open</Button>
-        : <Button variant={variant} class="min-w-20!" {...button("resume")}>Resume</Button>}
+        ? <Button variant={variant} class="min-w-22!" href={`/sessions/${session.id}`}>Open</Button>
+        : <Button variant={variant} class="min-w-22!" {...button("resume")}>Resume</Button>}
       <IconButton
         {...button("fork")}
         icon={GitFork}

@@ -8,7 +8,6 @@ import { TestDaemon } from "../support/daemon.ts";
 import { TestRepo } from "../support/repo.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { ScriptedModel } from "../support/scripted_model.ts";
-import { TestTerminal } from "../support/terminal.ts";
 import { copyRecorded, RECORDED, TranscriptWriter } from "../support/transcripts.ts";
 
 const scroller = (page: Page) => page.getByRole("region", { name: "Conversation" });
@@ -124,10 +123,7 @@ browserTest("a session's Conversation tab follows the real Claude, across /clear
 
   await prompt("Before");
   await said(page, "You said: Before").waitFor();
-  const terminal = new TestTerminal(daemon.client, id);
-  terminal.attachment.input("/clear");
-  await terminal.untilLine(/^❯\s\/clear/);
-  terminal.attachment.input("\r");
+  await prompt("/clear");
   await said(page, "You said: Before").waitFor({ state: "detached" });
   await prompt("After");
   await said(page, "You said: After").waitFor();
