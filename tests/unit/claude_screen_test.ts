@@ -68,6 +68,7 @@ Deno.test("a dialog keeps its face as the cursor moves or a reason is typed, and
   const face = (name: string) => readScreen(parseDialog(captured(`${name}-80x24.txt`))!).face;
   assert.equal(face("bash"), face("bash-amend"));
   assert.equal(face("bash"), face("bash-with-draft"));
+  assert.equal(face("ask-multi.v175"), face("ask-multi-checked.v175"));
   assert.notEqual(face("two-calls-first"), face("two-calls-second"));
 });
 

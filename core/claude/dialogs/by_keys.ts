@@ -90,7 +90,14 @@ async function fillIn(
     if (pick(await cursor.see())?.checked !== checked) await cursor.commit(await cursor.moveTo(pick), key);
   };
   for (const { label } of options) await tick(rowOf(label), labels.includes(label), KEYS.space);
-  if (ownWords) await type(cursor, await cursor.moveTo(freeRow), ownWords);
+  if (ownWords) {
+    await type(cursor, await cursor.moveTo(freeRow), ownWords);
+    // Some versions submit this field as it stood before its last change.
+    for (const key of [KEYS.space, KEYS.backspace]) {
+      await cursor.send(await cursor.see(), key);
+      await cursor.pause();
+    }
+  }
   await tick(freeRow, ownWords !== "", KEYS.enter);
   return cursor.moveTo(onPage(({ rows }) => rows.find(({ number }) => number === undefined)));
 }

@@ -14,8 +14,8 @@ import type { Recognizer } from "./typist.ts";
 
 /** A new dialog on screen waits this long: for its hook, which knows more, and for Claude to start taking keys. */
 const SETTLE_MS = 350;
-/** Longer for a screen that is not understood, which is mostly one that Claude has yet to draw or to clear. */
-const UNKNOWN_SETTLE_MS = 1500;
+/** Longer for a screen that Claude may have yet to draw or to clear, or to explain in its transcript. */
+const DOUBTFUL_SETTLE_MS = 1500;
 /** A larger call is not saved. After a restart it is read from the transcript, as a new dialog. */
 const MAX_SAVED_CALL_CHARS = 200_000;
 
@@ -122,9 +122,11 @@ export class Dialogs {
     const last = this.#open ?? this.#answered;
     if (reading.shown?.kind === "unknown") {
       const isNextStep = last?.stretch === stretch && last.kind === "unknown";
-      return isNextStep ? SETTLE_MS : UNKNOWN_SETTLE_MS;
+      return isNextStep ? SETTLE_MS : DOUBTFUL_SETTLE_MS;
     }
-    return this.#answered && isSame(this.#answered, stretch, reading) ? UNKNOWN_SETTLE_MS : SETTLE_MS;
+    const isUnexplained = !reading.call && reading.shown && reading.shown.kind !== "choice";
+    const isEcho = this.#answered && isSame(this.#answered, stretch, reading);
+    return isUnexplained || isEcho ? DOUBTFUL_SETTLE_MS : SETTLE_MS;
   }
 
   #show(proof: Omit<Appearance, "kind">, content: Content): void {

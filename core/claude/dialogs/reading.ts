@@ -30,7 +30,8 @@ const KEY_LABELS = {
 
 /** `call` is the tool call that it is about, if that is known. It gives the whole of what the screen shows a part of. */
 export function readScreen(shown: ScreenDialog, call?: ToolCall): Reading {
-  const face = digest(shown.kind + shown.text);
+  // The tabs above a question change as it is answered.
+  const face = digest(shown.kind + (shown.kind === "question" && shown.question || shown.text));
   const { kind, title, question, detail, subagent, cut } = shown;
   if (kind === "unknown") {
     const options = Object.entries(KEY_LABELS).map(([id, label]) => ({ id, label, intent: "other" as const }));
