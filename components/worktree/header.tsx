@@ -1,6 +1,6 @@
 // The top of a worktree's page: where it is, how it stands, and who works in it.
 
-import { ChevronLeft, GitBranch, GitMerge, LoaderCircle, Lock, Trash2 } from "lucide-preact";
+import { ArrowLeft, GitBranch, GitMerge, LoaderCircle, Lock, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../live/live.ts";
@@ -23,7 +23,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
   return (
     <header class="flex flex-col gap-2 border-b bg-surface px-3 py-2">
       <div class="flex items-center gap-1 lg:items-start">
-        <IconButton icon={ChevronLeft} label="Dashboard" href="/" class="-ml-2 lg:hidden" />
+        <IconButton icon={ArrowLeft} label="Dashboard" href="/" class="-ml-2 lg:hidden" />
         <div class="flex min-w-0 flex-1 flex-col gap-0.5">
           <div class="flex items-center gap-2 lg:min-h-8">
             <GitBranch size={16} class="text-muted max-lg:hidden" />

@@ -17,6 +17,17 @@ export async function countCommits(git: Git, tip: string, others: string[]): Pro
   return Number(await git.line(["rev-list", "--count", tip, "--not", ...others, "--"]));
 }
 
+/** The same commits by id, and the commits of `others` where their history joins: `tip` itself if there are none. */
+export async function commitsOnlyIn(
+  git: Git,
+  tip: string,
+  others: string[],
+): Promise<{ commits: string[]; restOn: string[] }> {
+  const output = others.includes(tip) ? "" : await git.run(["rev-list", "--boundary", tip, "--not", ...others, "--"]);
+  const commits = output.match(/^\w+/gm) ?? [];
+  return { commits, restOn: commits.length === 0 ? [tip] : output.match(/(?<=^-)\w+/gm) ?? [] };
+}
+
 /** The subjects of the same commits without merges, oldest first. */
 export async function subjects(git: Git, tip: string, others: string[]): Promise<string[]> {
   const options = ["--no-merges", "--reverse", "--max-count=100", "--no-commit-header", "--format=%s"];

@@ -34,7 +34,7 @@ export async function wasAbsorbed(git: Git, head: string, tip: string, updates =
   }
   if (fork === tip) return false;
 
-  const candidates = onceAllTouched(await touches(git, `${fork}..${tip}`, paths), paths);
+  const candidates = onceAllTouched(await touches(git, tip, [fork], paths), paths);
   if (candidates.length === 0) return false;
   const tried = [...new Set([...candidates.slice(0, CANDIDATES), ...candidates.slice(-CANDIDATES)])];
   const merges = await mergeAll(git, tried.map(({ commit }) => [commit, head]));
@@ -44,8 +44,9 @@ export async function wasAbsorbed(git: Git, head: string, tip: string, updates =
   return unpicked === "0";
 }
 
-/** True if the reflog of `ref` shows a commit made on it that is still part of `head`. */
-export async function hasOwnCommit(git: Git, ref: string, head: string): Promise<boolean> {
+/** True if the reflog of `branch`, or of a detached HEAD, shows a commit made on it that is still part of `head`. */
+export async function hasOwnCommit(git: Git, branch: string | null, head: string): Promise<boolean> {
+  const ref = branch === null ? "HEAD" : `refs/heads/${branch}`;
   const log = await git.ask(["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "-n200", ref, "--"]);
   const own = log?.split("\n").find((entry) =>
     /^\w+ (commit|cherry-pick|revert|am)\b/.test(entry) ||
@@ -55,11 +56,12 @@ export async function hasOwnCommit(git: Git, ref: string, head: string): Promise
   return own !== undefined && await isAncestor(git, own.slice(0, own.indexOf(" ")), head);
 }
 
-async function touches(git: Git, range: string, paths: string[]): Promise<Touch[]> {
+/** The commits in `tip` and not in `others`, oldest first, each with what it changed, or which of `paths`. */
+export async function touches(git: Git, tip: string, others: string[], paths: string[] = []): Promise<Touch[]> {
   const shape = ["-z", "--format=%x00%H %T", "--name-only", "--no-renames", "--no-show-signature", "--no-follow"];
   const walk = ["--reverse", "--topo-order", "--full-history", "--diff-merges=first-parent"];
   const literal = paths.map((path) => `:(literal)${path}`);
-  return parseTouches(await git.run(["log", ...shape, ...walk, range, "--", ...literal]));
+  return parseTouches(await git.run(["log", ...shape, ...walk, tip, "--not", ...others, "--", ...literal]));
 }
 
 /** An empty record comes before each commit, and a newline before its first path. */

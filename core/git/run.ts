@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Refusal } from "../refusal.ts";
-import { endProcessGroup } from "./process_group.ts";
+import { terminate } from "./terminate.ts";
 
 export interface Timeouts {
   /** For reading, which only a stuck disk or helper makes slow. */
@@ -25,6 +25,9 @@ export interface Output {
   stderr: string;
 }
 
+type Memory = Map<string, Promise<Output>>;
+
+const OBJECT_ID = /^[0-9a-f]{40,64}$/;
 /** No locks for reading, which would break an agent's own commits; no prompts; messages that can be matched. */
 const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LANGUAGE: "C", LC_MESSAGES: "C" };
 const LOCK_HELD = /Unable to create '.*\.lock': File exists|could not lock config file/;
@@ -33,21 +36,31 @@ const LOCK_RETRIES_MS = [50, 200, 750];
 const STDERR_GRACE_MS = 250;
 const MAX_MESSAGE_CHARS = 20_000;
 
+/** Where git has hung before, so that a helper which hangs every time is left behind only once. */
+const hungIn = new Set<string>();
+
 export class Git {
   readonly #env: Record<string, string>;
   readonly #timeouts: Timeouts;
+  readonly #memory?: Memory;
 
-  constructor(readonly cwd: string, env: Record<string, string>, timeouts: Timeouts = TIMEOUTS) {
+  constructor(readonly cwd: string, env: Record<string, string>, timeouts: Timeouts = TIMEOUTS, memory?: Memory) {
+    this.#memory = memory;
     this.#env = env;
     this.#timeouts = timeouts;
   }
 
   at(cwd: string): Git {
-    return new Git(cwd, this.#env, this.#timeouts);
+    return new Git(cwd, this.#env, this.#timeouts, this.#memory);
   }
 
   with(env: Record<string, string>): Git {
     return new Git(this.cwd, { ...this.#env, ...env }, this.#timeouts);
+  }
+
+  /** One that asks a question about commits, named by their ids, only once, in whichever worktree. */
+  remembering(): Git {
+    return new Git(this.cwd, this.#env, this.#timeouts, new Map());
   }
 
   /** Standard output, or a refusal that quotes git and its hooks. */
@@ -69,7 +82,15 @@ export class Git {
     return code === 0 ? stdout.replace(/\n$/, "") : undefined;
   }
 
-  async attempt(args: string[], options: RunOptions = {}): Promise<Output> {
+  attempt(args: string[], options: RunOptions = {}): Promise<Output> {
+    if (!this.#memory || !args.some((arg) => OBJECT_ID.test(arg))) return this.#retry(args, options);
+    const key = [...args, options.input].join("\0");
+    const output = this.#memory.get(key) ?? this.#retry(args, options);
+    this.#memory.set(key, output);
+    return output;
+  }
+
+  async #retry(args: string[], options: RunOptions): Promise<Output> {
     for (const wait of LOCK_RETRIES_MS) {
       const output = await this.#spawn(args, options);
       if (output.code === 0 || !LOCK_HELD.test(output.stderr)) return output;
@@ -79,7 +100,8 @@ export class Git {
   }
 
   async #spawn(args: string[], { input, slow }: RunOptions): Promise<Output> {
-    const child = this.#start(args, input === undefined ? "null" : "piped");
+    const detached = slow || hungIn.has(this.cwd);
+    const child = this.#start(args, input === undefined ? "null" : "piped", detached);
     // Git may exit without reading it all, and then its status says why.
     if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
     const reading = new AbortController();
@@ -88,7 +110,8 @@ export class Git {
     const limitMs = slow ? this.#timeouts.slowMs : this.#timeouts.quickMs;
     let timer = setTimeout(() => {
       reading.abort();
-      endProcessGroup(child);
+      hungIn.add(this.cwd);
+      terminate(child, { group: detached });
     }, limitMs);
     const [{ code }, text] = await Promise.all([child.status, stdout]);
     clearTimeout(timer);
@@ -100,9 +123,12 @@ export class Git {
     return { code, stdout: text, stderr: await stderr.finally(() => clearTimeout(timer)) };
   }
 
-  /** Detached, git has no terminal for ssh to ask on, and finishes its step even if the daemon is killed. */
-  #start(args: string[], stdin: "null" | "piped"): Deno.ChildProcess {
-    const where = { cwd: this.cwd, env: { ...this.#env, ...ENVIRONMENT }, clearEnv: true, detached: true };
+  /**
+   * Detached, git has no terminal for ssh to ask on, finishes its step whatever happens to the daemon, and can be ended
+   * with all that it started. But that takes a fork, which holds the daemon up five times as long as a plain spawn.
+   */
+  #start(args: string[], stdin: "null" | "piped", detached: boolean): Deno.ChildProcess {
+    const where = { cwd: this.cwd, env: { ...this.#env, ...ENVIRONMENT }, clearEnv: true, detached };
     try {
       return new Deno.Command("git", { args, ...where, stdin, stdout: "piped", stderr: "piped" }).spawn();
     } catch (error) {

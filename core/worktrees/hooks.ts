@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Hooks, Worktree } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
-import { endProcessGroup } from "../git/process_group.ts";
+import { terminate } from "../git/terminate.ts";
 import type { RepoRecord } from "./records.ts";
 import type { Worktrees } from "./worktrees.ts";
 
@@ -67,7 +67,7 @@ export class HookRunner {
       if (stop?.aborted) stopped = "was stopped";
       else if (performance.now() > deadline) stopped = `was stopped after ${seconds} s, the repository's time limit`;
       else if (size > MAX_OUTPUT_BYTES) stopped = "was stopped for printing more than 64 MiB";
-      if (stopped) endProcessGroup(child);
+      if (stopped) terminate(child, { group: true });
     }, PROGRESS_MS);
 
     const { success, code } = await child.status;

@@ -71,10 +71,11 @@ export class Survey {
 
   /** The slow half: each worktree's state, and then the radar. */
   async read(repo: RepoRecord, stale: Set<string>, sentry: Sentry): Promise<void> {
+    const objects = this.scratch.git.remembering();
     await eachAtMost(READS_AT_ONCE, [...this.entries.values()], async (entry) => {
       entry.stale ||= stale.has(entry.checkout.path);
       if (entry.pending || (entry.problem && !entry.stale)) return;
-      entry.pending = this.#read(repo, entry, sentry)
+      entry.pending = this.#read(repo, entry, sentry, objects)
         .then(
           () => undefined,
           (error) => existsSync(entry.checkout.path) ? messageOf(error) : "Its directory is missing",
@@ -116,7 +117,7 @@ export class Survey {
     return landTogether(ready.map(({ id }) => ({ id, conflicts: this.#conflicts.get(id) ?? [] })));
   }
 
-  async #read(repo: RepoRecord, entry: Entry, sentry: Sentry): Promise<void> {
+  async #read(repo: RepoRecord, entry: Entry, sentry: Sentry, objects: Git): Promise<void> {
     const { id, checkout: { path, head }, reading: previous, stale = false } = entry;
     entry.stale = false;
     if (head === null) return void (entry.reading = undefined);
@@ -127,7 +128,7 @@ export class Survey {
     const base = await resolveBase(this.#git, this.refs, names, branch);
 
     const subject = { path, gitDir, branch, head, base };
-    const reading = await readWorktree(this.#git, this.scratch, subject, { previous, stale, work });
+    const reading = await readWorktree(this.#git, this.scratch, subject, { previous, stale, work, objects });
     entry.reading = reading;
     if (reading.status !== previous?.status) sentry.survey(path, gitDir, reading.status.ignored);
     if (reading.ahead > 0 && !base.isOwn && (work?.commit !== head || work.branch !== branch)) {

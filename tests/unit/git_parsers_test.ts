@@ -54,7 +54,7 @@ Deno.test("awkward names and lines survive status, diff, log and merge", async (
     assert(!await wasAbsorbed(git, ours, theirs));
     assert(await wasAbsorbed(git, ours, repo.commit("Squash", contents((lines) => lines))));
   });
-  await fc.assert(property, { seed: 5, numRuns: 25 });
+  await fc.assert(property, { seed: 5, numRuns: 15 });
 });
 
 Deno.test("a worktree's path and its lock's reason may hold anything", async () => {

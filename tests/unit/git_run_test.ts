@@ -15,7 +15,7 @@ Deno.test("a hung git is stopped with its hook, says what it printed, and leaves
   const ended = readFile(alive);
   const git = new Git(repo.path, sandbox.env, { quickMs: 1500, slowMs: 1500 });
   await assert.rejects(
-    git.run(["commit", "--all", "--message", "x"]),
+    git.run(["commit", "--all", "--message", "x"], { slow: true }),
     /git commit was stopped after 1.5 s in .*\nlinting/,
   );
   await ended;

@@ -37,7 +37,7 @@ Deno.test("a worktree in which git hangs says so, and its siblings go on meanwhi
   await using sandbox = new Sandbox();
   const main = TestRepo.create(sandbox);
   const [stuck, fine] = [main.worktree("stuck").write({ "hang": "" }), main.worktree("fine")];
-  interceptGit(sandbox, 'if [ "$1" = status ] && [ -e hang ]; then sleep 600; fi');
+  interceptGit(sandbox, 'if [ "$1" = status ] && [ -e hang ]; then exec sleep 600; fi');
   await using parts = await open(await sandbox.context(), { quickMs: 4000, slowMs: 4000 });
   const { worktrees } = parts;
   await parts.repos.add(main.path);
