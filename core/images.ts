@@ -28,10 +28,12 @@ export class Images {
     if (!format) throw new Refusal("invalid", "Cannot attach the file: it is not a PNG, JPEG, GIF or WebP image");
 
     const id = `${newId()}.${format}`;
+    const path = join(this.#directory, id);
     try {
       await mkdir(this.#directory, { recursive: true, mode: 0o700 });
-      await writeFile(join(this.#directory, id), bytes, { mode: 0o600 });
+      await writeFile(path, bytes, { mode: 0o600 });
     } catch (error) {
+      await rm(path, { force: true });
       throw new Refusal("unavailable", `Cannot save the image: ${messageOf(error)}`);
     }
     await this.#dropOld().catch(this.#context.log.failure("images.drop"));

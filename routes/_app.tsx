@@ -16,7 +16,7 @@ const page: Page = define.page(({ Component }) => (
       <link rel="manifest" href="/manifest.webmanifest" />
       <link rel="stylesheet" href="/styles.css" />
     </head>
-    <body class="bg-ground font-sans text-ink antialiased">
+    <body class="min-h-dvh bg-ground font-sans text-ink antialiased">
       <Component />
     </body>
   </html>

@@ -56,8 +56,6 @@ async function pageOrOffline(request: Request): Promise<Response> {
 
 /** In a window that is open already, if there is one. */
 async function show(url: string): Promise<void> {
-  const windows = await worker.clients.matchAll();
-  const chosen = windows.find((client) => client.url === url) ?? windows[0];
-  if (!chosen) await worker.clients.openWindow(url);
-  else await Promise.all([chosen.focus(), chosen.url !== url && chosen.navigate(url)]);
+  const [recent] = await worker.clients.matchAll();
+  await (recent ? Promise.all([recent.navigate(url), recent.focus()]) : worker.clients.openWindow(url));
 }

@@ -24,7 +24,7 @@ export async function showPush(registration: ServiceWorkerRegistration, message:
   await navigator.setAppBadge?.(message.app_badge).catch(() => {});
 
   const sessions = await api.get<List<SessionSummary>>("/sessions").catch(() => undefined);
-  if (sessions) await clearStale(registration, sessions.items, data.key);
+  if (sessions) await keepOnly(registration, [data.key, ...currentKeys(sessions.items)]);
 }
 
 /** Answers the dialog that the notification was made for, and no other. */
@@ -47,14 +47,15 @@ export async function answerFrom(
   }
 }
 
-export async function clearStale(
-  registration: ServiceWorkerRegistration,
-  sessions: SessionSummary[],
-  spared?: string,
-): Promise<void> {
-  const current = sessions.map(newsOf).flatMap((news) => news && !news.read ? [news.key] : []);
+/** The keys of what is still news. */
+export function currentKeys(sessions: SessionSummary[]): string[] {
+  return sessions.map(newsOf).flatMap((news) => news && !news.read ? [news.key] : []);
+}
+
+/** Closes every notification of a session's news but those with one of `keys`. */
+export async function keepOnly(registration: ServiceWorkerRegistration, keys: (string | undefined)[]): Promise<void> {
   for (const notification of await registration.getNotifications()) {
     const { key }: Partial<NotificationData> = notification.data ?? {};
-    if (key && key !== spared && !current.includes(key)) notification.close();
+    if (key && !keys.includes(key)) notification.close();
   }
 }

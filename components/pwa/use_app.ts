@@ -1,5 +1,6 @@
 // What makes a page an installed app: the service worker, its notifications, and keeping up with releases.
 
+import { computed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Live } from "../live/live.ts";
 import { reloadIfOutdated } from "./release.ts";
@@ -20,11 +21,12 @@ async function startWorker(live: Live): Promise<void> {
   await navigator.serviceWorker.register("/sw.js");
   const registration = await navigator.serviceWorker.ready;
   if (Notification.permission !== "granted") return;
-  const [{ clearStale }, { syncSubscription }] = await Promise.all([
+  const [{ currentKeys, keepOnly }, { syncSubscription }] = await Promise.all([
     import("./notifications.ts"),
     import("./subscription.ts"),
   ]);
+  const keys = computed(() => currentKeys(live.sessions.value).join());
   // A page that has lost its link knows less than the notifications do.
-  live.sessions.subscribe((sessions) => void (live.offline.peek() || clearStale(registration, sessions)));
+  keys.subscribe((joined) => void (live.offline.peek() || keepOnly(registration, joined.split(","))));
   await syncSubscription(registration);
 }

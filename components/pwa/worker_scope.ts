@@ -14,7 +14,6 @@ interface WorkerEvents {
 }
 
 interface WindowClient {
-  url: string;
   focus(): Promise<WindowClient>;
   navigate(url: string): Promise<unknown>;
 }

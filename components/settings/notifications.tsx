@@ -56,10 +56,10 @@ export function Notifications({ initial }: { initial: PushSettings }): VNode {
       <Notice tone="neutral">{obstacle && OBSTACLES[obstacle]}</Notice>
       <Notice>{toggle.error ?? (isOn && test.error)}</Notice>
       <Card>
-        <Row class="flex-wrap gap-y-2">
+        <Row class="flex-wrap py-2.5!">
           {isOn ? <Bell size={16} class="text-accent" /> : <BellOff size={16} class="text-muted" />}
-          <p class="flex-1 text-sm whitespace-nowrap">{isOn ? "On" : "Off"} on this device</p>
-          <div class="flex gap-2">
+          <p class="flex-1 text-sm whitespace-nowrap">{isOn ? "On" : "Off"} for this device</p>
+          <div class={`flex gap-2 *:flex-auto ${isOn ? "max-sm:w-full" : ""}`}>
             {isOn && <Button busy={test.busy} onClick={test.run}>Send a test</Button>}
             <Button
               variant={isOn ? "secondary" : "primary"}

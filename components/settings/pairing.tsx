@@ -48,7 +48,8 @@ export function PairingModal({ offer, devices, renew, onClose }: PairingProps): 
               </p>
               <p class="font-mono text-2xl font-semibold tracking-widest text-ink select-all">{code}</p>
               <p class="text-xs tabular-nums">
-                It works once, for {Math.floor(secondsLeft / 60)}:{String(secondsLeft % 60).padStart(2, "0")} more.
+                It works once, and expires in{" "}
+                {Math.floor(secondsLeft / 60)}:{String(secondsLeft % 60).padStart(2, "0")}.
               </p>
             </>
           )

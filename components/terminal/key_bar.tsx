@@ -28,11 +28,15 @@ export function KeyBar({ terminal, tucked, children }: KeyBarProps): VNode {
     return () => terminal?.element?.removeEventListener("click", onTap);
   }, [terminal]);
 
-  /** After any key the box starts afresh, since it no longer mirrors the program's own line. */
-  function send(input: string): void {
-    terminal?.input(input);
+  function startAfresh(): void {
     setTyped("");
     setCtrl(false);
+  }
+
+  /** After any key, the box no longer mirrors the program's own line. */
+  function send(input: string): void {
+    terminal?.input(input);
+    startAfresh();
   }
 
   function press(name: KeyName): void {
@@ -60,7 +64,7 @@ export function KeyBar({ terminal, tucked, children }: KeyBarProps): VNode {
   return (
     <div ref={bar} class="hidden shrink-0 border-t bg-surface text-ink touch:block" onMouseDown={keepFocus}>
       <fieldset aria-label="Terminal keys" disabled={!terminal} class="flex min-w-0 disabled:opacity-50">
-        {key("Escape", "Esc")}
+        {key("Esc", "Esc")}
         {key("Tab", "Tab")}
         {key("Shift+Tab", "⇧Tab")}
         <KeyCap
@@ -89,7 +93,7 @@ export function KeyBar({ terminal, tucked, children }: KeyBarProps): VNode {
           value={typed}
           onInput={({ currentTarget }) => onInput(currentTarget.value)}
           onKeyDown={onKeyDown}
-          onBlur={() => setTyped("")}
+          onBlur={startAfresh}
         />
         {children}
       </div>

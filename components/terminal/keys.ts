@@ -3,7 +3,7 @@
 export const BACKSPACE = "\x7f";
 
 export const KEYS = {
-  Escape: "\x1b",
+  Esc: "\x1b",
   Tab: "\t",
   "Shift+Tab": "\x1b[Z",
   Left: "\x1b[D",
