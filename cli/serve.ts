@@ -32,7 +32,10 @@ export function checkExposure({ host, iKnowThisExposesATerminal }: Settings): vo
   );
 }
 
-async function serve(settings: Settings, { args: [word] }: Command): Promise<void> {
+async function serve(settings: Settings, { args: [word], parent }: Command): Promise<void> {
+  if (parent?.commands.some((command) => command.name() === word)) {
+    throw new Refusal("invalid", `Cannot run "${word}" after a flag of serve: a command comes before its flags`);
+  }
   if (word !== undefined) throw new Refusal("invalid", `There is no command "${word}". See \`arboretum --help\``);
   checkExposure(settings);
   // KV is behind a flag, which `deno run -A arboretum.js` does not pass.

@@ -33,20 +33,23 @@ export async function listSessions(api: Api): Promise<PlacedSession[]> {
   });
 }
 
-/** A name that fits several live sessions is refused, since a guess could type into or end the wrong one. */
-export function pickSession(sessions: PlacedSession[], name: string): PlacedSession {
+/**
+ * A name that fits several live sessions is refused, since a guess could type into or end the wrong one.
+ * Unless `strict`, a branch that has both Claude and shells means its Claude.
+ */
+export async function findSession(api: Api, name: string, { strict = false } = {}): Promise<PlacedSession> {
+  const sessions = await listSessions(api);
   const onBranch = sessions.filter((it) => it.branch && (it.branch === name || placeOf(it) === name));
   const named = onBranch.length > 0 ? onBranch : sessions.filter(({ id }) => name !== "" && id.startsWith(name));
   const live = named.filter(({ status }) => status !== "exited");
-  if (live.length > 1) {
-    const choices = live.map((it) => `\n  ${shortId(it.id)}  ${it.command} in ${placeOf(it)}`).join("");
-    throw new Refusal("conflict", `"${name}" fits ${live.length} sessions. Name one by its id:${choices}`);
+  const isOneWorktree = onBranch.length > 0 && new Set(live.map(({ worktreeId }) => worktreeId)).size === 1;
+  const claudes = live.filter(({ command }) => command === "claude");
+  const fits = !strict && isOneWorktree && claudes.length > 0 ? claudes : live;
+  if (fits.length > 1) {
+    const choices = fits.map((it) => `\n  ${shortId(it.id)}  ${it.command} in ${placeOf(it)}`).join("");
+    throw new Refusal("conflict", `"${name}" fits ${fits.length} sessions. Name one by its id:${choices}`);
   }
-  const session = live[0] ?? named.at(-1);
+  const session = fits[0] ?? named.at(-1);
   if (!session) throw new Refusal("not_found", `No session has the id or branch "${name}". See \`arboretum ls\``);
   return session;
-}
-
-export async function findSession(api: Api, name: string): Promise<PlacedSession> {
-  return pickSession(await listSessions(api), name);
 }

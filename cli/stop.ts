@@ -11,7 +11,7 @@ export function stopCommand(): Command {
     .argument("<session>", SESSION_HELP)
     .action(async (name: string, { dataDir }: Settings) => {
       const api = await connect(dataDir);
-      const { id, status } = await findSession(api, name);
+      const { id, status } = await findSession(api, name, { strict: true });
       if (status === "exited") return console.log(`${shortId(id)} has ended already.`);
       await api.delete(`/sessions/${id}`);
       console.log(`Stopped ${shortId(id)}.`);

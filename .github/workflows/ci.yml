@@ -30,6 +30,8 @@ jobs:
           go-version: stable
           cache: false
       - run: go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+      - if: runner.os == 'macOS'
+        run: echo "CHROMIUM=/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" >> "$GITHUB_ENV"
       - run: deno task check
       - run: deno task test
 

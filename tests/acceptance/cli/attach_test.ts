@@ -120,6 +120,25 @@ Deno.test("a query is answered once, by the shim, and a bare line feed stays one
   assert.equal(await user.untilLine(/^answers/), "answers cR");
 });
 
+Deno.test("a large paste goes in whole, and a flood comes out whole", async () => {
+  await using desk = await Desk.open();
+  const { user } = desk;
+  await desk.attach();
+  user.type("stty raw -echo; echo ready; n=$(head -c 300000 | wc -c); stty sane; echo; echo got $n\r");
+  await user.untilLine("ready");
+  user.type("庭".repeat(100_000));
+  await user.untilLine("got 300000");
+
+  let numbers = 0;
+  user.xterm.onLineFeed(() => {
+    const { active } = user.xterm.buffer;
+    if (/^\d+$/.test(active.getLine(active.baseY + active.cursorY - 1)!.translateToString(true))) numbers++;
+  });
+  user.type("seq 50000; echo end\r");
+  await user.untilLine("end");
+  assert.equal(numbers, 50_000);
+});
+
 Deno.test("closing the terminal ends the attach and not the session", async () => {
   await using desk = await Desk.open();
   await desk.attach();

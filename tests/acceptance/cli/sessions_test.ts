@@ -23,10 +23,14 @@ Deno.test("a task is started, listed, prompted and stopped by its branch", async
   const [listed] = JSON.parse((await cli("ls", "--json")).stdout);
   assert.deepEqual([listed.id, listed.repo, listed.branch, listed.dialog], [session.id, "shop", "fix/cart", dialog]);
 
+  // With a shell beside it, the branch still means Claude to all but stop.
+  const shell = await rig.daemon.startSession({ command: "bash", worktreeId: listed.worktreeId });
+  assert.match((await cli("stop", "fix/cart")).stderr, /fits 2 sessions/);
   assert.match((await cli("send", "fix/cart", "add", "a", "test")).stdout, /^Queued until/);
   await session.choose(dialog, "allow");
   await session.finished("You said: add a test");
 
+  await cli("stop", shell.id);
   assert.equal((await cli("stop", "shop/fix/cart")).code, 0);
   assert.equal((await session.get()).status, "exited");
   assert.doesNotMatch((await cli("ls")).stdout, /cart/);
@@ -131,6 +135,7 @@ Deno.test("with no daemon, help and the version work, and everything else fails 
   assert.match((await runCli(sandbox, ["attach", "--help"])).stdout, /--detach-key.*--data-dir/s);
   const failures = {
     "ls": /No daemon is running/,
+    "--port=1 ls": /comes before its flags/,
     "lss": /no command "lss"/,
     "attach x --detach-key=q": /like ctrl-q/,
   };

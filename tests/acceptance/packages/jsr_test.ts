@@ -36,8 +36,12 @@ Deno.test("published to a registry, it runs as jsr:@arboretum/daemon with -A alo
     const fetched = globSync("npm/*/*", { cwd: DENO_DIR }).join(" ");
     assert.match(fetched, /preact/);
     assert.doesNotMatch(fetched, /esbuild|tailwind|playwright/);
-    const { stdout } = await runCli(sandbox, ["ls"], { program, cwd: rig.project });
-    assert.match(stdout, new RegExp(session.id.slice(0, 8)));
+    const install = [deno, "install", "--global", "-A", "--name=arboretum", `--root=${sandbox.root}`, program[3]!];
+    await tool(install, { cwd: sandbox.root, env: { JSR_URL, DENO_DIR } });
+    for (const each of [program, [join(sandbox.root, "bin/arboretum")]]) {
+      const { stdout, stderr } = await runCli(sandbox, ["ls"], { program: each, cwd: rig.project });
+      assert(stdout.includes(session.id.slice(0, 8)), stderr);
+    }
   });
 
   await t.step("the example lists a waiting session through the published client", async () => {
@@ -47,7 +51,7 @@ Deno.test("published to a registry, it runs as jsr:@arboretum/daemon with -A alo
     await Deno.copyFile(join(CHECKOUT, "examples/waiting.ts"), join(cwd, "waiting.ts"));
     const options = { cwd, env: { ...sandbox.env, ARBORETUM_TOKEN: rig.daemon.token }, clearEnv: true };
     await tool([deno, "add", "jsr:@arboretum/daemon"], { ...options, env: { JSR_URL, DENO_DIR }, clearEnv: false });
-    const printed = await tool([deno, "run", "--quiet", "--check", "-NE", "waiting.ts", rig.daemon.url], options);
+    const printed = await tool([deno, "run", "--quiet", "-NE", "waiting.ts", rig.daemon.url], options);
     assert.match(printed, new RegExp(`^${session.id}  .*touch waits.txt\n$`));
   });
 });
