@@ -31,7 +31,13 @@ export function claimDataDir(dataDir: string): Instance {
   }
   file.truncateSync();
   return {
-    announce: (url) => void file.writeSync(new TextEncoder().encode(`at ${url} (pid ${Deno.pid})\n`)),
+    announce(url): void {
+      try {
+        file.writeSync(new TextEncoder().encode(`at ${url} (pid ${Deno.pid})\n`));
+      } catch {
+        // A courtesy is no reason to stay down on a full disk.
+      }
+    },
     [Symbol.dispose]: () => file.close(),
   };
 }

@@ -1,6 +1,6 @@
 // The daemon's log: one JSON object a line, bounded in size. Callers pass no tokens, prompts or terminal bytes.
 
-import { appendFileSync, renameSync, statSync } from "node:fs";
+import { appendFileSync, renameSync, statSync, truncateSync } from "node:fs";
 import { messageOf } from "./refusal.ts";
 
 /** The log and its one predecessor each stop at about this size. */
@@ -19,8 +19,7 @@ export class Log {
       (_, value: unknown) => typeof value === "string" ? value.slice(0, MAX_FIELD_CHARS) : value,
     );
     try {
-      appendFileSync(this.path, line + "\n", { mode: 0o600 });
-      if (statSync(this.path).size > ROTATE_BYTES) renameSync(this.path, `${this.path}.1`);
+      if (appendWhole(this.path, line + "\n") > ROTATE_BYTES) renameSync(this.path, `${this.path}.1`);
     } catch {
       // A full disk must not turn logging into one more failure.
       console.error(line);
@@ -31,4 +30,16 @@ export class Log {
   failure(event: string, fields: Fields = {}): (error: unknown) => void {
     return (error) => this.record(`${event}.failed`, { ...fields, error: messageOf(error) });
   }
+}
+
+/** Returns the file's new size. Half a line would spoil the next one too, so it is taken back. */
+function appendWhole(path: string, line: string): number {
+  const before = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  try {
+    appendFileSync(path, line, { mode: 0o600 });
+  } catch (error) {
+    truncateSync(path, before);
+    throw error;
+  }
+  return statSync(path).size;
 }

@@ -1,12 +1,15 @@
 // Everything that outlives the daemon, in Deno KV. A row is JSON, cut into parts at ["rows", table, id, part].
 
 import { Buffer } from "node:buffer";
+import { statSync } from "node:fs";
 import { messageOf, Refusal } from "../refusal.ts";
 import { migrate, type Migration, MIGRATIONS } from "./migrations.ts";
 import { Table } from "./table.ts";
 
 /** The largest KV value. A transaction holds 800 KiB, which is therefore the largest row. */
 const PART_BYTES = 64 * 1024;
+
+const RECOVERY = "Unless the disk is full, restore it from a backup, or move it aside to start afresh";
 
 type Tables = Map<string, Map<string, unknown>>;
 
@@ -23,13 +26,15 @@ export class Store implements AsyncDisposable {
   static async open(path: string, migrations: Migration[] = MIGRATIONS): Promise<Store> {
     let kv: Deno.Kv | undefined;
     try {
+      // SQLite would take it for a new one.
+      if (statSync(path, { throwIfNoEntry: false })?.size === 0) throw new Error("the file is empty");
       kv = await Deno.openKv(path);
       await migrate(kv, migrations);
       const installation = await kv.get<string>(["installation"]);
       return new Store(kv, await readTables(kv), String(installation.value));
     } catch (error) {
       kv?.close();
-      const advice = error instanceof Refusal ? "" : ". Restore it from a backup, or move it aside to start afresh";
+      const advice = error instanceof Refusal ? "" : `. ${RECOVERY}`;
       throw new Refusal("unavailable", `Cannot open the store "${path}", left as it is: ${messageOf(error)}${advice}`);
     }
   }
