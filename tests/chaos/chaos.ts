@@ -8,7 +8,7 @@ import { shimsOf } from "../support/processes.ts";
 import { type Census, takeCensus, untilNoGrowth, untilNoOrphan } from "./census.ts";
 import { Dice } from "./dice.ts";
 import { gardener } from "./gardener.ts";
-import { DEEDS, Stage } from "./stage.ts";
+import { type Actor, DEEDS, Stage } from "./stage.ts";
 import { streamer } from "./streamer.ts";
 import { job, talker } from "./talker.ts";
 import { visitor } from "./visitor.ts";
@@ -43,26 +43,28 @@ export async function runChaos(options: ChaosOptions): Promise<ChaosReport> {
     visitor(stage, dice.for("visitor")),
     gardener(stage),
   ]);
-  /** Has every actor play rounds for as long as `goOn` says. */
-  const play = (goOn: (rounds: number) => boolean) =>
-    Promise.all(actors.map(async (actor) => {
-      for (let rounds = 0; goOn(rounds); rounds++) await actor.round();
-    }));
-
-  await play((rounds) => rounds < 1);
+  await Promise.all(actors.map((actor) => actor.round()));
   const before = takeCensus(stage);
 
   let isStormy = true;
   const goOn = () => isStormy && !options.signal?.aborted && (stage.counts.kills ?? 0) < options.kills;
   const killing = storm(stage, dice.for("storm"), goOn, options.onKill);
-  await Promise.all([killing, play(goOn)]).finally(() => (isStormy = false, killing));
+  await Promise.all([killing, play(actors, goOn)]).finally(() => (isStormy = false, killing));
 
-  // A daemon that lives for seconds cannot show a leak, so the last one is kept at work for longer.
-  await play((rounds) => rounds < Math.floor(stage.counts.kills / 10));
+  // A kill frees what a daemon has leaked and redraws every screen, so the last daemon is left to work in peace.
+  await play(actors, (rounds) => rounds <= (stage.counts.kills ?? 0) / 25 + 1);
   await untilNoOrphan(stage);
   const after = await untilNoGrowth(stage, before);
   assert.deepEqual(readLog(rig.sandbox.dataDir).filter(({ event }) => /\.(failed|bug)$/.test(event)), []);
   return { counts: stage.counts, before, after };
+}
+
+/** Has every actor play round after round, while `goOn` holds of the number that the slowest has finished. */
+async function play(actors: Actor[], goOn: (rounds: number) => boolean): Promise<void> {
+  const rounds = actors.map(() => 0);
+  await Promise.all(actors.map(async (actor, index) => {
+    for (; goOn(Math.min(...rounds)); rounds[index]++) await actor.round();
+  }));
 }
 
 async function storm(stage: Stage, dice: Dice, goOn: () => boolean, onKill?: (kills: number) => void): Promise<void> {

@@ -79,7 +79,8 @@ export async function talker(stage: Stage, dice: Dice, letter: string): Promise<
     for (const { text, names, allowed } of due) {
       const { results } = requests().findLast(({ prompt }) => prompt === text);
       const denied = names.findIndex((name) => name !== allowed);
-      assert.deepEqual(results[denied].text.match(/Not \w+\.\d/g), [`Not ${names[denied]}`], "A reason went astray");
+      const reasons = results[denied]?.text.match(/Not \w+\.\d/g);
+      assert.deepEqual(reasons, [`Not ${names[denied]}`], "A denial lost its reason, or ended the turn");
     }
   }
 
