@@ -2,7 +2,6 @@
 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { Option } from "commander";
 
 /** Resolves a path as it was typed. A shell leaves the `~` of `--flag=~/x` alone. */
 export function absolutePath(path: string, from?: string): string {
@@ -23,8 +22,4 @@ export function defaultDataDir(): string {
 
 export function claudeDir(): string {
   return absolutePath(Deno.env.get("CLAUDE_CONFIG_DIR") || "~/.claude");
-}
-
-export function dataDirOption(): Option {
-  return new Option("--data-dir <path>").hideHelp();
 }
