@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { MAX_IMAGE_BYTES } from "../../protocol/limits.ts";
 import { api } from "../live/api.ts";
 import { useStored } from "../ui/use_stored.ts";
+import { shrink } from "./shrink.ts";
 
 /** Given this list, iOS hands over a HEIC photo as a JPEG. */
 export const IMAGE_TYPES = "image/png,image/jpeg,image/gif,image/webp";
@@ -52,11 +53,12 @@ export function useImages(sessionId: string): DraftImages {
 }
 
 async function upload(file: File): Promise<string> {
+  const image = await shrink(file);
   // The daemon would refuse it too, but only after a slow link had carried it there.
-  if (file.size > MAX_IMAGE_BYTES) {
+  if (image.size > MAX_IMAGE_BYTES) {
     throw new Error(`Cannot attach the file: it is over ${MAX_IMAGE_BYTES / 2 ** 20} MiB`);
   }
-  return (await api.post<{ id: string }>("/images", file)).id;
+  return (await api.post<{ id: string }>("/images", image)).id;
 }
 
 /** Returns whether files are being dragged over the page. */

@@ -139,6 +139,18 @@ browserTest("images are attached by picker, paste and drop, survive a reload, an
   }, [...PNG]);
   await page.getByLabel("Remove image 4").tap();
 
+  await prompt.evaluate(async (box) => {
+    const canvas = new OffscreenCanvas(4000, 1000);
+    canvas.getContext("2d");
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([await canvas.convertToBlob(), new Uint8Array(2 ** 21)], "photo.png"));
+    box.dispatchEvent(new DragEvent("drop", { dataTransfer: transfer, bubbles: true }));
+  });
+  const photo = page.getByLabel("Remove image 4");
+  const size = (image: HTMLImageElement) => image.decode().then(() => [image.naturalWidth, image.naturalHeight]);
+  assert.deepEqual(await photo.locator("img").evaluate(size), [2000, 500]);
+  await photo.tap();
+
   await browser.visit(path);
   await page.getByLabel("Remove image 3").waitFor();
   assert.equal(await prompt.inputValue(), "What is wrong here?");
