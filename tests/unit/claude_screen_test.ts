@@ -72,6 +72,13 @@ Deno.test("a dialog keeps its face as the cursor moves or a reason is typed, and
   assert.notEqual(face("two-calls-first"), face("two-calls-second"));
 });
 
+Deno.test("a question is still one in plan mode, with its field filled in and its rule scrolled away", () => {
+  const { lines, cols } = captured("ask-free-text-45x30.txt");
+  const tabs = lines.findIndex((line) => line.includes("Ask ·"));
+  const shown = parseDialog(gridOf(["  Planning: /plans/a.md", "", ...lines.slice(tabs)], cols));
+  assert.partialDeepStrictEqual(shown, { kind: "question", question: "Which database should we use?" });
+});
+
 Deno.test("the input box gives its draft", () => {
   assert.equal(findInputBox(captured("idle-typed-option-80x24.txt"))?.draft, "1. Yes");
   assert.equal(findInputBox(captured("idle-start.v175-45x30.txt"))?.draft, "");

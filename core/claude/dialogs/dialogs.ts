@@ -125,7 +125,7 @@ export class Dialogs {
       return isNextStep ? SETTLE_MS : DOUBTFUL_SETTLE_MS;
     }
     const isUnexplained = !reading.call && reading.shown && reading.shown.kind !== "choice";
-    const isEcho = this.#answered && isSame(this.#answered, stretch, reading);
+    const isEcho = stretch ? this.#answered?.stretch === stretch : this.#answered?.face === reading.face;
     return isUnexplained || isEcho ? DOUBTFUL_SETTLE_MS : SETTLE_MS;
   }
 

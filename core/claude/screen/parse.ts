@@ -48,8 +48,13 @@ export function parseDialog(grid: Grid): ScreenDialog | undefined {
   const text = dedent(body.filter((line) => !isFence(line, cols)));
   const common = { text, detail: text, cut: rule === -1, rows: menu.rows, footer: menu.footer, behindDraft: !!box };
 
-  if (isQuestionMenu(menu, rule === -1 ? "" : text)) return { ...common, ...readQuestion(body, menu, cols) };
-  if (isPlan || isPermissionMenu(menu, text)) {
+  const isRequest = isPlan || isPermissionMenu(menu, text);
+  // A command can hold a line that looks like a question's tabs, but not right below the rule.
+  const tabs = isRequest ? paragraphsOf(rule === -1 ? [] : body)[0]?.slice(0, 1) ?? [] : body;
+  if (isQuestionMenu(menu) || tabs.some((line) => QUESTION_TABS.test(line))) {
+    return { ...common, ...readQuestion(body, menu, cols) };
+  }
+  if (isRequest) {
     return { ...common, kind: isPlan ? "plan" : "permission", ...readRequest(body, rule === -1, cols) };
   }
   const [heading = [], ...paragraphs] = paragraphsOf(body);
@@ -74,10 +79,8 @@ function isPlanMenu({ rows, footer }: Menu): boolean {
     offers(/^Yes,manuallyapprove|approvewiththisfeedback|^No,keepplanning/);
 }
 
-/** `heading` is empty when it has scrolled away, since a command's text could then pass for it. */
-function isQuestionMenu({ rows }: Menu, heading: string): boolean {
-  return QUESTION_TABS.test(heading.replace(/^\s*Planning:[^]*?\.md/, "")) ||
-    rows.some(({ head }) => /^(Type something( else|\.)?|Chat about this|Submit answers)$/.test(head));
+function isQuestionMenu({ rows }: Menu): boolean {
+  return rows.some(({ head }) => /^(Type something( else|\.)?|Chat about this|Submit answers)$/.test(head));
 }
 
 function isPermissionMenu({ rows, footer }: Menu, text: string): boolean {
