@@ -1,6 +1,6 @@
-// What thousands of transcripts, and one huge one, cost the real daemon. It reads /proc, so it runs on Linux only.
+// What thousands of transcripts, and one huge one, cost the real daemon.
 
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import type { ConversationPage } from "../../protocol/conversation.ts";
 import type { HistoryList } from "../../protocol/history.ts";
@@ -8,75 +8,46 @@ import { TestDaemon } from "../support/daemon.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { TranscriptWriter } from "../support/transcripts.ts";
 import { until } from "../support/until.ts";
+import { median, quantile, repeat, timed } from "./report.ts";
+import { load } from "./scene.ts";
+import { procField } from "./usage.ts";
 
 const LARGE_BYTES = 500e6;
 const LARGE_LINE_BYTES = 5e6;
 const KEY_EVERY_MS = 20;
-const IDLE_MS = 10_000;
 
-/** One set of figures for each number of transcripts. Times are in milliseconds. */
-export async function benchTranscripts(counts = [500, 5000]) {
-  const figures = [];
-  for (const count of counts) figures.push(await measure(count));
-  return figures;
-}
-
-async function measure(transcripts: number) {
+export async function measureTranscripts(count: number): Promise<Record<string, number>> {
   await using sandbox = new Sandbox();
   await using daemon = await TestDaemon.start(sandbox);
   const shell = await daemon.startSession({ command: "bash" });
   await daemon.stop();
-  for (let n = 1; n < transcripts; n++) writeOrdinary(sandbox, n);
-  const large = writeLarge(sandbox);
+  for (let n = 1; n < count; n++) writeOrdinary(sandbox, n);
+  const large = `/history/${writeLarge(sandbox).id}`;
+  const figures: Record<string, number> = {};
 
   const launched = performance.now();
-  await daemon.start();
-  await load(daemon, "/");
-  const dashboardMs = since(launched);
-  const indexing = await whileTyping(daemon, shell.id, async () => {
-    await indexed(daemon, transcripts);
-    return since(launched);
+  figures["Launch to dashboard, ms"] = await timed(() => daemon.start().then(() => load(daemon, "/")));
+  figures["Echo while indexing, p99, ms"] = await echoDuring(daemon, shell.id, async () => {
+    await indexed(daemon, count);
+    figures["Launch to first index, ms"] = performance.now() - launched;
   });
 
-  const reading = await whileTyping(daemon, shell.id, async () => {
-    const opened = performance.now();
-    await load(daemon, `/history/${large.id}`);
-    const openLargeMs = since(opened);
-    await daemon.api.get(`/history/${large.id}/tally`);
-    const largeTotalsMs = since(opened);
-    const scrolled = performance.now();
-    for (let page = 0, query = ""; page < 20; page++) {
-      query = `?before=${(await daemon.api.get<ConversationPage>(`/history/${large.id}/entries${query}`)).start}`;
-    }
-    return { openLargeMs, largeTotalsMs, earlierPageMs: Math.round(since(scrolled) / 20) };
+  figures["Echo while reading it, p99, ms"] = await echoDuring(daemon, shell.id, async () => {
+    figures["Open the 500 MB one, ms"] = await timed(() => load(daemon, large));
+    figures["Add up its totals, ms"] = await timed(() => daemon.api.get(`${large}/tally`));
+    let query = "";
+    const earlier = async () => {
+      query = `?before=${(await daemon.api.get<ConversationPage>(`${large}/entries${query}`)).start}`;
+    };
+    figures["An earlier page of it, ms"] = median(await repeat(20, () => timed(earlier)));
   });
-
-  const asked = performance.now();
-  await daemon.api.get("/history?q=coupon+41&cached=true");
-  const searchMs = since(asked);
-  const peakRssMiB = Math.round(procField(daemon, "status", "VmHWM") / 1024);
+  figures["Search, ms"] = await timed(() => daemon.api.get("/history?q=coupon+41&cached=true"));
+  figures["Daemon's peak RSS, MiB"] = procField(daemon.pid, "status", "VmHWM") / 1024;
 
   await daemon.stop();
-  const relaunched = performance.now();
-  await daemon.start();
-  await indexed(daemon, transcripts);
-  const restartMs = since(relaunched);
-  const restartReadMB = Math.round(procField(daemon, "io", "rchar") / 1e6);
-
-  return {
-    transcripts,
-    dashboardMs,
-    firstIndexMs: indexing.result,
-    echoWhileIndexingMs: indexing.echo,
-    ...reading.result,
-    echoWhileReadingMs: reading.echo,
-    searchMs,
-    peakRssMiB,
-    restartMs,
-    /** Everything that the process read, its own code included. */
-    restartReadMB,
-    idleCpuPercent: await idleCpuPercent(daemon),
-  };
+  figures["Restart to index, ms"] = await timed(() => daemon.start().then(() => indexed(daemon, count)));
+  figures["Read by then, with its own code, MB"] = procField(daemon.pid, "io", "rchar") / 1e6;
+  return figures;
 }
 
 /** About 160 kB with lines of 60 kB, which is what Claude Code 2.1.358 writes for a short conversation. */
@@ -98,12 +69,6 @@ function writeLarge({ claudeDir }: Sandbox): TranscriptWriter {
   return writer;
 }
 
-async function load(daemon: TestDaemon, path: string): Promise<void> {
-  const response = await daemon.fetch(path);
-  await response.arrayBuffer();
-  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
-}
-
 /** Follows the progress as the history page does. */
 async function indexed({ api, client }: TestDaemon, transcripts: number): Promise<void> {
   await until("the index", { on: (listener) => client.watch("history", listener) }, async () => {
@@ -112,8 +77,8 @@ async function indexed({ api, client }: TestDaemon, transcripts: number): Promis
   });
 }
 
-/** Times the echo of keys in a shell for as long as `work` takes. */
-async function whileTyping<T>({ client }: TestDaemon, sessionId: string, work: () => Promise<T>) {
+/** The 99th percentile of a key's echo in a shell, over as long as `work` takes. */
+async function echoDuring({ client }: TestDaemon, sessionId: string, work: () => Promise<void>): Promise<number> {
   let echoed = Promise.withResolvers<void>();
   const terminal = client.attach(sessionId, {
     ...{ mode: "interactive", cols: 80, rows: 24, resized() {} },
@@ -125,7 +90,7 @@ async function whileTyping<T>({ client }: TestDaemon, sessionId: string, work: (
   await echoed.promise;
 
   let isWorking = true;
-  const result = work().finally(() => isWorking = false);
+  const done = work().finally(() => isWorking = false);
   const times: number[] = [];
   while (isWorking) {
     echoed = Promise.withResolvers();
@@ -136,29 +101,6 @@ async function whileTyping<T>({ client }: TestDaemon, sessionId: string, work: (
     await setTimeout(KEY_EVERY_MS);
   }
   terminal.detach();
-  times.sort((a, b) => a - b);
-  const at = (share: number) => Number(times[Math.ceil(times.length * share) - 1]!.toFixed(1));
-  return { result: await result, echo: { keys: times.length, median: at(0.5), p99: at(0.99) } };
+  await done;
+  return quantile(times, 0.99);
 }
-
-async function idleCpuPercent({ pid }: TestDaemon): Promise<number> {
-  const cpuMs = () => {
-    const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ").slice(11, 13);
-    return (Number(user) + Number(system)) * 10;
-  };
-  // V8 collects what starting up left behind.
-  await setTimeout(IDLE_MS);
-  const before = cpuMs();
-  await setTimeout(IDLE_MS);
-  return (cpuMs() - before) * 100 / IDLE_MS;
-}
-
-function procField({ pid }: TestDaemon, file: string, name: string): number {
-  return parseInt(readFileSync(`/proc/${pid}/${file}`, "utf8").split(`${name}:`)[1]!);
-}
-
-function since(start: number): number {
-  return Math.round(performance.now() - start);
-}
-
-if (import.meta.main) console.log(await benchTranscripts(Deno.args.length > 0 ? Deno.args.map(Number) : undefined));
