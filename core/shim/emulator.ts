@@ -49,11 +49,25 @@ export class Emulator {
     return { cols: this.#terminal.cols, rows: this.#terminal.rows };
   }
 
+  /** How many lines it keeps, on the screen and above it. */
+  get capacity(): number {
+    return SCROLLBACK_LINES + this.#terminal.rows;
+  }
+
   /** Parses before it returns. */
   write(output: Uint8Array): void {
     // xterm.js parses on a timer, except for the first write after the user has typed.
     this.#terminal.input("", true);
     this.#terminal.write(output);
+  }
+
+  /** Writes `output`, and tells whether that scrolled the screen. */
+  scrollsBy(output: Uint8Array): boolean {
+    let scrolled = false;
+    const listener = this.#terminal.onScroll(() => scrolled = true);
+    this.write(output);
+    listener.dispose();
+    return scrolled;
   }
 
   resize({ cols, rows }: Size): void {

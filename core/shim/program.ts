@@ -9,6 +9,7 @@ import { Emulator } from "./emulator.ts";
 import type { Exit, ExitStatus, Launch, Screen } from "./protocol.ts";
 import { Pty } from "./pty.ts";
 import { Ring } from "./ring.ts";
+import { Skimmer } from "./skimmer.ts";
 import { unfinishedTail } from "./unfinished.ts";
 
 /** Twice `LAGGING_BYTES`, so that a viewer is given up on well before its next byte is overwritten. */
@@ -26,17 +27,17 @@ export class Program implements Stage {
   readonly statusChanged = new Emitter();
   exit: Exit | null = null;
   readonly #emulator: Emulator;
-  /** The offset up to which the emulator has seen the output. */
-  #parsed = 0;
+  readonly #skimmer: Skimmer;
   #revision = 0;
   #inputs = 0;
 
   constructor(launch: Launch) {
     const batcher = new Batcher(() => {
       this.audience.advance();
-      this.#parse();
+      this.#skimmer.notice();
     });
     this.#emulator = new Emulator(launch, (answer) => this.pty.write(Buffer.from(answer)));
+    this.#skimmer = new Skimmer(this.ring, this.#emulator, () => this.#revise());
     this.pty = new Pty(launch, {
       output: (chunk) => {
         this.ring.append(chunk);
@@ -51,12 +52,12 @@ export class Program implements Stage {
   }
 
   screen(): Screen {
-    this.#parse();
+    this.#skimmer.catchUp();
     return { revision: this.#revision, inputs: this.#inputs, ...this.#emulator.read() };
   }
 
   snapshot(): Uint8Array {
-    this.#parse();
+    this.#skimmer.catchUp();
     const recent = this.ring.read(Math.max(0, this.ring.end - MAX_SEQUENCE_BYTES));
     return Buffer.concat([Buffer.from(this.#emulator.snapshot()), unfinishedTail(recent)]);
   }
@@ -72,13 +73,13 @@ export class Program implements Stage {
   /** Writes only if nothing has happened since `revision`, counting output and input that are still on their way. */
   writeIf(revision: number, input: Uint8Array): boolean {
     this.pty.drain(1);
-    this.#parse();
+    this.#skimmer.catchUp();
     return revision === this.#revision && !this.pty.hasQueuedInput && this.write(input);
   }
 
   resize(size: Size): void {
     if (this.exit) return;
-    this.#parse();
+    this.#skimmer.catchUp();
     this.#emulator.resize(size);
     this.pty.resize(size);
     this.#revise();
@@ -87,13 +88,6 @@ export class Program implements Stage {
 
   setPaused(paused: boolean): void {
     this.pty.setPaused(paused);
-  }
-
-  #parse(): void {
-    if (this.#parsed === this.ring.end) return;
-    this.#emulator.write(this.ring.read(this.#parsed));
-    this.#parsed = this.ring.end;
-    this.#revise();
   }
 
   #revise(): void {
