@@ -25,9 +25,9 @@ export function createRenderer({ islands, assets }: Manifest): (page: ComponentC
       `<script type="module" src="${entry}"></script>`,
       ...imports.map((url) => `<link rel="modulepreload" href="${url}">`),
     ]);
-    return "<!DOCTYPE html>" + html
-      .replace(`href="${STYLESHEET}"`, `href="${STYLESHEET}?v=${assets[STYLESHEET]?.hash}"`)
-      .replace("</head>", [...new Set(tags)].join("") + "</head>");
+    const headEnd = html.indexOf("</head>");
+    const head = html.slice(0, headEnd).replace(`"${STYLESHEET}"`, `"${STYLESHEET}?v=${assets[STYLESHEET]?.hash}"`);
+    return `<!DOCTYPE html>${head}${[...new Set(tags)].join("")}${html.slice(headEnd)}`;
   };
 }
 

@@ -2,7 +2,8 @@
 
 /** `count(2, "file")` is "2 files". */
 export function count(n: number, noun: string, plural: string = `${noun}s`): string {
-  return `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
+  // Formatting for a locale is slow, and the dashboard has several counts on every row.
+  return `${n < 1000 ? n : n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
 }
 
 export function folderName(path: string): string {
