@@ -95,10 +95,10 @@ const imitation = fc.array(
   { minLength: 1, maxLength: 12 },
 );
 
-Deno.test("at any width, no command and no earlier text changes which options are read", () => {
+Deno.test("at any width, no command and no earlier text changes which options are read", async () => {
   const wrap = (text: string, width: number) => text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)`, "g"))!;
   const labels = ["Yes", "Yes, and always allow access to /srv/shop from this project", "No"];
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.integer({ min: 30, max: 200 }),
       imitation,
@@ -129,8 +129,8 @@ Deno.test("at any width, no command and no earlier text changes which options ar
   );
 });
 
-Deno.test("nothing above an input box is a dialog", () => {
-  fc.assert(
+Deno.test("nothing above an input box is a dialog", async () => {
+  await fc.assert(
     fc.property(imitation, imitation, (reply, draft) => {
       const box = ["─".repeat(40), ...draft.map((line, at) => (at ? "  " : "❯ ") + line), "─".repeat(40)];
       const grid = gridOf([...reply.map((line) => `  ${line}`), ...box, "  ? for shortcuts"], 40);
@@ -141,9 +141,9 @@ Deno.test("nothing above an input box is a dialog", () => {
   );
 });
 
-Deno.test("a half-drawn screen is read as something or as unknown, with at most one cursor and one plain yes", () => {
+Deno.test("a half-drawn screen is read as something or as unknown, with at most one cursor and one plain yes", async () => {
   const grids = CAPTURES.map(({ file }) => captured(file));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom(...grids),
       fc.constantFrom(...grids),
@@ -160,9 +160,9 @@ Deno.test("a half-drawn screen is read as something or as unknown, with at most 
   );
 });
 
-Deno.test("a paste holds all of its text in small pieces, and nothing in it can end one", () => {
+Deno.test("a paste holds all of its text in small pieces, and nothing in it can end one", async () => {
   const text = fc.array(fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("\n", "\x1b[201~", "🌳".repeat(300))));
-  fc.assert(
+  await fc.assert(
     fc.property(text.map((parts) => parts.join("").replaceAll("\r", "")), (text) => {
       const pieces = paste(text).split("\x1b[201~").slice(0, -1).map((piece) => piece.slice("\x1b[200~".length));
       assert.equal(pieces.join(""), text.replace(/[^\P{Cc}\n\t]/gu, ""));

@@ -24,7 +24,7 @@ function assertRoundTrip(before: string): void {
   if (before.includes("\r\n")) assert.doesNotMatch(installed, /[^\r]\n/);
 }
 
-Deno.test("installing adds only the hooks, twice is once, and uninstalling gives back the same bytes", () => {
+Deno.test("installing adds only the hooks, twice is once, and uninstalling gives back the same bytes", async () => {
   const settings = fc.record({
     model: fc.string(),
     hooks: fc.constantFrom({ Stop: [theirs] }, { PreToolUse: [theirs], PermissionRequest: [theirs, theirs] }),
@@ -33,7 +33,7 @@ Deno.test("installing adds only the hooks, twice is once, and uninstalling gives
   const [indent, newline, mark] = [["", "  ", "    ", "\t"], ["\n", "\r\n"], ["", "\ufeff"]].map((all) =>
     fc.constantFrom(...all)
   );
-  fc.assert(
+  await fc.assert(
     fc.property(settings, indent!, newline!, mark!, (settings, indent, newline, mark) => {
       assertRoundTrip(`${mark}${JSON.stringify(settings, null, indent)}\n`.replaceAll("\n", newline));
     }),

@@ -109,11 +109,13 @@ function ownWordsIn(labels: string[], { options }: Pick<Question, "options">): s
 /** Replaces what the field under the cursor holds. */
 async function type(cursor: Cursor, shown: ScreenDialog, text: string): Promise<ScreenDialog> {
   const line = oneLine(text);
-  const holdsIt = ({ rows }: ScreenDialog): boolean =>
-    rows.some(({ focused, head, rest }) => focused && squeeze(head + rest).includes(squeeze(line).slice(-20)));
+  // Some versions show only the start of a long text.
+  const holdsIt = ({ focused, head, rest }: Row): boolean =>
+    focused && (squeeze(head + rest).includes(squeeze(line).slice(-20)) ||
+      (head.endsWith("…") && line.startsWith(head.slice(0, -1))));
   const isEmpty = shown.rows.some(({ focused, head }) => focused && PLACEHOLDER.test(head));
   await cursor.send(shown, (isEmpty ? "" : KEYS.clearLine) + paste(line));
-  return await cursor.see(holdsIt);
+  return await cursor.see(({ rows }) => rows.some(holdsIt));
 }
 
 function oneLine(text: string): string {

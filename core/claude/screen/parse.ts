@@ -51,7 +51,8 @@ export function parseDialog(grid: Grid): ScreenDialog | undefined {
   const isRequest = isPlan || isPermissionMenu(menu, text);
   // A command can hold a line that looks like a question's tabs, but not right below the rule.
   const tabs = isRequest ? paragraphsOf(rule === -1 ? [] : body)[0]?.slice(0, 1) ?? [] : body;
-  if (isQuestionMenu(menu) || tabs.some((line) => QUESTION_TABS.test(line))) {
+  const isNumbered = menu.rows[0]?.number !== undefined;
+  if (isNumbered && (isQuestionMenu(menu) || tabs.some((line) => QUESTION_TABS.test(line)))) {
     return { ...common, ...readQuestion(body, menu, cols) };
   }
   if (isRequest) {

@@ -24,7 +24,7 @@ for (const path of PATHS) {
       await claude.answer(dialog, { answers: { [question]: [...labels] } });
 
       const { results } = await rig.model.request(({ prompt, step }) => prompt.endsWith(`${index}`) && step === 1);
-      assert.equal(results[0]!.text.split(`"${question}"="`)[1]?.split('"')[0]!.trim(), labels.join(", "));
+      assert.equal(results[0]!.text.split(`"${question}"="`)[1]?.split('"')[0]?.trim(), labels.join(", "));
     }
   });
 
