@@ -12,6 +12,8 @@ import { guardEnding } from "./text.ts";
 const AFTER_PASTE_MS = 60;
 /** How long an Enter may show no effect before it is taken for lost. */
 const ENTER_PATIENCE_MS = 1500;
+/** Claude takes seconds to scale a large image down. */
+const IMAGE_PATIENCE_MS = 30_000;
 const MAX_ENTERS = 3;
 /** Enough of a prompt's end to know it by. */
 const TAIL_CHARS = 24;
@@ -40,11 +42,12 @@ export class InputBox {
       if (!await this.#write(KEYS.stash, (now, screen) => now === before && !hasStash(screen))) return undefined;
       draft = await this.#draft((now) => now === "");
     }
-    for (const [index, path] of imagePaths.entries()) {
-      // A path pasted alone becomes a tag, in its own time.
+    for (const path of imagePaths) {
+      // A path pasted alone becomes a tag, in its own time. It stays a path if Claude cannot read the image.
       const before = draft;
       if (!await this.#write(paste(path), (now) => now === before)) return undefined;
-      draft = await this.#draft((now) => (squeeze(now).match(/\[Image#\d+\]/g)?.length ?? 0) > index);
+      const isIn = (now: string): boolean => /\[Image#\d+\]$/.test(now) || now.endsWith(squeeze(path));
+      draft = await this.#draft((now) => now !== before && isIn(squeeze(now)), IMAGE_PATIENCE_MS);
     }
     if (!text) return draft;
 
@@ -73,12 +76,12 @@ export class InputBox {
     return (await this.#terminal.screen()).inputs;
   }
 
-  async #draft(test: Test = () => true): Promise<string | undefined> {
+  async #draft(test: Test = () => true, patienceMs?: number): Promise<string | undefined> {
     const found = await lookUntil(this.#terminal, async () => {
       const screen = await this.#terminal.screen();
       const box = findInputBox(screen);
       return box && test(box.draft, screen) && box;
-    });
+    }, patienceMs);
     return found?.draft;
   }
 

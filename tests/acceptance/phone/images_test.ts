@@ -38,5 +38,9 @@ Deno.test("images reach the model as images, and leave the repository clean", as
   await assert.rejects(api.post(path, { text: "Look", images: ["../store.db"] }), { status: 404 });
   await api.post(path, { text: "Compare these", images: [await upload(), await upload()] });
   assert.equal((await rig.model.request("Compare these")).images, 2);
+
+  const damaged = await api.post<{ id: string }>("/images", new Blob([PNG.subarray(0, 8), new Uint8Array(6e6)]));
+  await api.post(path, { text: "And this one", images: [damaged.id] });
+  assert.match((await rig.model.request("And this one")).prompt, new RegExp(damaged.id), "it goes as a path");
   assert.equal(rig.checkout.git("status", "--porcelain", "--ignored"), "");
 });
