@@ -12,9 +12,9 @@ Deno.test("arrows follow the terminal's mode and Ctrl, and other keys do not", (
   assert.deepEqual(["c", "C", "[", " ", "é", "word"].map(withCtrl), ["\x03", "\x03", "\x1b", "\0", "é", "word"]);
 });
 
-Deno.test("a line that is sent every edit of the text box ends up the same as the box", () => {
+Deno.test("a line that is sent every edit of the text box ends up the same as the box", async () => {
   const text = fc.string({ unit: fc.constantFrom("a", "b", " ", "😀", "😁") });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (before, after) => {
       const line = [...before];
       for (const key of edit(before, after)) key === BACKSPACE ? line.pop() : line.push(key);

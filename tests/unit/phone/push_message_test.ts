@@ -35,10 +35,10 @@ Deno.test("the body is the command, the edited file or the question, with nothin
   assert.equal(body(permission("", { kind: "question", questions })), "Which database?");
 });
 
-Deno.test("any text fits a push, cut between characters", () => {
+Deno.test("any text fits a push, cut between characters", async () => {
   const piece = fc.oneof(fc.constantFrom("😀", "木", '"', "\n", "\0", "\ud83d"), fc.string({ unit: "binary" }));
   const text = fc.tuple(piece, fc.constantFrom(1, 3, 559, 5000)).map(([each, times]) => each.repeat(times));
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (command, place) => {
       const message = messageFor(permission(command), place);
       const { title, body, actions } = message.notification;
