@@ -1,5 +1,6 @@
 // Every worktree of every repository, served from memory.
 
+import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
@@ -62,8 +63,10 @@ export class Worktrees {
 
   /** The deepest one, since Claude keeps worktrees of its own inside the main checkout. */
   holding(path: string): Worktree | undefined {
-    const around = this.#rows.values().filter((worktree) => isWithin(path, worktree.path));
-    return [...around].sort((a, b) => b.path.length - a.path.length)[0];
+    const deepest = (inner: string): Worktree | undefined =>
+      this.list().filter((it) => isWithin(inner, it.path)).sort((a, b) => b.path.length - a.path.length)[0];
+    // Git names a worktree by its real path, and a session may have been started through a symbolic link.
+    return deepest(path) ?? (existsSync(path) ? deepest(Deno.realPathSync(path)) : undefined);
   }
 
   /** Takes in whatever has changed on disk up to now. It runs no git if nothing has. */

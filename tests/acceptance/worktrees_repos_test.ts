@@ -26,6 +26,14 @@ Deno.test("every way of naming a repository leads to the same one", async () => 
   ]]);
 });
 
+Deno.test("a session that was started through a symbolic link is tied to the worktree behind it", async () => {
+  await using forest = await TestForest.open();
+  const tree = await forest.create("work");
+  await Deno.symlink(tree.path, join(forest.sandbox.home, "link"));
+  assert.equal((await forest.daemon.startSession({ command: "bash", cwd: "~/link" })).worktreeId, tree.id);
+  await refused(forest.remove(tree), 409, /a live session/);
+});
+
 Deno.test("a path that is no usable repository is refused with the cause", async () => {
   await using forest = await TestForest.open();
   const add = (path: string) => forest.api.post("/repos", { path });
