@@ -37,13 +37,18 @@ async function choose(cursor: Cursor, option: DialogOption, text?: string): Prom
   if (isDenial && shown.kind === "permission") {
     await cursor.pause();
     shown = await cursor.see();
-    const hasField = pick(shown)?.label === "No" && /tab to amend/i.test(shown.footer);
-    if (!hasField) return await cursor.commit(shown, KEYS.escape).then(() => text);
-    shown = await cursor.press(shown, KEYS.tab);
+    const label = pick(shown)?.label ?? "";
+    if (label === "No" && /tab to amend/i.test(shown.footer)) shown = await cursor.press(shown, KEYS.tab);
+    else if (!isOpenField(label, shown)) return await cursor.commit(shown, KEYS.escape).then(() => text);
   }
   const takesText = isDenial || (shown.kind === "question" && freeTextRow(shown)?.focused);
   if (text && takesText) shown = await type(cursor, shown, text);
   await cursor.commit(shown);
+}
+
+/** The user, or a daemon that died, may have left it open. Only the footer tells it from a fixed label. */
+function isOpenField(label: string, { footer }: ScreenDialog): boolean {
+  return label.startsWith("No,") && /^\s*esc to cancel/i.test(footer);
 }
 
 async function answerQuestions(cursor: Cursor, answers: Map<Question, string[]>): Promise<void> {
