@@ -17,14 +17,20 @@ export async function gardener(stage: Stage): Promise<Actor> {
     (await stage.list<Worktree>("/worktrees")).find((it) => it.branch === branch);
   const trashed = async (branch: string) => (await stage.list<TrashEntry>("/trash")).find((it) => it.branch === branch);
 
+  /** A daemon that has just started may not have listed it yet. */
+  const untilListed = (branch: string) => stage.until(() => `${branch} to be listed`, () => listed(branch));
+
+  /** git outlives the daemon, so a creation that was cut off may yet succeed and have the branch. */
   async function create(branch: string): Promise<Worktree> {
-    const reply = await stage.attempt("create", (api) => api.post<Worktree>("/worktrees", { repoId, branch }));
-    if (reply) return reply.result;
-    return await listed(branch) ?? await create(branch);
+    const attempt = () => stage.attempt("create", (api) => api.post("/worktrees", { repoId, branch }));
+    let isDone = !!await attempt();
+    while (!isDone) isDone = await attempt().then(Boolean, (error) => (assert.equal(error.code, "branch_taken"), true));
+    return await untilListed(branch);
   }
 
   /** A removal that was cut off has either happened whole, or left the worktree as it was. */
   async function remove(worktree: Worktree, check: () => void): Promise<TrashEntry> {
+    await untilListed(worktree.branch);
     const reply = await stage.attempt("remove", (api) => api.delete(`/worktrees/${worktree.id}?force=true`));
     const entry = await trashed(worktree.branch);
     assert.equal(existsSync(worktree.path), !entry, `${worktree.branch} is not either in place or in the trash`);
@@ -53,7 +59,7 @@ export async function gardener(stage: Stage): Promise<Actor> {
       const check = () => assert.deepEqual(work(checkout), before, `Work was lost from ${branch}`);
 
       await restore(await remove(worktree, check));
-      assert.equal((await listed(branch))?.path, worktree.path, `${branch} did not come back`);
+      assert.equal((await untilListed(branch)).path, worktree.path);
       check();
       stage.count("worktrees compared");
 
