@@ -1,7 +1,6 @@
 // Streams output past viewers that stall and drop, and compares their screens with one that was fed directly.
 
 import assert from "node:assert/strict";
-import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Client } from "../../protocol/client.ts";
@@ -20,10 +19,11 @@ export async function streamer(stage: Stage, dice: Dice): Promise<Actor> {
   await keyboard.untilLine("ready");
   keyboard.attachment.detach();
 
-  const feed = rig.use(await open(join(sandbox.home, "feed"), "w"));
+  // Not node:fs, whose write to a full pipe blocks this process, and with it the viewers that would make room.
+  const feed = rig.use(await Deno.open(join(sandbox.home, "feed"), { write: true })).writable.getWriter();
   const direct = new TestScreen();
   await direct.write("ready");
-  const print = (text: string) => Promise.all([feed.writeFile(text), direct.write(text)]);
+  const print = (text: string) => Promise.all([feed.write(new TextEncoder().encode(text)), direct.write(text)]);
   const steady = rig.use(new Viewer(stage, session.id, "interactive"));
   const sleepy = rig.use(new Viewer(stage, session.id, "interactive"));
   let rounds = 0;
