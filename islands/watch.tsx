@@ -3,6 +3,7 @@
 import { Columns2, Eye, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLive } from "../components/live/live.ts";
+import { useAttention } from "../components/live/use_attention.ts";
 import { placeOf, titleOf } from "../components/sessions/standing.ts";
 import { StandingMark } from "../components/sessions/standing_mark.tsx";
 import { openOverlay } from "../components/shell/overlays.tsx";
@@ -30,6 +31,7 @@ function Panes(): VNode {
   const running = live.sessions.value.filter(({ managed, status }) => managed && status !== "exited");
   const shown = running.filter(({ id }) => !hidden.includes(id)).slice(0, MAX_PANES);
   const rest = running.filter((session) => !shown.includes(session));
+  useAttention({ sessionIds: shown.map(({ id }) => id), queue: false });
   // In a full grid, the last pane makes room.
   const show = (id: string): void =>
     setHidden([...rest, ...shown.slice(MAX_PANES - 1)].map((other) => other.id).filter((other) => other !== id));

@@ -18,7 +18,7 @@ export function Dock({ session }: { session: SessionSummary }): VNode | null {
   if (command !== "claude" && status !== "exited" && !inTrouble) return null;
 
   return (
-    <div class="flex max-h-[62%] shrink-0 justify-center border-t bg-surface p-2">
+    <div class="flex max-h-[62%] min-h-0 justify-center border-t bg-surface p-2">
       <div class="flex w-full max-w-4xl min-w-0 flex-col gap-2">
         {dialog && (
           <div class="relative min-h-0 overflow-y-auto rounded-lg">
