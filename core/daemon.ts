@@ -56,7 +56,12 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const claude = stack.use(await Claude.start(context, { sessions, history, images }));
   const roster = new Roster(context, { sessions, claude, worktrees });
   const lifecycle = stack.use(await openLifecycle(context, { repos, worktrees, roster, claude }));
-  const overview = (): Overview => ({ sessions: roster.list(), repos: repos.list(), worktrees: worktrees.list() });
+  const overview = (): Overview => ({
+    home: options.home,
+    sessions: roster.list(),
+    repos: repos.list(),
+    worktrees: worktrees.list(),
+  });
   const push = stack.use(new Push(context, { devices, roster, overview }));
 
   const running = stack.move();

@@ -9,7 +9,6 @@ import type { Overview } from "../protocol/live.ts";
 
 export interface HistoryPageProps {
   overview: Overview;
-  home: string;
   q: string;
   initial: HistoryList;
 }

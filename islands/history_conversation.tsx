@@ -13,12 +13,11 @@ import type { Overview } from "../protocol/live.ts";
 
 export interface PastConversationProps {
   overview: Overview;
-  home: string;
   item: PastConversation;
   initial: ConversationPage;
 }
 
-export default function PastConversationPage({ overview, home, item, initial }: PastConversationProps): VNode {
+export default function PastConversationPage({ overview, item, initial }: PastConversationProps): VNode {
   const title = item.title ?? UNTITLED;
   return (
     <Shell overview={overview} title={title} page="history" ownHeader>
@@ -26,7 +25,7 @@ export default function PastConversationPage({ overview, home, item, initial }: 
         <IconButton icon={ArrowLeft} label="Back to history" href="/history" />
         <div class="min-w-0 flex-1">
           <h1 class="truncate text-sm font-semibold">{title}</h1>
-          <Place item={item} home={home} />
+          <Place item={item} />
         </div>
         <Resume item={item} />
       </header>

@@ -6,7 +6,6 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { useLive } from "../components/live/live.ts";
 import { SessionView, type Tab } from "../components/session/session_view.tsx";
 import { useSessionId } from "../components/session/use_switching.ts";
-import { titleOf } from "../components/sessions/standing.ts";
 import { navigate } from "../components/shell/navigate.ts";
 import { Frame, LiveProvider } from "../components/shell/shell.tsx";
 import { Button } from "../components/ui/button.tsx";
@@ -14,6 +13,7 @@ import { Empty } from "../components/ui/notice.tsx";
 import { useKeys } from "../components/ui/use_keys.ts";
 import type { ConversationPage } from "../protocol/conversation.ts";
 import type { Overview } from "../protocol/live.ts";
+import { titleOf } from "../protocol/standing.ts";
 
 export interface SessionProps {
   overview: Overview;

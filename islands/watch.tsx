@@ -4,7 +4,6 @@ import { Columns2, Eye, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLive } from "../components/live/live.ts";
 import { useAttention } from "../components/live/use_attention.ts";
-import { placeOf, titleOf } from "../components/sessions/standing.ts";
 import { StandingMark } from "../components/sessions/standing_mark.tsx";
 import { openOverlay } from "../components/shell/overlays.tsx";
 import { Shell } from "../components/shell/shell.tsx";
@@ -13,6 +12,7 @@ import { Button, IconButton } from "../components/ui/button.tsx";
 import { Empty } from "../components/ui/notice.tsx";
 import { useStored } from "../components/ui/use_stored.ts";
 import type { Overview } from "../protocol/live.ts";
+import { placeOf, titleOf } from "../protocol/standing.ts";
 
 /** More than this cannot be read, and browsers allow a page only so many GPU contexts. */
 const MAX_PANES = 6;

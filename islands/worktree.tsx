@@ -2,9 +2,9 @@
 
 import type { VNode } from "preact";
 import { Shell } from "../components/shell/shell.tsx";
-import { folderName } from "../components/ui/words.ts";
 import { type WorktreeData, WorktreeView } from "../components/worktree/worktree_view.tsx";
 import type { Overview } from "../protocol/live.ts";
+import { folderName } from "../protocol/standing.ts";
 
 export default function WorktreePage({ overview, ...data }: WorktreeData & { overview: Overview }): VNode {
   return (

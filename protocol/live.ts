@@ -5,6 +5,8 @@ import type { Repo, Worktree } from "./worktrees.ts";
 
 /** Everything that the dashboard shows. It is sent whole once, and then as changes. */
 export interface Overview {
+  /** The user's home directory, which pages write as `~`. */
+  home: string;
   sessions: SessionSummary[];
   repos: Repo[];
   worktrees: Worktree[];

@@ -54,7 +54,14 @@ export function lastWords(session: SessionSummary): string {
   if (session.status === "exited") return signal ? `Ended by ${signal}.` : `Exited with status ${exitCode}.`;
   if (session.unresponsive) return "Its terminal does not answer. It is kept, and comes back if it thaws.";
   if (dialog) return dialog.title;
-  return session.activity === "waiting" ? "It waits for an answer in its terminal." : outcome?.message ?? "";
+  return session.activity === "waiting"
+    ? "It waits for an answer in its terminal."
+    : withoutMarkup(outcome?.message ?? "");
+}
+
+/** Drops the marks of code, bold and headings, which are noise in a single line. */
+function withoutMarkup(markdown: string): string {
+  return markdown.replace(/`+|\*\*|^#+ /gm, "");
 }
 
 export function titleOf({ title, command }: SessionSummary): string {

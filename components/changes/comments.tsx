@@ -11,18 +11,13 @@ import { TextArea } from "../ui/field.tsx";
 import { Actions, Modal } from "../ui/modal.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
-import { submits, useAction } from "../ui/use_action.ts";
+import { submitOnCtrlEnter, submits, useAction } from "../ui/use_action.ts";
 import { count } from "../ui/words.ts";
 
 export function toastDelivery({ sessionId, queued }: Delivery): void {
   const path = `/sessions/${sessionId}`;
   const open = location.pathname === path ? undefined : { label: "Open", run: () => navigate(path) };
   toast(queued ? "Queued until Claude is free" : "Sent to Claude", open);
-}
-
-/** A form's `onKeyDown` that submits it on Ctrl-Enter. */
-export function submitOnCtrlEnter({ key, ctrlKey, metaKey, currentTarget }: KeyboardEvent): void {
-  if (key === "Enter" && (ctrlKey || metaKey)) (currentTarget as HTMLFormElement).requestSubmit();
 }
 
 interface FormProps {

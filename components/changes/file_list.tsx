@@ -4,9 +4,9 @@ import { Check } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ChangedFile } from "../../protocol/changes.ts";
+import { folderName } from "../../protocol/standing.ts";
 import { Button } from "../ui/button.tsx";
 import { TextInput, VERBATIM } from "../ui/field.tsx";
-import { folderName } from "../ui/words.ts";
 
 const PAGE_FILES = 100;
 

@@ -3,10 +3,10 @@
 import { Play, X } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { placeOf, titleOf } from "../../protocol/standing.ts";
 import { api } from "../live/api.ts";
 import { useLive } from "../live/live.ts";
 import { dismiss, resumeRequest } from "../sessions/actions.ts";
-import { placeOf, titleOf } from "../sessions/standing.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Card, Row, Section } from "../ui/layout.tsx";
 import { Notice } from "../ui/notice.tsx";

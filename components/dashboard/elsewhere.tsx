@@ -10,7 +10,8 @@ import { toastError } from "../ui/toast.tsx";
 import { SessionRow } from "./session_row.tsx";
 
 export function Elsewhere(): VNode | null {
-  const strays = useLive().sessions.value.filter(({ worktreeId, status }) => !worktreeId && status !== "exited");
+  const live = useLive();
+  const strays = live.sessions.value.filter(({ worktreeId, status }) => !worktreeId && status !== "exited");
   if (strays.length === 0) return null;
   return (
     <Section title="Outside your repositories">
@@ -19,7 +20,7 @@ export function Elsewhere(): VNode | null {
           <div key={cwd} class="py-1">
             <div class="flex min-h-8 items-center gap-2 pr-1.5 pl-3">
               <Folder size={16} class="text-muted" />
-              <span title={cwd} class="flex-1 truncate text-sm font-medium">{cwd}</span>
+              <span title={cwd} class="flex-1 truncate text-sm font-medium">{live.shortPath(cwd)}</span>
               <Button
                 variant="ghost"
                 icon={FolderPlus}

@@ -3,6 +3,7 @@
 import { FolderGit2, FolderPlus } from "lucide-preact";
 import type { VNode } from "preact";
 import type { List } from "../../protocol/rest.ts";
+import { useLive } from "../live/live.ts";
 import { useResource } from "../live/use_resource.ts";
 import { openOverlay } from "../shell/overlays.tsx";
 import { addRepo } from "../tasks/add_repo.tsx";
@@ -12,6 +13,7 @@ import { Empty } from "../ui/notice.tsx";
 import { toastError } from "../ui/toast.tsx";
 
 export function FirstRun(): VNode {
+  const live = useLive();
   const { data } = useResource<List<{ name: string; path: string }>>("/repos/suggestions", { topic: "history" });
   return (
     <>
@@ -33,7 +35,7 @@ export function FirstRun(): VNode {
               <Row key={path}>
                 <span class="min-w-0 flex-1 text-sm">
                   <span class="block truncate font-medium">{name}</span>
-                  <span class="block truncate text-xs text-muted">{path}</span>
+                  <span class="block truncate text-xs text-muted">{live.shortPath(path)}</span>
                 </span>
                 <Button aria-label={`Add ${name}`} onClick={() => addRepo(path).catch(toastError)}>Add</Button>
               </Row>

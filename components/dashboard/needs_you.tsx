@@ -4,11 +4,11 @@ import { Check, CircleCheck, Play } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { lastWords, needsYou, placeOf, since, standingOf, titleOf } from "../../protocol/standing.ts";
 import { DialogCard } from "../dialogs/dialog_card.tsx";
 import { api } from "../live/api.ts";
 import { useLive } from "../live/live.ts";
 import { dismiss, openNewSession, resumeRequest } from "../sessions/actions.ts";
-import { lastWords, needsYou, placeOf, since, standingOf, titleOf } from "../sessions/standing.ts";
 import { StandingMark } from "../sessions/standing_mark.tsx";
 import { navigate } from "../shell/navigate.ts";
 import { Age } from "../ui/age.tsx";
@@ -87,12 +87,15 @@ function Report({ session }: { session: SessionSummary }): VNode {
   const card = useRef<HTMLElement>(null);
   const steady = useSteady(card);
   const exited = session.status === "exited";
+  const worktree = useLive().worktree(session.worktreeId);
+  const hasWork = worktree && !worktree.landed && worktree.changedFiles + worktree.ahead > 0;
   const acknowledge = (): Promise<unknown> => exited ? dismiss(session) : api.post(`/sessions/${session.id}/read`);
   return (
     <article ref={card} class={`rounded-lg border bg-surface ${steady ? "" : "pointer-events-none"}`}>
       <Whose session={session} class="rounded-lg" />
       <div class="flex items-start gap-1 pr-1.5 pb-1.5 pl-3">
         <p class="mb-1 line-clamp-3 flex-1 self-center text-sm text-muted wrap-anywhere">{lastWords(session)}</p>
+        {!exited && hasWork && <Button href={`/worktrees/${worktree.id}`} class="shrink-0">Review</Button>}
         {exited && session.claudeSessionId && (
           <Button
             icon={Play}

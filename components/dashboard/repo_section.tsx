@@ -3,6 +3,7 @@
 import { GitBranch, GitMerge, House, Plus, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { branchName } from "../../protocol/standing.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../live/live.ts";
 import { RepoActions } from "../repos/repo_actions.tsx";
@@ -12,7 +13,6 @@ import { IconButton } from "../ui/button.tsx";
 import { Card, Section } from "../ui/layout.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { branchName } from "../ui/words.ts";
 import { useRemoval } from "../worktree/removal.tsx";
 import { SessionRow } from "./session_row.tsx";
 import { ConflictLine, WorktreeFacts } from "./worktree_facts.tsx";
@@ -29,7 +29,9 @@ export function RepoSection({ repo }: { repo: Repo }): VNode {
       title={
         <>
           <span class="truncate">{repo.name}</span>
-          <span class="min-w-0 flex-1 truncate text-xs font-normal text-muted max-sm:hidden">{repo.path}</span>
+          <span class="min-w-0 flex-1 truncate text-xs font-normal text-muted max-sm:hidden">
+            {live.shortPath(repo.path)}
+          </span>
         </>
       }
       actions={

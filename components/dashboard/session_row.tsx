@@ -2,8 +2,8 @@
 
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { lastWords, since, titleOf } from "../../protocol/standing.ts";
 import { sessionActions } from "../sessions/actions.ts";
-import { lastWords, since, titleOf } from "../sessions/standing.ts";
 import { StandingMark } from "../sessions/standing_mark.tsx";
 import { Age } from "../ui/age.tsx";
 import { Badge } from "../ui/badge.tsx";

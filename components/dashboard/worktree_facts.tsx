@@ -2,10 +2,11 @@
 
 import { ArrowDown, ArrowUp, GitMerge, Hourglass, Lock, TriangleAlert, Wrench } from "lucide-preact";
 import type { VNode } from "preact";
+import { branchName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../live/live.ts";
 import { Badge } from "../ui/badge.tsx";
-import { branchName, count } from "../ui/words.ts";
+import { count } from "../ui/words.ts";
 
 const SETUP = { unapproved: "Setup needs approval", running: "Setting up", failed: "Setup failed" };
 

@@ -3,6 +3,7 @@
 import { GitBranch, Radio } from "lucide-preact";
 import type { VNode } from "preact";
 import type { PastConversation } from "../../protocol/history.ts";
+import { useLive } from "../live/live.ts";
 import { Age } from "../ui/age.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Row } from "../ui/layout.tsx";
@@ -12,10 +13,9 @@ export const UNTITLED = "Untitled conversation";
 
 interface Props {
   item: PastConversation;
-  home: string;
 }
 
-export function HistoryRow({ item, home }: Props): VNode {
+export function HistoryRow({ item }: Props): VNode {
   const { claudeSessionId, title, lastPrompt, updatedAt } = item;
   const session = useLiveSession(claudeSessionId);
   return (
@@ -28,7 +28,7 @@ export function HistoryRow({ item, home }: Props): VNode {
         {lastPrompt !== title && <span class="truncate text-sm text-muted">{lastPrompt}</span>}
         <span class="flex gap-3">
           <Age at={updatedAt} />
-          <Place item={item} home={home} />
+          <Place item={item} />
         </span>
       </a>
       <Resume item={item} inList />
@@ -37,8 +37,8 @@ export function HistoryRow({ item, home }: Props): VNode {
 }
 
 /** Where it ran. A long path loses its start, since its end is what tells it apart. */
-export function Place({ item: { cwd, gitBranch }, home }: Props): VNode {
-  const path = `${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd;
+export function Place({ item: { cwd, gitBranch } }: Props): VNode {
+  const path = useLive().shortPath(cwd);
   return (
     <span class="flex min-w-0 gap-3 text-xs text-muted">
       <span dir="rtl" title={cwd} class="truncate">

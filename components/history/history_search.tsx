@@ -13,7 +13,7 @@ import { count } from "../ui/words.ts";
 import { HistoryRow } from "./history_row.tsx";
 import { useHistory } from "./use_history.ts";
 
-export function HistorySearch({ home, q, initial }: { home: string; q: string; initial: HistoryList }): VNode {
+export function HistorySearch({ q, initial }: { q: string; initial: HistoryList }): VNode {
   const [query, setQuery] = useState(q);
   const { list, answered, error, more } = useHistory(query, initial);
   const showMore = useAction(more);
@@ -34,7 +34,7 @@ export function HistorySearch({ home, q, initial }: { home: string; q: string; i
         {list.indexing ? <Progress {...list.indexing} /> : list.total > 0 && count(list.total, "conversation")}
       </div>
       {list.items.length > 0
-        ? <Card>{list.items.map((item) => <HistoryRow key={item.claudeSessionId} item={item} home={home} />)}</Card>
+        ? <Card>{list.items.map((item) => <HistoryRow key={item.claudeSessionId} item={item} />)}</Card>
         : !list.indexing && <Nothing query={answered.trim()} />}
       {list.next && <Button class="mt-2 self-center" busy={showMore.busy} onClick={showMore.run}>Show older</Button>}
     </div>

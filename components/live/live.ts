@@ -24,9 +24,11 @@ export class Live {
   readonly worktrees: Signal<Worktree[]>;
   /** The link was lost or could not be made, so what is shown may be stale. */
   readonly offline: Signal<boolean> = signal(false);
+  readonly #home: string;
   #client?: Client;
 
-  constructor({ sessions, repos, worktrees }: Overview) {
+  constructor({ home, sessions, repos, worktrees }: Overview) {
+    this.#home = home;
     this.sessions = signal(sessions);
     this.repos = signal(repos);
     this.worktrees = signal(worktrees);
@@ -47,6 +49,11 @@ export class Live {
 
   repo(id: string | undefined): Repo | undefined {
     return this.repos.value.find((repo) => repo.id === id);
+  }
+
+  /** With `~` for the home directory. */
+  shortPath(path: string): string {
+    return `${path}/`.startsWith(`${this.#home}/`) ? `~${path.slice(this.#home.length)}` : path;
   }
 
   #connect(): Client {

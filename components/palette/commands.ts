@@ -1,13 +1,26 @@
 // Everything that the palette can reach.
 
-import { FolderPlus, GitBranch, Keyboard, type LucideIcon, MessageSquare, Plus, Settings } from "lucide-preact";
+import {
+  BrushCleaning,
+  FolderPlus,
+  GitBranch,
+  Keyboard,
+  type LucideIcon,
+  MessageSquare,
+  Plus,
+  RefreshCw,
+  Settings,
+  Trash2,
+} from "lucide-preact";
+import { branchName, needsYou, placeOf, titleOf } from "../../protocol/standing.ts";
 import type { Live } from "../live/live.ts";
+import { cleanUp, fetchRepo } from "../repos/repo_actions.tsx";
 import { sessionActions, worktreeActions } from "../sessions/actions.ts";
-import { needsYou, placeOf, titleOf } from "../sessions/standing.ts";
 import { navigate } from "../shell/navigate.ts";
 import { PAGES } from "../shell/navigation.tsx";
 import { openOverlay } from "../shell/overlays.tsx";
-import { branchName } from "../ui/words.ts";
+import { toastError } from "../ui/toast.tsx";
+import { removeWorktree } from "../worktree/removal.tsx";
 
 export interface PaletteCommand {
   label: string;
@@ -46,11 +59,25 @@ export function paletteCommands(live: Live): PaletteCommand[] {
     ...sessions.flatMap((session) =>
       sessionActions(session).map((action) => ({ ...action, place: `${titleOf(session)} · ${placeOf(session, live)}` }))
     ),
-    ...live.repos.value.map(({ id, name }) => ({
-      label: "Repository settings",
-      place: name,
+    ...worktrees.filter(({ worktree }) => !worktree.main).map(({ worktree, place }) => ({
+      label: "Remove worktree",
+      place,
+      icon: Trash2,
+      run: () => removeWorktree(worktree).catch(toastError),
+    })),
+    ...live.repos.value.flatMap((repo) =>
+      [
+        { label: "New task", icon: Plus, run: () => openOverlay({ name: "newTask", repoId: repo.id }) },
+        ...repo.remote ? [{ label: "Fetch", icon: RefreshCw, run: () => fetchRepo(repo) }] : [],
+        { label: "Clean up landed worktrees", icon: BrushCleaning, run: () => cleanUp(repo) },
+        { label: "Repository settings", icon: Settings, run: link(`/repos/${repo.id}`) },
+      ].map((command) => ({ ...command, place: repo.name }))
+    ),
+    ...["Pair a device", "Notifications", "Trash"].map((label) => ({
+      label,
+      place: "Settings",
       icon: Settings,
-      run: link(`/repos/${id}`),
+      run: link("/settings"),
     })),
   ];
 }

@@ -11,10 +11,19 @@ import { toast, toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
 import { count } from "../ui/words.ts";
 
-export function RepoActions({ repo: { id, name, remote, problem } }: { repo: Repo }): VNode {
+export function fetchRepo({ id, name }: Repo): Promise<void> {
+  return api.post(`/repos/${id}/fetch`).then(() => toast(`Fetched ${name}`), toastError);
+}
+
+export function cleanUp({ id }: Repo): Promise<void> {
+  return api.post<Cleanup>(`/repos/${id}/cleanup`).then(report, toastError);
+}
+
+export function RepoActions({ repo }: { repo: Repo }): VNode {
+  const { id, name, remote, problem } = repo;
   const hasLanded = useLive().worktrees.value.some(({ repoId, landed, main }) => repoId === id && landed && !main);
-  const fetching = useAction(() => api.post(`/repos/${id}/fetch`).then(() => toast(`Fetched ${name}`), toastError));
-  const cleaning = useAction(() => api.post<Cleanup>(`/repos/${id}/cleanup`).then(report, toastError));
+  const fetching = useAction(() => fetchRepo(repo));
+  const cleaning = useAction(() => cleanUp(repo));
   return (
     <>
       {hasLanded && (

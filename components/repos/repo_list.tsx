@@ -6,7 +6,8 @@ import { useLive } from "../live/live.ts";
 import { Card, Row } from "../ui/layout.tsx";
 
 export function RepoList(): VNode {
-  const repos = useLive().repos.value;
+  const live = useLive();
+  const repos = live.repos.value;
   return (
     <Card class="overflow-hidden">
       {repos.map(({ id, name, path, problem }) => (
@@ -15,7 +16,9 @@ export function RepoList(): VNode {
             <FolderGit2 size={16} class="text-muted" />
             <div class="min-w-0 flex-1">
               <p class="truncate text-sm font-medium">{name}</p>
-              <p class={`truncate text-xs ${problem ? "text-danger" : "text-muted"}`}>{problem ?? path}</p>
+              <p class={`truncate text-xs ${problem ? "text-danger" : "text-muted"}`}>
+                {problem ?? live.shortPath(path)}
+              </p>
             </div>
             <ChevronRight size={16} class="text-muted" />
           </Row>

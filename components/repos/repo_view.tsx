@@ -34,7 +34,7 @@ function Settings({ repo: { id, name, path, problem }, config: initial }: RepoDa
   const { file } = config;
   return (
     <PageBody title={name}>
-      <p class="-mt-6 font-mono text-xs text-muted wrap-anywhere">{path}</p>
+      <p class="-mt-6 font-mono text-xs text-muted wrap-anywhere">{useLive().shortPath(path)}</p>
       {problem && <Relocate repoId={id} path={path} problem={problem} />}
       {file && (file.error || file.setup || file.teardown) && (
         <Section

@@ -3,10 +3,10 @@
 import { Play } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { lastWords, standingOf } from "../../protocol/standing.ts";
 import { Composer } from "../composer/composer.tsx";
 import { DialogCard } from "../dialogs/dialog_card.tsx";
 import { openNewSession, resumeRequest } from "../sessions/actions.ts";
-import { lastWords, standingOf } from "../sessions/standing.ts";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { useAction } from "../ui/use_action.ts";

@@ -3,9 +3,9 @@
 import { ArrowLeft } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { needsYou, placeOf, titleOf } from "../../protocol/standing.ts";
 import { useLive } from "../live/live.ts";
 import { sessionActions, worktreeActions } from "../sessions/actions.ts";
-import { needsYou, placeOf, titleOf } from "../sessions/standing.ts";
 import { StandingMark } from "../sessions/standing_mark.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";

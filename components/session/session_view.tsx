@@ -43,7 +43,9 @@ export function SessionView({ session, tab: wanted, onTab, conversation }: Sessi
         <SessionHeader session={session} />
         <Tabs label="Views" tabs={tabs.map((id) => ({ id, label: LABELS[id] }))} current={tab} onSelect={onTab} />
       </div>
-      <div role="tabpanel" aria-label={LABELS[tab]} class="flex min-h-0 flex-1 flex-col has-[.xterm]:min-h-40">{panels[tab]}</div>
+      <div role="tabpanel" aria-label={LABELS[tab]} class="flex min-h-0 flex-1 flex-col has-[.xterm]:min-h-40">
+        {panels[tab]}
+      </div>
       <Dock session={session} />
     </>
   );

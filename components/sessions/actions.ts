@@ -1,13 +1,13 @@
 // What can be done to a session or started on a worktree, for menus and the palette alike.
 
-import { GitFork, MessageSquarePlus, Play, Power, SquareTerminal, X } from "lucide-preact";
+import { GitFork, MessageSquarePlus, Play, Power, Square, SquareTerminal, X } from "lucide-preact";
 import type { NewSession, SessionSummary } from "../../protocol/sessions.ts";
+import { titleOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { api } from "../live/api.ts";
 import { navigate } from "../shell/navigate.ts";
 import type { MenuItem } from "../ui/menu.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
-import { titleOf } from "./standing.ts";
 
 export async function openNewSession(request: NewSession): Promise<void> {
   const { id } = await api.post<SessionSummary>("/sessions", request);
@@ -37,6 +37,8 @@ export function sessionActions(session: SessionSummary): MenuItem[] {
   const exited = session.status === "exited";
   const resume = resumeRequest(session);
   return [
+    session.managed && session.activity === "busy" &&
+    item("Stop this turn", Square, () => api.post(`/sessions/${session.id}/interrupt`)),
     resume.resume && exited && item("Resume", Play, () => openNewSession(resume)),
     resume.resume && item("Fork conversation", GitFork, () => openNewSession({ ...resume, fork: true })),
     exited && item("Dismiss", X, () => dismiss(session)),

@@ -16,7 +16,7 @@ import {
 } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { type Standing, standingOf } from "./standing.ts";
+import { type Standing, standingOf } from "../../protocol/standing.ts";
 
 const MARKS: Record<Standing, [word: string, icon: LucideIcon, colour: string]> = {
   starting: ["Starting", CircleDashed, "text-muted"],

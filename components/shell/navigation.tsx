@@ -3,8 +3,8 @@
 import { Columns2, History, Inbox, Plus, Search, Settings } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { needsYou, placeOf, titleOf } from "../../protocol/standing.ts";
 import { useLive } from "../live/live.ts";
-import { needsYou, placeOf, titleOf } from "../sessions/standing.ts";
 import { StandingMark } from "../sessions/standing_mark.tsx";
 import { Badge, Key } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";

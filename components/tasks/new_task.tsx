@@ -13,7 +13,7 @@ import { Button } from "../ui/button.tsx";
 import { Field, Select, TextArea, TextInput, VERBATIM } from "../ui/field.tsx";
 import { Actions, Modal } from "../ui/modal.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { submits, useAction } from "../ui/use_action.ts";
+import { submitOnCtrlEnter, submits, useAction } from "../ui/use_action.ts";
 import { useStored } from "../ui/use_stored.ts";
 import { AddRepo } from "./add_repo.tsx";
 
@@ -41,7 +41,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
       <form
         class="flex flex-col gap-3"
         onSubmit={submits(() => start.run(repo.id))}
-        onKeyDown={({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && start.run(repo.id)}
+        onKeyDown={submitOnCtrlEnter}
       >
         <Field label="Prompt">
           <TextArea

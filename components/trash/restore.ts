@@ -1,10 +1,10 @@
 // Bringing a worktree back from the trash, and saying where it is now.
 
+import { folderName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { api } from "../live/api.ts";
 import { navigate } from "../shell/navigate.ts";
 import { toast } from "../ui/toast.tsx";
-import { folderName } from "../ui/words.ts";
 
 export async function restore(trashId: string): Promise<Worktree> {
   const worktree = await api.post<Worktree>(`/trash/${trashId}/restore`);

@@ -4,6 +4,7 @@ import { Trash2, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { List } from "../../protocol/rest.ts";
+import { folderName } from "../../protocol/standing.ts";
 import { TRASH_DAYS, type TrashEntry } from "../../protocol/trash.ts";
 import { api } from "../live/api.ts";
 import { useResource } from "../live/use_resource.ts";
@@ -14,7 +15,7 @@ import { Actions, Modal } from "../ui/modal.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
-import { count, folderName } from "../ui/words.ts";
+import { count } from "../ui/words.ts";
 import { restore } from "./restore.ts";
 
 export function Trash({ initial }: { initial: TrashEntry[] }): VNode {

@@ -31,3 +31,8 @@ export function submits(run: () => unknown): (event: Event) => void {
     run();
   };
 }
+
+/** A form's `onKeyDown`. */
+export function submitOnCtrlEnter({ key, ctrlKey, metaKey, currentTarget }: KeyboardEvent): void {
+  if (key === "Enter" && (ctrlKey || metaKey)) (currentTarget as HTMLFormElement).requestSubmit();
+}

@@ -5,12 +5,3 @@ export function count(n: number, noun: string, plural: string = `${noun}s`): str
   // Formatting for a locale is slow, and the dashboard has several counts on every row.
   return `${n < 1000 ? n : n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
 }
-
-export function folderName(path: string): string {
-  return path.split("/").at(-1) || path;
-}
-
-/** What a worktree goes by: its branch, or its folder while it has none. */
-export function branchName({ branch, path }: { branch: string | null; path: string }): string {
-  return branch ?? `${folderName(path)} (detached)`;
-}

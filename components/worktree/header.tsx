@@ -2,15 +2,15 @@
 
 import { ArrowLeft, GitBranch, GitMerge, LoaderCircle, Lock, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
+import { branchName, standingOf, titleOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../live/live.ts";
+import { useAttention } from "../live/use_attention.ts";
 import { worktreeActions } from "../sessions/actions.ts";
-import { titleOf } from "../sessions/standing.ts";
 import { StandingMark } from "../sessions/standing_mark.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
-import { folderName } from "../ui/words.ts";
 import { useRemoval } from "./removal.tsx";
 
 export function Header({ worktree }: { worktree: Worktree }): VNode {
@@ -18,6 +18,8 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
   const live = useLive();
   const removal = useRemoval(worktree);
   const sessions = live.sessions.value.filter((it) => it.worktreeId === id && it.status !== "exited");
+  // Reviewing a turn's work counts as having looked at it. An open dialog is not shown here, so it must still notify.
+  useAttention({ sessionIds: sessions.filter((it) => standingOf(it) === "finished").map((it) => it.id), queue: false });
   const distance = [ahead > 0 && `${ahead} ahead`, behind > 0 && `${behind} behind`].filter(Boolean).join(", ");
 
   return (
@@ -27,7 +29,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
         <div class="flex min-w-0 flex-1 flex-col gap-0.5">
           <div class="flex items-center gap-2 lg:min-h-8">
             <GitBranch size={16} class="text-muted max-lg:hidden" />
-            <h1 class="truncate font-semibold">{branch ?? `${folderName(path)} (detached)`}</h1>
+            <h1 class="truncate font-semibold">{branchName(worktree)}</h1>
             {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
             {locked !== undefined && <Badge icon={Lock} title={locked}>Locked</Badge>}
             {removal.busy && <Badge icon={LoaderCircle}>Removing…</Badge>}
@@ -38,7 +40,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
             </a>
             {branch !== base && <span class="truncate">· from {base}</span>}
             {distance && !landed && <span class="shrink-0">· {distance}</span>}
-            <span class="flex-1 truncate max-sm:hidden" title={path}>· {path}</span>
+            <span class="flex-1 truncate max-sm:hidden" title={path}>· {live.shortPath(path)}</span>
           </p>
         </div>
         <Menu

@@ -3,6 +3,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { ApiError } from "../../protocol/rest.ts";
+import { branchName } from "../../protocol/standing.ts";
 import { type Removal, TRASH_DAYS } from "../../protocol/trash.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { api } from "../live/api.ts";
@@ -12,18 +13,21 @@ import { Actions, Modal } from "../ui/modal.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
-import { folderName } from "../ui/words.ts";
+
+export async function removeWorktree(worktree: Worktree, force = false): Promise<void> {
+  const { trashId, warning } = await api.delete<Removal>(`/worktrees/${worktree.id}?force=${force}`);
+  const undo = { label: "Undo", run: () => restore(trashId) };
+  toast(`Removed ${branchName(worktree)}${warning ? `. ${warning}` : ""}`, undo);
+}
 
 /** The caller renders `dialog`. */
-export function useRemoval({ id, branch, path }: Worktree): { run(): void; busy: boolean; dialog: VNode | null } {
-  const name = branch ?? folderName(path);
+export function useRemoval(worktree: Worktree): { run(): void; busy: boolean; dialog: VNode | null } {
   const [obstacle, setObstacle] = useState<ApiError | null>(null);
   const remove = useAction(async ({ force = false, unlock = false }) => {
     try {
-      if (unlock) await api.post(`/worktrees/${id}/unlock`);
-      const { trashId, warning } = await api.delete<Removal>(`/worktrees/${id}?force=${force}`);
+      if (unlock) await api.post(`/worktrees/${worktree.id}/unlock`);
+      await removeWorktree(worktree, force);
       setObstacle(null);
-      toast(`Removed ${name}${warning ? `. ${warning}` : ""}`, { label: "Undo", run: () => restore(trashId) });
     } catch (error) {
       if (error instanceof ApiError) setObstacle(error);
       else toastError(error);
@@ -37,7 +41,7 @@ export function useRemoval({ id, branch, path }: Worktree): { run(): void; busy:
   } as const;
   const [label, options] = obstacle && obstacle.code in way ? way[obstacle.code as keyof typeof way] : [];
   const dialog = obstacle && (
-    <Modal title={`Remove ${name}?`} onClose={close}>
+    <Modal title={`Remove ${branchName(worktree)}?`} onClose={close}>
       <Notice>{obstacle.message}</Notice>
       {options && (
         <p class="text-sm text-muted">

@@ -3,6 +3,7 @@
 import { Sparkles, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import type { Delivery } from "../../protocol/changes.ts";
+import { folderName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { toastDelivery } from "../changes/comments.tsx";
 import { api } from "../live/api.ts";
@@ -11,7 +12,7 @@ import { Button } from "../ui/button.tsx";
 import { Card, Row } from "../ui/layout.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
-import { count, folderName } from "../ui/words.ts";
+import { count } from "../ui/words.ts";
 
 const SHOWN = 4;
 

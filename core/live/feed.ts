@@ -1,14 +1,13 @@
 // The news that one client is sent: every session's, and on request the overview and the topics that it watches.
 
 import type { Emitter } from "../../protocol/emitter.ts";
-import type { Topic } from "../../protocol/live.ts";
+import type { Overview, Topic } from "../../protocol/live.ts";
 import type { ServerMessage } from "../../protocol/messages.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
 import type { Topics } from "../topics.ts";
 
 interface Collection<T> {
-  list(): T[];
   changed: Emitter<T>;
   removed: Emitter<string>;
 }
@@ -18,6 +17,7 @@ export interface FeedSources {
   repos: Collection<Repo>;
   worktrees: Collection<Worktree>;
   topics: Topics;
+  overview(): Overview;
 }
 
 export class Feed implements Disposable {
@@ -34,8 +34,8 @@ export class Feed implements Disposable {
   }
 
   subscribe(): void {
-    const { roster, repos, worktrees } = this.#sources;
-    this.#send({ type: "overview", sessions: roster.list(), repos: repos.list(), worktrees: worktrees.list() });
+    const { overview, repos, worktrees } = this.#sources;
+    this.#send({ type: "overview", ...overview() });
     if (this.#subscribed) return;
     this.#subscribed = true;
     this.#relay("repo", repos, (repo) => ({ type: "repo", repo }));

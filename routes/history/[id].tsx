@@ -7,7 +7,7 @@ export const handler: Handlers<PastConversationProps> = define.handlers({
     const ref = { claudeSessionId: params.id };
     const [item, initial] = await Promise.all([daemon.history.find(params.id), daemon.history.conversations.page(ref)]);
     if (!item || !initial) throw noTranscript(ref);
-    return { data: { overview: daemon.overview(), home: daemon.options.home, item, initial } };
+    return { data: { overview: daemon.overview(), item, initial } };
   },
 });
 

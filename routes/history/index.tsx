@@ -5,7 +5,7 @@ export const handler: Handlers<HistoryPageProps> = define.handlers({
   async GET({ url, state: { daemon } }) {
     const q = url.searchParams.get("q") ?? "";
     const initial = await daemon.history.list({ q }, daemon.claude);
-    return { data: { overview: daemon.overview(), home: daemon.options.home, q, initial } };
+    return { data: { overview: daemon.overview(), q, initial } };
   },
 });
 

@@ -68,7 +68,7 @@ Deno.test("a worktree's path and its lock's reason may hold anything", async () 
   ]);
 });
 
-Deno.test("no output makes a parser throw, or yield a hole or a number that is none", () => {
+Deno.test("no output makes a parser throw, or yield a hole or a number that is none", async () => {
   const tokens = [
     ...["\0", "\0\0", "\n", "\t", " ", "1", "2", "u", "?", "!", ":", "-", "+", "\\", "R100", "a/", "constructor"],
     ...["worktree ", "HEAD ", "locked", "@@ -1,2 +3 @@", "refs/heads/a", "refs/remotes/o/a", "0".repeat(40)],
@@ -79,5 +79,5 @@ Deno.test("no output makes a parser throw, or yield a hole or a number that is n
     const results = [...parsers.map((parse) => parse(output)), parseRefs(output, ["o"])];
     assert.deepEqual(JSON.parse(JSON.stringify(results)), results);
   });
-  fc.assert(property, { seed: 5, numRuns: 3000 });
+  await fc.assert(property, { seed: 5, numRuns: 3000 });
 });

@@ -82,16 +82,16 @@ Deno.test("paging in either direction gives every entry once, wherever lines fal
   await fc.assert(property, { seed, numRuns: 15 });
 });
 
-Deno.test("a line's opening never names another type than the record has", () => {
+Deno.test("a line's opening never names another type than the record has", async () => {
   const property = fc.property(fc.oneof(fc.constantFrom(...recorded), mutant), (line) => {
     const [kind, record] = [sniff(line.slice(0, SNIFF_BYTES)), JSON.parse(line)];
     if (kind === undefined || entriesOf(record).length === 0) return;
     assert.equal(kind === "tool-result" ? "user" : kind, record.type);
   });
-  fc.assert(property, { seed, numRuns: 500 });
+  await fc.assert(property, { seed, numRuns: 500 });
 });
 
-Deno.test("abridged JSON stays valid and keeps the start of each string, however it is cut into chunks", () => {
+Deno.test("abridged JSON stays valid and keeps the start of each string, however it is cut into chunks", async () => {
   const words = fc.string({ unit: fc.constantFrom('"', "\\", "\n", "\x1b", "u", "a"), maxLength: 40, size: "max" });
   const sizes = fc.integer({ min: 1, max: 20 });
   const property = fc.property(fc.array(words), sizes, sizes, (strings, limit, chunkSize) => {
@@ -103,5 +103,5 @@ Deno.test("abridged JSON stays valid and keeps the start of each string, however
       [...whole].reduce((start, char) => JSON.stringify(start).length - 2 < limit ? start + char : start, "");
     assert.deepEqual(JSON.parse(Buffer.concat(kept).toString()), strings.map(shortest));
   });
-  fc.assert(property, { seed, numRuns: 1000 });
+  await fc.assert(property, { seed, numRuns: 1000 });
 });

@@ -17,7 +17,7 @@ Deno.test("Markdown becomes elements", () => {
   assert.match(prose("[a](https://example.com)"), /<a href="https:\/\/example.com".* rel="noopener noreferrer">a</);
 });
 
-Deno.test("no mix of markup gives an element that runs or fetches, or a link off the web", () => {
+Deno.test("no mix of markup gives an element that runs or fetches, or a link off the web", async () => {
   const piece = fc.constantFrom(
     ...["<script>", "<img src=x onerror=y>", "<a href='javascript:x'>", "[a](", "![a](", "[a]: ", "[a]", ")", "<", ">"],
     ...["javascript:x", " JaVaScRiPt:x", "java&#115;cript:x", "data:text/html,x", "//host/x", "/api", "https://x.y/z"],
@@ -29,7 +29,7 @@ Deno.test("no mix of markup gives an element that runs or fetches, or a link off
       if (name === "a") assert.match(tag, /^<a href="https:/);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 Deno.test("nesting without end is shown as text", () => {

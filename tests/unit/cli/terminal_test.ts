@@ -15,7 +15,7 @@ const DRAWING = [
   ...["\x1b[2 q", "庭 é 🌳", "c", "[6n", "\r\n"],
 ];
 
-Deno.test("queries are dropped and all else passes, wherever the stream is cut", () => {
+Deno.test("queries are dropped and all else passes, wherever the stream is cut", async () => {
   const parts = fc.array(fc.constantFrom(...QUERIES, ...DRAWING), { maxLength: 30 });
   const property = fc.property(parts, fc.array(fc.integer({ min: 1, max: 12 }), { minLength: 1 }), (parts, sizes) => {
     const filter = new OutputFilter();
@@ -27,7 +27,7 @@ Deno.test("queries are dropped and all else passes, wherever the stream is cut",
     }
     assert.equal(Buffer.concat(passed).toString(), parts.filter((part) => !QUERIES.includes(part)).join(""));
   });
-  fc.assert(property, { seed: 7, numRuns: 500 });
+  await fc.assert(property, { seed: 7, numRuns: 500 });
 });
 
 Deno.test("a string that never ends is not held back for ever", () => {

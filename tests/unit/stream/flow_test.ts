@@ -79,7 +79,7 @@ Deno.test("the figures are in the order that rules out a deadlock", () => {
   assert.deepEqual(order.toSorted((a, b) => a - b), order);
 });
 
-Deno.test("whatever the viewers do, the program finishes and every live viewer gets to its end", () => {
+Deno.test("whatever the viewers do, the program finishes and every live viewer gets to its end", async () => {
   const traits = fc.record({
     mode: fc.constantFrom("interactive", "observer"),
     speed: fc.integer({ min: 2000, max: 200_000 }),
@@ -87,7 +87,7 @@ Deno.test("whatever the viewers do, the program finishes and every live viewer g
     snapshotBytes: fc.oneof(fc.integer({ min: 2, max: 5000 }), fc.integer({ min: 2, max: 3 * flow.LAGGING_BYTES })),
   });
   const chunks = fc.array(fc.integer({ min: 2000, max: CHUNK }), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(traits, { maxLength: 4 }), chunks, (traits, chunks) => {
       const { end, clients, pauses, waited } = simulate(traits, chunks, TOTAL);
       assert.ok(end >= TOTAL, "the program finished");

@@ -47,11 +47,11 @@ Deno.test("a flood inside a title is parsed whole", () => {
   assert.equal(assertSkims(`\x1b]2;${flood()}\x07`), 1);
 });
 
-Deno.test("whatever surrounds a flood, skimming it changes nothing", () => {
+Deno.test("whatever surrounds a flood, skimming it changes nothing", async () => {
   const csi = "H 6;9H 31;44m m 2;4r 1;3r r ?1049h ?1049l ?7l ?45h 4h".split(" ").map((rest) => `\x1b[${rest}`);
   const other = ["\x1b)0\x0e", "\x0e", "\x0f", "\x1b7", "\x1b8", "\x1b[3", "\u009b32m", "half a line"];
   const piece = fc.oneof(fc.constantFrom(...csi, ...other), fc.constantFrom(flood(), flood("\n")));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 7 }), fc.integer({ min: 8000, max: 40_000 }), (pieces, batchBytes) => {
       assertSkims(pieces.join("") + flood(), batchBytes);
     }),

@@ -28,9 +28,9 @@ Deno.test("golden shim packets", () => {
   assert.equal(encodePacket({ type: INPUT, payload: new Uint8Array(258) }).subarray(0, 5).toHex(), "0302010000");
 });
 
-Deno.test("any bytes are either no frame, or the frame that encodes to them", () => {
+Deno.test("any bytes are either no frame, or the frame that encodes to them", async () => {
   const bytes = fc.tuple(fc.nat(4), fc.uint8Array()).map(([type, rest]) => Uint8Array.of(type, ...rest));
-  fc.assert(
+  await fc.assert(
     fc.property(bytes, (bytes) => {
       const frame = decodeFrame(bytes);
       if (bytes.length < 5 || bytes[0] < 1 || bytes[0] > 3) assert.equal(frame, undefined);
@@ -40,9 +40,9 @@ Deno.test("any bytes are either no frame, or the frame that encodes to them", ()
   );
 });
 
-Deno.test("packets come out whole however the stream is cut, from a buffer that is reused", () => {
+Deno.test("packets come out whole however the stream is cut, from a buffer that is reused", async () => {
   const packets = fc.array(fc.record({ type: fc.nat(255), payload: fc.uint8Array({ maxLength: 40 }) }));
-  fc.assert(
+  await fc.assert(
     fc.property(packets, fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 1 }), (sent, cuts) => {
       const stream = Buffer.concat(sent.map(encodePacket));
       const reader = new PacketReader();
@@ -83,9 +83,9 @@ Deno.test("every kind of client message is read as it was sent, less unknown fie
   for (const message of VALID) assert.deepEqual(parseClientMessage(JSON.stringify({ ...message, new: 1 })), message);
 });
 
-Deno.test("a message with a field of the wrong kind gets a short error that names the field", () => {
+Deno.test("a message with a field of the wrong kind gets a short error that names the field", async () => {
   const field = fc.constantFrom(...VALID.flatMap((message) => Object.keys(message).map((key) => [message, key])));
-  fc.assert(
+  await fc.assert(
     fc.property(field, fc.jsonValue(), ([message, key], value) => {
       fc.pre(typeof value !== typeof message[key]);
       const result = parseClientMessage(JSON.stringify({ ...message, [key]: value }));
@@ -96,8 +96,8 @@ Deno.test("a message with a field of the wrong kind gets a short error that name
   );
 });
 
-Deno.test("random text and JSON get an error, and never an exception", () => {
-  fc.assert(
+Deno.test("random text and JSON get an error, and never an exception", async () => {
+  await fc.assert(
     fc.property(fc.oneof(fc.string({ unit: "binary" }), fc.json()), (text) => {
       assert.equal(parseClientMessage(text).code, "invalid");
     }),
