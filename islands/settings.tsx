@@ -38,7 +38,7 @@ export default function Settings({ overview, deviceId, devices, push, pushLog, t
         <Section
           id="repositories"
           title="Repositories"
-          actions={<Button icon={Plus} onClick={() => openOverlay({ name: "addRepo" })}>Add a repository</Button>}
+          actions={<Button icon={Plus} onClick={() => openOverlay({ name: "addRepo" })}>Add repository</Button>}
         >
           <RepoList />
         </Section>

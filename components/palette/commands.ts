@@ -73,11 +73,13 @@ export function paletteCommands(live: Live): PaletteCommand[] {
         { label: "Repository settings", icon: Settings, run: link(`/repos/${repo.id}`) },
       ].map((command) => ({ ...command, place: repo.name }))
     ),
-    ...["Pair a device", "Notifications", "Trash"].map((label) => ({
+    ...Object.entries({ devices: "Pair a device", notifications: "Notifications", trash: "Trash" }).map((
+      [id, label],
+    ) => ({
       label,
       place: "Settings",
       icon: Settings,
-      run: link("/settings"),
+      run: link(`/settings#${id}`),
     })),
   ];
 }
