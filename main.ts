@@ -9,6 +9,7 @@ import { refuseWindows } from "./core/platform.ts";
 refuseWindows();
 // Deno runs a package under the working directory's deno.json or package.json, where its own imports would fail.
 if (Deno.mainModule.startsWith("jsr:")) (await import("./cli/restart.ts")).restart();
-// There is a shim for every session, so it loads nothing of the rest.
+// There is a shim for every session, and Claude waits for every hook, so these two load nothing of the rest.
 if (Deno.args[0] === "shim") await (await import("./cli/shim.ts")).runShim();
+else if (Deno.args[0] === "hook") await (await import("./cli/hook.ts")).runHook(Deno.args[1]);
 else await (await import("./cli/program.ts")).runProgram(Deno.args);

@@ -30,6 +30,11 @@ export function selfCommand(args: string[]): Argv {
   return [EXECUTABLE, "run", ...DENO_FLAGS, fileURLToPath(here), ...args];
 }
 
+/** `argv` as one line of a shell script. */
+export function shellWords(argv: string[]): string {
+  return argv.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+}
+
 /** Prefers a link on PATH: a package manager keeps that through an upgrade, and deletes what it pointed to. */
 function lastingPath(executable: string, name: string): string {
   const links = (Deno.env.get("PATH") ?? "").split(delimiter).filter(isAbsolute).map((folder) => join(folder, name));

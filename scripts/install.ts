@@ -2,12 +2,11 @@
 
 import { basename, delimiter, dirname, join } from "node:path";
 import { absolutePath } from "../cli/directories.ts";
-import { DENO_FLAGS, EXECUTABLE } from "../core/self.ts";
+import { DENO_FLAGS, EXECUTABLE, shellWords } from "../core/self.ts";
 import { PACKED, replaceFile } from "./pack.ts";
 
 const isOnPath = (folder: string): boolean =>
   (Deno.env.get("PATH") ?? "").split(delimiter).some((entry) => absolutePath(entry) === folder);
-const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** Where `deno install` would put it, unless only ~/.local/bin is on PATH. */
 function binFolder(): string {
@@ -22,7 +21,7 @@ const command = join(bin, "arboretum");
 const program = join(dirname(bin), "lib/arboretum/arboretum.js");
 for (const file of [command, program]) await Deno.mkdir(dirname(file), { recursive: true });
 await replaceFile(program, await Deno.readTextFile(PACKED));
-await replaceFile(command, `#!/bin/sh\nexec ${quote(EXECUTABLE)} run ${DENO_FLAGS.join(" ")} ${quote(program)} "$@"\n`);
+await replaceFile(command, `#!/bin/sh\nexec ${shellWords([EXECUTABLE, "run", ...DENO_FLAGS, program])} "$@"\n`);
 
 console.log(`Installed ${command}`);
-if (!isOnPath(bin)) console.log(`That folder is not on PATH. Add it with: export PATH=${quote(bin)}:"$PATH"`);
+if (!isOnPath(bin)) console.log(`That folder is not on PATH. Add it with: export PATH=${shellWords([bin])}:"$PATH"`);

@@ -2,7 +2,6 @@
 
 import { join } from "node:path";
 import { disablesHooks } from "../../core/claude/hooks/settings.ts";
-import { messageOf } from "../../core/refusal.ts";
 import { claudeDir } from "../directories.ts";
 import { ask } from "../tools.ts";
 import { fail, ok, type Verdict, warn } from "./finding.ts";
@@ -17,11 +16,6 @@ export async function checkHooks(dataDir: string, path: string, isRunning: boole
       "Claude's hooks are off, so dialogs are read from the screen",
       `Remove disableAllHooks from ${settings}`,
     );
-  }
-  try {
-    await ask("curl", ["--version"], { PATH: path });
-  } catch (error) {
-    return fail(`The hook needs curl: ${messageOf(error)}`, "Install curl with the system's package manager");
   }
   if (!isRunning) return warn("Not tried, since no daemon answers", "Start the daemon, and run the doctor again");
 

@@ -3,14 +3,22 @@
 import { join } from "node:path";
 import { API_PREFIX } from "../../../protocol/rest.ts";
 import { CONTROL_SOCKET } from "../../context.ts";
+import { selfCommand, shellWords } from "../../self.ts";
+
+/** curl starts in a fraction of the time. The binary is meant to need nothing else, and always runs itself. */
+const USES_CURL = Deno.build.standalone ? "false" : "command -v curl >/dev/null";
 
 /** The socket is reached by a relative name, since its whole path may be longer than a socket's can be. */
 const SCRIPT = `#!/bin/sh
 # Written by Arboretum at each start. Hands a Claude Code hook event to the daemon, and prints its reply.
 # With no daemon it prints nothing, which leaves the matter to the terminal.
-cd "\${0%/*}" && curl -q --silent --fail --noproxy '*' --unix-socket ${CONTROL_SOCKET} \\
-  --header 'Content-Type: application/json' --header 'Expect:' --data-binary @- \\
-  "http://localhost${API_PREFIX}/hook?session=$1" 2>/dev/null
+cd "\${0%/*}" && if ${USES_CURL}; then
+  curl -q --silent --fail --noproxy '*' --unix-socket ${CONTROL_SOCKET} \\
+    --header 'Content-Type: application/json' --header 'Expect:' --data-binary @- \\
+    "http://localhost${API_PREFIX}/hook?session=$1"
+else
+  ${shellWords(selfCommand(["hook"]))} "$1"
+fi 2>/dev/null
 exit 0
 `;
 
@@ -23,6 +31,6 @@ export async function writeHookScript(dataDir: string): Promise<void> {
 
 /** A shell command. A session that Arboretum starts names itself; the hook in the user's settings cannot. */
 export function hookCommand(dataDir: string, sessionId?: string): string {
-  const script = `'${join(dataDir, "hook").replaceAll("'", `'\\''`)}'`;
+  const script = shellWords([join(dataDir, "hook")]);
   return sessionId ? `${script} ${sessionId}` : script;
 }

@@ -21,10 +21,11 @@ async function runHook({ dataDir, env }: Sandbox, payload: string): Promise<stri
 const event = (bytes = 0) =>
   JSON.stringify({ hook_event_name: "PermissionRequest", session_id: "nobody" }).padEnd(bytes);
 
-Deno.test("it takes a payload up to the limit, and is silent about anything else, from any data directory", async () => {
+for (const hasCurl of [true, false]) Deno.test(`${hasCurl ? "with" : "without"} curl, it takes a payload up to the limit and is silent about anything else`, async () => {
   await using sandbox = new Sandbox();
   sandbox.dataDir = join(sandbox.root, `it's a $long path ${"x".repeat(120)}`);
   await using daemon = await TestDaemon.start(sandbox);
+  if (!hasCurl) sandbox.env.PATH = sandbox.home;
 
   assert.equal(await runHook(sandbox, event(MAX_HOOK_PAYLOAD_BYTES)), "{}");
   for (const bad of [event(MAX_HOOK_PAYLOAD_BYTES + 1), "{", "[]", '{"session_id":1}']) {

@@ -43,7 +43,7 @@ Deno.test("on a bare machine with a broken config file, it goes through every ch
   sandbox.env.PATH = sandbox.home;
   const { code, troubles, said } = await doctor(sandbox);
   assert.deepEqual([code, troubles], [1, ["git", "Claude Code", "Config file", "Daemon", "Hooks"]]);
-  assert.match(said, /unknown setting "prot".*needs curl/s);
+  assert.match(said, /unknown setting "prot"/);
 });
 
 Deno.test("it judges by the daemon's PATH, and does not wait for ever on a frozen daemon", async () => {

@@ -46,7 +46,7 @@ Deno.test("compile embeds the packed file, and refuses a target that it does not
   await assert.rejects(compile("windows-x64"), /no target "windows-x64".*linux-arm64, macos-x64/);
 });
 
-Deno.test("as a binary, it starts its shims by running itself, also after it was replaced", async () => {
+Deno.test("as a binary, it starts its shims and hooks by running itself, also after it was replaced", async () => {
   await using rig = new Rig();
   await tool([deno, "task", "pack"], { cwd: CHECKOUT });
   // What the program can see of being a binary: the flag, and an executable that takes its own arguments.
@@ -64,5 +64,5 @@ Deno.test("as a binary, it starts its shims by running itself, also after it was
   await serveWith(rig, [binary]);
   await install("new");
   await assertHooksWork(rig, await rig.claude(), "from-the-binary.txt");
-  assert.equal(await Deno.readTextFile(join(rig.sandbox.home, "runs")), "old --port\nnew shim\n");
+  assert.match(await Deno.readTextFile(join(rig.sandbox.home, "runs")), /^old --port\nnew shim\n(new hook\n)+$/);
 });

@@ -61,7 +61,7 @@ browserTest("an open page and its worker pick up a new release, and a mere resta
     daemon.restart(),
   ]);
 
-  await page.getByRole("button", { name: "Add a repository" }).click();
+  await page.getByRole("button", { name: "Add repository" }).click();
   daemon.options.program = program;
   await Promise.all([page.waitForResponse((response) => response.status() === 404), daemon.restart()]);
   await page.getByRole("button", { name: "Close" }).click();
