@@ -1,5 +1,6 @@
 // The doctor's checks of the daemon, and of the way to it from a phone.
 
+import { within } from "../../core/async/within.ts";
 import { isLoopback } from "../../core/auth/origins.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { VERSION } from "../../core/version.ts";
@@ -18,8 +19,7 @@ export async function checkDaemon(dataDir: string): Promise<{ verdict: Verdict; 
   if (typeof api === "string") {
     return { verdict: fail(api, "To keep one running, use `arboretum service install`") };
   }
-  const silence = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const daemon = await Promise.race([api.get<DaemonInfo>("/daemon").catch(() => undefined), silence]);
+  const daemon = await within(PATIENCE_MS, api.get<DaemonInfo>("/daemon").catch(() => undefined));
   if (!daemon) return { verdict: fail("It holds its socket, but does not answer", RESTART) };
 
   const detail = `${daemon.version} at ${daemon.url}, pid ${daemon.pid}`;

@@ -3,6 +3,7 @@
 import type { Answer } from "../../protocol/dialogs.ts";
 import type { Emitter } from "../../protocol/emitter.ts";
 import type { AgentState, NewPrompt, NewSession, ProcessState } from "../../protocol/sessions.ts";
+import { within } from "../async/within.ts";
 import type { Context } from "../context.ts";
 import { Refusal } from "../refusal.ts";
 import type { Session } from "../sessions/session.ts";
@@ -12,7 +13,6 @@ import { Agents } from "./agents.ts";
 import { staleDialog } from "./dialogs/choice.ts";
 import { endProcess, processStateOf } from "./external.ts";
 import type { History } from "./history/history.ts";
-import { within } from "./history/patience.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
 import { writeHookScript } from "./hooks/script.ts";
 import { interrupt } from "./interrupt.ts";

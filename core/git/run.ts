@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Refusal } from "../refusal.ts";
-import { terminate } from "./terminate.ts";
+import { terminate } from "../terminate.ts";
 
 export interface Timeouts {
   /** For reading, which only a stuck disk or helper makes slow. */

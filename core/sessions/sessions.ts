@@ -3,6 +3,7 @@
 import { Emitter } from "../../protocol/emitter.ts";
 import { MAX_LIVE_SESSIONS } from "../../protocol/limits.ts";
 import type { ProcessState } from "../../protocol/sessions.ts";
+import { within } from "../async/within.ts";
 import type { Context } from "../context.ts";
 import { newId } from "../ids.ts";
 import { Refusal } from "../refusal.ts";
@@ -40,11 +41,7 @@ export class Sessions implements AsyncDisposable {
     const sockets = await SessionFiles.scan(context.options.dataDir);
     const recorded = sessions.#records.values().map((record) => sessions.#add(record).known);
     const strays = sockets.filter((id) => !sessions.find(id)).map((id) => sessions.#adoptStray(id));
-
-    const patience = Promise.withResolvers<void>();
-    const timer = setTimeout(patience.resolve, ADOPTION_MS);
-    await Promise.race([Promise.all([...recorded, ...strays]), patience.promise]);
-    clearTimeout(timer);
+    await within(ADOPTION_MS, Promise.all([...recorded, ...strays]));
     return sessions;
   }
 

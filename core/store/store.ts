@@ -2,6 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import { statSync } from "node:fs";
+import { Queue } from "../async/queue.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { migrate, type Migration, MIGRATIONS } from "./migrations.ts";
 import { Table } from "./table.ts";
@@ -16,7 +17,7 @@ type Tables = Map<string, Map<string, unknown>>;
 export class Store implements AsyncDisposable {
   readonly #kv: Deno.Kv;
   readonly #tables: Tables;
-  #lastWrite: Promise<unknown> = Promise.resolve();
+  readonly #writes = new Queue();
 
   private constructor(kv: Deno.Kv, tables: Tables, readonly installationId: string) {
     this.#kv = kv;
@@ -44,14 +45,12 @@ export class Store implements AsyncDisposable {
     this.#tables.set(name, rows);
     return new Table(rows as Map<string, T>, (id, row) => {
       const json = Buffer.from(JSON.stringify(row) ?? "");
-      const write = this.#lastWrite.then(() => this.#replace(["rows", name, id], json));
-      this.#lastWrite = write.catch(() => {});
-      return write;
+      return this.#writes.run(() => this.#replace(["rows", name, id], json));
     });
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await this.#lastWrite;
+    await this.#writes.drained();
     this.#kv.close();
   }
 

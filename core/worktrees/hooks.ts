@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Hooks, Worktree } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
-import { terminate } from "../git/terminate.ts";
+import { terminate } from "../terminate.ts";
 import type { RepoRecord } from "./records.ts";
 import type { Worktrees } from "./worktrees.ts";
 

@@ -1,11 +1,11 @@
 // Repositories and worktrees: watching them, and taking a worktree from creation to removal.
 
+import { within } from "../async/within.ts";
 import type { Context } from "../context.ts";
 import { Git, type Timeouts } from "../git/run.ts";
 import { Crew, type CrewParts } from "./crew.ts";
 import { HookRunner } from "./hooks.ts";
 import type { Parts } from "./parts.ts";
-import { waitAtMost } from "./queue.ts";
 import { Repos } from "./repos.ts";
 import { Review } from "./review.ts";
 import { Tasks } from "./tasks.ts";
@@ -30,7 +30,7 @@ export interface Lifecycle extends Parts, AsyncDisposable {
 export async function openWorktrees(context: Context, timeouts?: Timeouts): Promise<Forest & AsyncDisposable> {
   const repos = new Repos(context, new Git(context.options.home, context.options.env, timeouts));
   const worktrees = new Worktrees(context, repos);
-  await waitAtMost(LISTING_MS, Promise.all(repos.trackers().map(({ listed }) => listed)));
+  await within(LISTING_MS, Promise.all(repos.trackers().map(({ listed }) => listed)));
   return { repos, worktrees, [Symbol.asyncDispose]: () => repos[Symbol.asyncDispose]() };
 }
 

@@ -4,6 +4,7 @@ import { basename, dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Branch, Repo } from "../../protocol/worktrees.ts";
+import { Queue } from "../async/queue.ts";
 import type { Context } from "../context.ts";
 import { listRemotes, Refs } from "../git/refs.ts";
 import { guessDefaultBranch, locateRepository, type Location } from "../git/repository.ts";
@@ -12,7 +13,6 @@ import { newId } from "../ids.ts";
 import { resolveUserPath } from "../paths.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
-import { Queue } from "./queue.ts";
 import type { RepoRecord } from "./records.ts";
 import { Tracker } from "./tracker.ts";
 

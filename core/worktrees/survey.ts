@@ -3,6 +3,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Worktree } from "../../protocol/worktrees.ts";
+import { eachAtMost } from "../async/queue.ts";
+import { within } from "../async/within.ts";
 import { listRemotes, Refs } from "../git/refs.ts";
 import type { Git } from "../git/run.ts";
 import { Scratch } from "../git/scratch.ts";
@@ -11,7 +13,6 @@ import { type Checkout, gitDirOf, listCheckouts } from "../git/worktree.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
 import { resolveBase } from "./base.ts";
-import { eachAtMost, waitAtMost } from "./queue.ts";
 import { hasUnlandedWork, landTogether, Radar } from "./radar.ts";
 import { type Reading, readWorktree } from "./reading.ts";
 import { amend, type RepoRecord, worktreeId, type WorktreeRecord } from "./records.ts";
@@ -81,7 +82,7 @@ export class Survey {
           (error) => existsSync(entry.checkout.path) ? messageOf(error) : "Its directory is missing",
         )
         .then((problem) => void Object.assign(entry, { problem, pending: undefined }));
-      await waitAtMost(PATIENCE_MS, entry.pending);
+      await within(PATIENCE_MS, entry.pending);
       entry.pending?.then(() => sentry.alert());
     });
     const readings = this.entries.values().flatMap(({ id, reading, problem }): [string, Reading][] =>

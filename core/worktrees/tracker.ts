@@ -4,12 +4,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Repo } from "../../protocol/worktrees.ts";
+import { Queue } from "../async/queue.ts";
+import { within } from "../async/within.ts";
 import type { Context } from "../context.ts";
 import { guessDefaultBranch } from "../git/repository.ts";
 import type { Git } from "../git/run.ts";
 import { messageOf } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
-import { Queue, waitAtMost } from "./queue.ts";
 import type { RepoRecord, WorktreeRecord } from "./records.ts";
 import { Survey } from "./survey.ts";
 import { Sentry } from "./watch/sentry.ts";
@@ -105,7 +106,7 @@ export class Tracker implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     this.#closed = true;
     clearInterval(this.#timer);
-    await waitAtMost(CLOSING_MS, this.#reads.drained());
+    await within(CLOSING_MS, this.#reads.drained());
     this.#sentry[Symbol.dispose]();
     this.survey.scratch.remove();
   }

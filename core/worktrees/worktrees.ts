@@ -4,13 +4,13 @@ import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
+import { within } from "../async/within.ts";
 import type { Context } from "../context.ts";
 import type { Git } from "../git/run.ts";
 import { isWithin } from "../paths.ts";
 import { Refusal } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
 import type { Topics } from "../topics.ts";
-import { waitAtMost } from "./queue.ts";
 import type { Reading } from "./reading.ts";
 import { amend, type WorktreeRecord } from "./records.ts";
 import type { Repos } from "./repos.ts";
@@ -70,8 +70,8 @@ export class Worktrees {
   }
 
   /** Takes in whatever has changed on disk up to now. It runs no git if nothing has. */
-  catchUp(): Promise<void> {
-    return waitAtMost(CATCH_UP_MS, Promise.all(this.#repos.trackers().map((tracker) => tracker.catchUp())));
+  async catchUp(): Promise<void> {
+    await within(CATCH_UP_MS, Promise.all(this.#repos.trackers().map((tracker) => tracker.catchUp())));
   }
 
   /** `thorough` asks git even if no change was seen, as anything that is about to act must. */

@@ -3,11 +3,12 @@
 import { join } from "node:path";
 import { Emitter } from "../../../protocol/emitter.ts";
 import type { IndexProgress } from "../../../protocol/history.ts";
+import { eachAtMost } from "../../async/queue.ts";
+import { within } from "../../async/within.ts";
 import type { Context } from "../../context.ts";
 import type { Log } from "../../log.ts";
 import { loadRows, type Row, saveRows } from "./catalog_cache.ts";
 import { allTranscripts, fileAt, findTranscript, isSameFile, type TranscriptFile } from "./files.ts";
-import { within } from "./patience.ts";
 import { summarize, type Summary } from "./summary.ts";
 import { Transcript } from "./transcript.ts";
 
@@ -93,14 +94,11 @@ export class Catalog implements AsyncDisposable {
       .sort(([, a], [, b]) => b.modifiedAt - a.modifiedAt);
     const isNews = this.progress !== null || gone.length + stale.length > 0;
     const progress = this.progress = { done: files.size - stale.length, total: files.size };
-    const queue = stale.values();
-    await Promise.all(Array.from({ length: READERS }, async () => {
-      for (const [id, file] of queue) {
-        if (this.#isClosed) return;
-        await this.#read(id, file);
-        if (++progress.done % PROGRESS_EVERY_FILES === 0) this.changed.emit();
-      }
-    }));
+    await eachAtMost(READERS, stale, async ([id, file]) => {
+      if (this.#isClosed) return;
+      await this.#read(id, file);
+      if (++progress.done % PROGRESS_EVERY_FILES === 0) this.changed.emit();
+    });
     this.progress = null;
     if (isNews) this.changed.emit();
     if (this.#unsaved >= SAVE_AFTER_FILES) await this.#save();

@@ -1,13 +1,13 @@
 // Reading one conversation: its pages, its totals, and how far the user has got.
 
 import type { ConversationPage, Entry, Page, Tally, TranscriptRef } from "../../../protocol/conversation.ts";
+import { within } from "../../async/within.ts";
 import type { Context } from "../../context.ts";
 import { messageOf, Refusal } from "../../refusal.ts";
 import type { Table } from "../../store/table.ts";
 import type { Catalog } from "./catalog.ts";
 import { findSubagent, type TranscriptFile } from "./files.ts";
 import { entriesAt, EXPANDED, pageAfter, pageBefore, PREVIEW } from "./pages.ts";
-import { within } from "./patience.ts";
 import { Tallier } from "./tally.ts";
 import { Transcript } from "./transcript.ts";
 

@@ -2,13 +2,13 @@
 
 import type { Entry } from "../../../protocol/conversation.ts";
 import type { HistoryList, PastConversation } from "../../../protocol/history.ts";
+import { within } from "../../async/within.ts";
 import type { Context } from "../../context.ts";
 import { Catalog, type Listing } from "./catalog.ts";
 import { Conversations } from "./conversations.ts";
 import { metaOf, subagentsOf, type TranscriptFile } from "./files.ts";
 import { follow } from "./follow.ts";
 import { pageBefore, WHOLE } from "./pages.ts";
-import { within } from "./patience.ts";
 import { text } from "./records.ts";
 import { newestFirst, search } from "./search.ts";
 import { titleOf } from "./summary.ts";

@@ -1,6 +1,7 @@
 // Counts a transcript's tokens and follows its to-do list, reading each byte once as the file grows.
 
 import { NO_TOKENS, type Tally } from "../../../protocol/conversation.ts";
+import { Queue } from "../../async/queue.ts";
 import { blocksOf, count, type Fields, fields, text, timeOf } from "./records.ts";
 import { TodoList } from "./todos.ts";
 import { Transcript } from "./transcript.ts";
@@ -9,7 +10,7 @@ export class Tallier {
   readonly #path: string;
   readonly #signal: AbortSignal;
   #count = new Count();
-  #latest: Promise<unknown> = Promise.resolve();
+  readonly #counting = new Queue();
 
   constructor(path: string, signal: AbortSignal) {
     this.#path = path;
@@ -18,9 +19,7 @@ export class Tallier {
 
   /** Up to the transcript's present end. */
   tally(): Promise<Tally> {
-    const tally = this.#latest.then(() => this.#catchUp());
-    this.#latest = tally.catch(() => {});
-    return tally;
+    return this.#counting.run(() => this.#catchUp());
   }
 
   async #catchUp(): Promise<Tally> {

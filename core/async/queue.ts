@@ -22,10 +22,3 @@ export async function eachAtMost<T>(limit: number, items: T[], work: (item: T) =
     for (const item of remaining) await work(item);
   }));
 }
-
-/** Waits for `work`, but no longer than `ms`. The work goes on either way. */
-export async function waitAtMost(ms: number, work: Promise<unknown>): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  const timer = setTimeout(resolve, ms);
-  await Promise.race([work, promise]).finally(() => clearTimeout(timer));
-}
