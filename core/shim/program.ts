@@ -37,11 +37,12 @@ export class Program implements Stage {
       this.#skimmer.notice();
     });
     this.#emulator = new Emulator(launch, (answer) => this.pty.write(Buffer.from(answer)));
-    this.#skimmer = new Skimmer(this.ring, this.#emulator, () => this.#revise());
+    this.#skimmer = new Skimmer(this.ring, this.#emulator);
     this.pty = new Pty(launch, {
       output: (chunk) => {
         this.ring.append(chunk);
         batcher.add(chunk.length);
+        this.#revise();
       },
       exit: (status) => this.#exited(status),
     });
@@ -73,7 +74,6 @@ export class Program implements Stage {
   /** Writes only if nothing has happened since `revision`, counting output and input that are still on their way. */
   writeIf(revision: number, input: Uint8Array): boolean {
     this.pty.drain(1);
-    this.#skimmer.catchUp();
     return revision === this.#revision && !this.pty.hasQueuedInput && this.write(input);
   }
 

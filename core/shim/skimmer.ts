@@ -1,14 +1,11 @@
-// Keeps the emulator up with the output. Of a flood of plain text it parses only the lines that will be left to see.
+// Feeds the emulator. Plain text waits until the screen is needed, and then only the lines that will be left are parsed.
 
 import { Buffer } from "node:buffer";
 import type { Emulator } from "./emulator.ts";
 import type { Ring } from "./ring.ts";
 
-/** Output that comes in pieces of this size is a flood. */
-const FLOOD_BYTES = 8 * 1024;
-/** How much plain text may wait, and for how long. The more that waits, the larger the share that is skipped. */
+/** The more plain text waits, the larger the share that is skipped. It must all stay in the ring. */
 const MAX_WAITING_BYTES = 1024 * 1024;
-const MAX_WAITING_MS = 50;
 /** What can outlast its line: a shift of character set, an escape, or a C1 control, whole or cut short. In Latin-1. */
 // deno-lint-ignore no-control-regex
 const LASTING = /[\x0e\x0f\x1b]|\xc2(?![\xa0-\xbf])/;
@@ -17,36 +14,28 @@ const [CR, LF] = [0x0d, 0x0a];
 export class Skimmer {
   readonly #ring: Ring;
   readonly #emulator: Emulator;
-  readonly #onParsed: () => void;
   /** Offsets in the output. What lies between the two is plain text. */
   #parsed = 0;
   #plainUntil = 0;
-  #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(ring: Ring, emulator: Emulator, onParsed: () => void) {
+  constructor(ring: Ring, emulator: Emulator) {
     this.#ring = ring;
     this.#emulator = emulator;
-    this.#onParsed = onParsed;
   }
 
   /** There is new output. Only plain text ever waits, so a query is answered at once. */
   notice(): void {
     const fresh = this.#ring.read(this.#plainUntil);
-    if (fresh.length < FLOOD_BYTES || !isPlain(fresh)) return this.catchUp();
+    if (!isPlain(fresh)) return this.catchUp();
     this.#plainUntil = this.#ring.end;
     if (this.#plainUntil - this.#parsed >= MAX_WAITING_BYTES) this.catchUp();
-    else this.#timer ??= setTimeout(() => this.catchUp(), MAX_WAITING_MS);
   }
 
   /** Afterwards the emulator is as if it had parsed every byte so far. */
   catchUp(): void {
-    if (this.#parsed === this.#ring.end) return;
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
     if (this.#parsed < this.#plainUntil) this.#skim(this.#ring.read(this.#parsed, this.#plainUntil));
     if (this.#plainUntil < this.#ring.end) this.#emulator.write(this.#ring.read(this.#plainUntil));
     this.#parsed = this.#plainUntil = this.#ring.end;
-    this.#onParsed();
   }
 
   /** Once plain text scrolls, each line only pushes another out. So the middle leaves no trace. */

@@ -28,7 +28,7 @@ function assertSkims(output: string, batchBytes = 10_000): number {
   const [whole, skimmed] = [new Emulator(SIZE, () => {}), new CountingEmulator(SIZE, () => {})];
   whole.write(bytes);
   const ring = new Ring(2 ** 21);
-  const skimmer = new Skimmer(ring, skimmed, () => {});
+  const skimmer = new Skimmer(ring, skimmed);
   for (let at = 0; at < bytes.length; at += batchBytes) {
     ring.append(bytes.subarray(at, at + batchBytes));
     skimmer.notice();
@@ -62,7 +62,7 @@ Deno.test("whatever surrounds a flood, skimming it changes nothing", async () =>
 Deno.test("a query at the end of a flood is answered at once", () => {
   const answers: string[] = [];
   const ring = new Ring(2 ** 21);
-  const skimmer = new Skimmer(ring, new Emulator(SIZE, (answer) => answers.push(answer)), () => {});
+  const skimmer = new Skimmer(ring, new Emulator(SIZE, (answer) => answers.push(answer)));
   for (const batch of [flood(), `${flood()}\x1b[6n`]) {
     ring.append(Buffer.from(batch));
     skimmer.notice();
