@@ -7,8 +7,11 @@ import source from "../../_build/shim.json" with { type: "json" };
 import { messageOf, Refusal } from "../refusal.ts";
 import { type Argv, EXECUTABLE, selfCommand } from "../self.ts";
 
-/** Saves each shim about 6 MiB. A binary has it compiled in. */
-export const SMALL_HEAP_FLAG = "--v8-flags=--max-semi-space-size=1";
+/**
+ * The first saves each shim about 6 MiB. The second stops a collection, half a minute after the start, that takes
+ * 60 ms to free 2 MiB. A binary has them compiled in.
+ */
+export const SMALL_HEAP_FLAG = "--v8-flags=--max-semi-space-size=1,--no-memory-reducer-for-small-heaps";
 
 /** Copies that this process made. Any other may be an earlier version's. */
 const written = new Set<string>();

@@ -34,7 +34,6 @@ export async function measureWorktrees(count: number): Promise<Record<string, nu
   }
 
   await measure("First survey and radar", () => addRepo(daemon, shop));
-  figures["Idle, % of a core"] = await idleCpuPercent(daemon);
   figures["Daemon's RSS, MiB"] = rssMiB(daemon.pid);
   shop.worktrees[1]!.write({ "version.txt": "one more\n" });
   await measure("An edit to its conflicts", async () => {

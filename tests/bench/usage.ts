@@ -5,8 +5,8 @@ import { setTimeout } from "node:timers/promises";
 import type { TestDaemon } from "../support/daemon.ts";
 import { shimsOf } from "../support/processes.ts";
 
-/** V8 collects what starting up left behind some 8 s after it. */
-const SETTLE_MS = 15_000;
+/** V8 collects what starting up left behind within this time, once. */
+const SETTLE_MS = 32_000;
 /** One round of the heartbeat between daemon and shims. */
 const WINDOW_MS = 15_000;
 const TICK_MS = 10;
