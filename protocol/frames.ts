@@ -15,7 +15,8 @@ export interface Frame {
 export function encodeFrame({ type, channel, payload }: Frame): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(HEADER_BYTES + payload.length);
   bytes[0] = type;
-  new DataView(bytes.buffer).setUint32(1, channel, true);
+  // A DataView would take longer to make than all the rest of a key's frame.
+  for (let at = 1; at < HEADER_BYTES; at++, channel >>>= 8) bytes[at] = channel;
   bytes.set(payload, HEADER_BYTES);
   return bytes;
 }
@@ -24,6 +25,6 @@ export function encodeFrame({ type, channel, payload }: Frame): Uint8Array<Array
 export function decodeFrame(bytes: Uint8Array): Frame | undefined {
   const type = bytes[0];
   if (bytes.length < HEADER_BYTES || (type !== OUTPUT && type !== RESYNC && type !== INPUT)) return undefined;
-  const channel = new DataView(bytes.buffer, bytes.byteOffset).getUint32(1, true);
+  const channel = (bytes[1]! | bytes[2]! << 8 | bytes[3]! << 16 | bytes[4]! << 24) >>> 0;
   return { type, channel, payload: bytes.subarray(HEADER_BYTES) };
 }

@@ -16,12 +16,13 @@ export class InputQueue {
     this.#write = write;
   }
 
-  /** Takes a copy of all of `chunk`, or none of it and returns false. */
+  /** Takes all of `chunk`, or none of it and returns false. */
   push(chunk: Uint8Array): boolean {
     if (this.bytes + chunk.length > MAX_QUEUED_INPUT_BYTES) return false;
-    if (chunk.length === 0) return true;
-    this.bytes += chunk.length;
-    if (this.#chunks.push(new Uint8Array(chunk)) === 1) this.#flush(0);
+    const taken = this.bytes === 0 ? Math.max(0, this.#write(chunk)) : 0;
+    if (taken === chunk.length) return true;
+    this.bytes += chunk.length - taken;
+    if (this.#chunks.push(new Uint8Array(chunk.subarray(taken))) === 1) this.#flush(0);
     return true;
   }
 

@@ -12,6 +12,8 @@ const GRACE_MS = 5000;
 const READ_BYTES = 16 * 1024;
 /** More than the kernel holds, and yet an end to it when a background job never stops writing. */
 const MAX_DRAIN_BYTES = 256 * 1024;
+/** A shell echoes well within this, and the shim does nothing else meanwhile. */
+const ECHO_MS = 1;
 const CTRL_C = 0x03;
 
 export interface PtyEvents {
@@ -28,6 +30,8 @@ export class Pty {
   /** Held open, so that reading the master neither fails nor loses the tail when the program exits. */
   readonly #slave: number;
   readonly #reader: ReadStream;
+  /** A `pollfd` for the master's output. */
+  readonly #poll: Int32Array<ArrayBuffer>;
   readonly #buffer = new Uint8Array(READ_BYTES);
   // Not through `#reader`, which never writes again after finding the terminal full.
   readonly #input = new InputQueue((bytes) => libc.write(this.#master, bytes, BigInt(bytes.length)));
@@ -38,6 +42,7 @@ export class Pty {
     this.#events = events;
     const flags = C.O_RDWR | C.O_NOCTTY | C.O_CLOEXEC;
     this.#master = check("open a terminal", libc.posix_openpt(flags | C.O_NONBLOCK));
+    this.#poll = Int32Array.of(this.#master, C.POLLIN);
     check("claim the terminal", libc.grantpt(this.#master));
     check("unlock the terminal", libc.unlockpt(this.#master));
     const path = Deno.UnsafePointerView.getCString(libc.ptsname(this.#master)!);
@@ -96,6 +101,11 @@ export class Pty {
       this.#events.output(this.#buffer.subarray(0, count));
       limit -= count;
     }
+  }
+
+  /** Waits a moment for what was just typed to come back, which spares the echo a turn of the event loop. */
+  awaitEcho(): void {
+    if (!this.#reader.isPaused() && libc.poll(this.#poll, 1n, ECHO_MS) > 0) this.drain(1);
   }
 
   /** Asks the program and its foreground job to go, and kills them if they stay. */

@@ -126,6 +126,7 @@ export class Shim {
         if (type !== INPUT || viewer.mode !== "interactive" || this.#program.exit) return;
         audience.typed(viewer, input);
         if (!this.#program.write(input)) peer.send({ type: "input_full" });
+        else if (input.length === 1) this.#program.pty.awaitEcho();
       },
     };
   }

@@ -1,15 +1,13 @@
 // Feeds the emulator. Plain text waits until the screen is needed, and then only the lines that will be left are parsed.
 
-import { Buffer } from "node:buffer";
 import type { Emulator } from "./emulator.ts";
 import type { Ring } from "./ring.ts";
 
 /** The more plain text waits, the larger the share that is skipped. It must all stay in the ring. */
 const MAX_WAITING_BYTES = 1024 * 1024;
-/** What can outlast its line: a shift of character set, an escape, or a C1 control, whole or cut short. In Latin-1. */
-// deno-lint-ignore no-control-regex
-const LASTING = /[\x0e\x0f\x1b]|\xc2(?![\xa0-\xbf])/;
-const [CR, LF] = [0x0d, 0x0a];
+const [LF, CR, SO, SI, ESC] = [0x0a, 0x0d, 0x0e, 0x0f, 0x1b];
+/** In UTF-8 the C1 controls are this byte, and then one below 0xa0. */
+const C1_LEAD = 0xc2;
 
 export class Skimmer {
   readonly #ring: Ring;
@@ -48,8 +46,13 @@ export class Skimmer {
   }
 }
 
-function isPlain({ buffer, byteOffset, length }: Uint8Array): boolean {
-  return !LASTING.test(Buffer.from(buffer, byteOffset, length).toString("latin1"));
+/** Nothing in it outlasts its line: no escape, no shift of character set, and no C1 control, whole or cut short. */
+function isPlain(output: Uint8Array): boolean {
+  for (let at = 0; at < output.length; at++) {
+    const byte = output[at];
+    if (byte === ESC || byte === SO || byte === SI || (byte === C1_LEAD && (output[at + 1] ?? 0) < 0xa0)) return false;
+  }
+  return true;
 }
 
 /** Where the first `count` lines end. A line ends in CR LF, which leaves the cursor at the left. */
