@@ -12,7 +12,7 @@ import { benchTerminal } from "./terminal.ts";
 import { measureTranscripts } from "./transcripts.ts";
 
 const { values, positionals } = parseArgs({
-  options: { rounds: { type: "string", default: "5" } },
+  options: { rounds: { type: "string", default: "3" } },
   allowPositionals: true,
 });
 const rounds = Number(values.rounds);
