@@ -16,6 +16,8 @@ export async function runShim(): Promise<void> {
     report({ error: messageOf(error) });
     Deno.exit(1);
   }
+  // Dying would close the PTY and end the session, which is worse than whatever went wrong.
+  for (const type of ["error", "unhandledrejection"]) addEventListener(type, (event) => event.preventDefault());
   await shim.serve();
   Deno.exit(0);
 }

@@ -8,6 +8,7 @@ import type { Claude } from "./claude/claude.ts";
 import type { Context } from "./context.ts";
 import { resolveUserPath } from "./paths.ts";
 import { Refusal } from "./refusal.ts";
+import type { Session } from "./sessions/session.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 import type { Worktrees } from "./worktrees/worktrees.ts";
 
@@ -51,6 +52,13 @@ export class Roster {
     const summary = this.#find(id);
     if (!summary) throw new Refusal("not_found", `There is no session "${id}"`);
     return summary;
+  }
+
+  terminal(id: string): Session {
+    if (!this.get(id).managed) {
+      throw new Refusal("conflict", `Cannot attach to session "${id}": it runs in another terminal`);
+    }
+    return this.#parts.sessions.get(id);
   }
 
   async start(request: NewSession): Promise<SessionSummary> {

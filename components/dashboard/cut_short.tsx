@@ -1,4 +1,4 @@
-// The conversations that a reboot or a kill interrupted. Nothing resumes until the user says so.
+// The sessions that a reboot or a kill interrupted. Nothing resumes until the user says so.
 
 import { Play, X } from "lucide-preact";
 import type { VNode } from "preact";
@@ -13,11 +13,17 @@ import { Notice } from "../ui/notice.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
 
+async function resumeInPlace(session: SessionSummary): Promise<void> {
+  await api.post("/sessions", resumeRequest(session));
+  // The daemon itself drops a session whose conversation has been resumed.
+  if (!session.claudeSessionId) await dismiss(session);
+}
+
 export function CutShort(): VNode | null {
   const live = useLive();
-  const sessions = live.sessions.value.filter(({ cutShort, claudeSessionId }) => cutShort && claudeSessionId);
+  const sessions = live.sessions.value.filter(({ cutShort }) => cutShort);
   const resume = useAction(async (some: SessionSummary[]) => {
-    const results = await Promise.allSettled(some.map((session) => api.post("/sessions", resumeRequest(session))));
+    const results = await Promise.allSettled(some.map(resumeInPlace));
     const problems = results.flatMap((result) => result.status === "rejected" ? [result.reason.message] : []);
     if (problems.length > 0) throw new Error(problems.join("\n"));
   });

@@ -14,8 +14,9 @@ export async function openNewSession(request: NewSession): Promise<void> {
   navigate(`/sessions/${id}`);
 }
 
-export function resumeRequest({ claudeSessionId }: SessionSummary): NewSession {
-  return { command: "claude", resume: claudeSessionId ?? undefined };
+/** A shell has no conversation, so it starts afresh in the same directory. */
+export function resumeRequest({ command, cwd, claudeSessionId }: SessionSummary): NewSession {
+  return { command, cwd, resume: claudeSessionId ?? undefined };
 }
 
 export function dismiss({ id }: SessionSummary): Promise<unknown> {

@@ -21,7 +21,7 @@ export function openOverlay(overlay: Overlay): void {
 const close = (): void => void (current.value = null);
 
 /** Ctrl+K cuts a line in a terminal, so there the palette takes Cmd+K, or Ctrl+Shift+K, which no program can receive. */
-export function isPaletteKey({ key, metaKey, ctrlKey, shiftKey, target }: KeyboardEvent): boolean {
+function isPaletteKey({ key, metaKey, ctrlKey, shiftKey, target }: KeyboardEvent): boolean {
   const inTerminal = target instanceof Element && target.closest(".xterm") !== null;
   return key?.toLowerCase() === "k" && (metaKey || (ctrlKey && (shiftKey || !inTerminal)));
 }

@@ -35,8 +35,10 @@ function nodes(tokens: Token[], depth: number): ComponentChildren {
 function node(token: MarkedToken, inside: Render): ComponentChildren {
   switch (token.type) {
     case "space":
-    case "def":
       return null;
+    // Markdown would hide this and a link's title, and a plan must hide nothing from whoever approves it.
+    case "def":
+      return <p class="text-muted">{token.raw.trim()}</p>;
     case "paragraph":
       return <p class="whitespace-pre-line">{inside(token.tokens)}</p>;
     case "heading":
@@ -69,7 +71,7 @@ function node(token: MarkedToken, inside: Render): ComponentChildren {
     case "codespan":
       return <code class="rounded bg-sunken px-1 py-0.5 font-mono text-[0.875em]">{token.text}</code>;
     case "link":
-      return <Link href={token.href}>{inside(token.tokens)}</Link>;
+      return <Link href={token.href}>{inside(token.tokens)}{token.title && ` (${token.title})`}</Link>;
     case "image":
       return <Link href={token.href}>{token.text ? `[Image: ${token.text}]` : "[Image]"}</Link>;
     case "html":

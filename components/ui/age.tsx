@@ -5,7 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 
 const UNITS = [["y", 365 * 24 * 60], ["d", 24 * 60], ["h", 60], ["m", 1]] as const;
 
-export function formatAge(ms: number): string {
+function formatAge(ms: number): string {
   const minutes = ms / 60_000;
   const unit = UNITS.find(([, size]) => minutes >= size);
   return unit ? `${Math.floor(minutes / unit[1])}${unit[0]} ago` : "just now";

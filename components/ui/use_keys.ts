@@ -2,7 +2,7 @@
 
 import { useEffect, useRef } from "preact/hooks";
 
-export function isTyping({ target }: Event): boolean {
+function isTyping({ target }: Event): boolean {
   return target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
 }
 

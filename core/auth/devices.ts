@@ -20,6 +20,8 @@ export class Devices {
   readonly revoked: Emitter<string> = new Emitter();
   readonly #context: Context;
   readonly #table: Table<Device>;
+  /** Shut out at once, even if a full disk keeps that from being saved. */
+  readonly #denied = new Set<string>();
 
   constructor(context: Context) {
     this.#context = context;
@@ -39,7 +41,7 @@ export class Devices {
 
   /** Notes that the device is in use. Undefined once it has been revoked. */
   use(id: string): Device | undefined {
-    const device = this.#table.get(id);
+    const device = this.#denied.has(id) ? undefined : this.#table.get(id);
     if (device && Date.now() - device.lastUsedAt > LAST_USE_STEP_MS) {
       this.#save({ ...device, lastUsedAt: Date.now() }).catch(this.#context.log.failure("device.use"));
     }
@@ -48,8 +50,9 @@ export class Devices {
 
   async revoke(id: string): Promise<void> {
     if (!this.#table.get(id)) throw new Refusal("not_found", `Cannot revoke device "${id}": it is not signed in`);
-    await this.#table.delete(id);
+    this.#denied.add(id);
     this.revoked.emit(id);
+    await this.#table.delete(id);
     this.#context.topics.publish("devices");
     this.#context.log.record("device.revoked", { device: id });
   }

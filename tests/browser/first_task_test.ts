@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { browserTest, DESK } from "../support/browser.ts";
+import { browserTest, DESK, TestBrowser } from "../support/browser.ts";
+import { TestDaemon } from "../support/daemon.ts";
+import { Sandbox } from "../support/sandbox.ts";
 import { openWorkshop } from "../support/workshop.ts";
 
 browserTest("a newcomer signs in, adds a repository, starts a task and talks to Claude in the terminal", async () => {
@@ -45,4 +47,17 @@ browserTest("a newcomer signs in, adds a repository, starts a task and talks to 
 
   const request = await model.request("first line\nsecond line");
   assert.equal(request.cwd, (await daemon.untilWorktree(null, ({ branch }) => branch === "greeting")).path);
+});
+
+browserTest("a link from another site, which carries no cookie, still ends on its page", async () => {
+  await using sandbox = new Sandbox();
+  await using daemon = await TestDaemon.start(sandbox);
+  const link = new Response(`<a href="${daemon.url}/history?q=x">Go</a>`, { headers: { "content-type": "text/html" } });
+  await using site = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, () => link.clone());
+  await using browser = await TestBrowser.open(daemon);
+  const { page } = browser;
+  await page.goto(`http://localhost:${site.addr.port}`);
+  await Promise.all([page.waitForRequest("**/login?next=*"), page.getByRole("link").click()]);
+  await page.getByRole("heading", { name: "History" }).waitFor();
+  assert.equal(page.url(), `${daemon.url}/history?q=x`);
 });

@@ -32,6 +32,11 @@ Deno.test("no mix of markup gives an element that runs or fetches, or a link off
   await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
+Deno.test("words that Markdown would hide are shown", () => {
+  assert.match(prose("Plan\n\n[x]: # (and drop the table)"), /and drop the table/);
+  assert.match(prose('[Plan](https://example.com "and drop the table")'), />Plan \(and drop the table\)</);
+});
+
 Deno.test("nesting without end is shown as text", () => {
   for (const depth of [100, 20_000]) assert.match(prose(`${">".repeat(depth)} deep`), />>> deep/);
 });

@@ -21,21 +21,23 @@ async function runHook({ dataDir, env }: Sandbox, payload: string): Promise<stri
 const event = (bytes = 0) =>
   JSON.stringify({ hook_event_name: "PermissionRequest", session_id: "nobody" }).padEnd(bytes);
 
-for (const hasCurl of [true, false]) Deno.test(`${hasCurl ? "with" : "without"} curl, it takes a payload up to the limit and is silent about anything else`, async () => {
-  await using sandbox = new Sandbox();
-  sandbox.dataDir = join(sandbox.root, `it's a $long path ${"x".repeat(120)}`);
-  await using daemon = await TestDaemon.start(sandbox);
-  if (!hasCurl) sandbox.env.PATH = sandbox.home;
+for (const hasCurl of [true, false]) {
+  Deno.test(`${hasCurl ? "with" : "without"} curl, it takes a payload up to the limit and is silent about anything else`, async () => {
+    await using sandbox = new Sandbox();
+    sandbox.dataDir = join(sandbox.root, `it's a $long path ${"x".repeat(120)}`);
+    await using daemon = await TestDaemon.start(sandbox);
+    if (!hasCurl) sandbox.env.PATH = sandbox.home;
 
-  assert.equal(await runHook(sandbox, event(MAX_HOOK_PAYLOAD_BYTES)), "{}");
-  for (const bad of [event(MAX_HOOK_PAYLOAD_BYTES + 1), "{", "[]", '{"session_id":1}']) {
-    assert.equal(await runHook(sandbox, bad), "");
-  }
-  await assert.rejects(daemon.api.post("/hook", JSON.parse(event())), { status: 403 });
+    assert.equal(await runHook(sandbox, event(MAX_HOOK_PAYLOAD_BYTES)), "{}");
+    for (const bad of [event(MAX_HOOK_PAYLOAD_BYTES + 1), "{", "[]", '{"session_id":1}']) {
+      assert.equal(await runHook(sandbox, bad), "");
+    }
+    await assert.rejects(daemon.api.post("/hook", JSON.parse(event())), { status: 403 });
 
-  await daemon.stop("SIGKILL");
-  assert.equal(await runHook(sandbox, event()), "");
-});
+    await daemon.stop("SIGKILL");
+    assert.equal(await runHook(sandbox, event()), "");
+  });
+}
 
 Deno.test("hooks install shows its change, works before any daemon has run, and is undone by uninstall", async () => {
   await using sandbox = new Sandbox();

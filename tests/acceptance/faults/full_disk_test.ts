@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Repo, Worktree } from "../../../protocol/worktrees.ts";
 import { TestDaemon } from "../../support/daemon.ts";
+import { rawRequest } from "../../support/http.ts";
 import { readLog } from "../../support/log.ts";
 import { HAS_PROC } from "../../support/processes.ts";
 import { TestRepo } from "../../support/repo.ts";
@@ -41,6 +42,19 @@ for (const { name, make, ignore, cause } of DISKS) {
     await claude.finished("Queued after");
     const prompts = rig.model.requests.filter(({ step }) => step === 0).map(({ prompt }) => prompt);
     assert.deepEqual(prompts, ["Build @two", "Queued before", "Queued after"]);
+  });
+
+  Deno.test(`${name}: a revoked device is shut out all the same`, { ignore }, async () => {
+    await using rig = await rigWith(make);
+    const { daemon, setting: disk } = rig;
+    const body = JSON.stringify({ token: daemon.token });
+    const login = await rawRequest(`${daemon.url}/api/v1/auth/login`, { method: "POST", body });
+    const headers = { cookie: String(login.headers["set-cookie"]).split(";")[0]! };
+
+    await disk.fill(daemon.pid);
+    await assert.rejects(daemon.api.delete(`/devices/${JSON.parse(login.body).id}`), refusal);
+    assert.equal((await rawRequest(`${daemon.url}/api/v1/auth/me`, { headers })).status, 401);
+    await disk.free(daemon.pid);
   });
 
   Deno.test(`${name}: terminals and pages work, and what is new is refused whole`, { ignore }, async () => {
