@@ -54,3 +54,14 @@ const MAX_COUNT = 65_535;
 export function ignoreAbsurdCounts(parser: SequenceParser): void {
   for (const final of COUNTED) parser.registerCsiHandler({ final }, ([count]) => Number(count) > MAX_COUNT);
 }
+
+const MAX_NARROWING = 4;
+
+/** xterm.js rewraps every line before it drops any: from 1,000 columns to 2 at once, that overflows heap and stack. */
+export function resizeInSteps(
+  terminal: Size & { resize(cols: number, rows: number): void },
+  { cols, rows }: Size,
+): void {
+  while (terminal.cols > cols * MAX_NARROWING) terminal.resize(Math.ceil(terminal.cols / MAX_NARROWING), rows);
+  terminal.resize(cols, rows);
+}

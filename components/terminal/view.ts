@@ -4,6 +4,7 @@ import { SearchAddon } from "@xterm/addon-search";
 import type { Terminal } from "@xterm/xterm";
 import type { Attachment, Client } from "../../protocol/client.ts";
 import { MAX_COLS, MAX_ROWS, MIN_COLS, MIN_ROWS } from "../../protocol/limits.ts";
+import { resizeInSteps } from "../../protocol/terminal.ts";
 import { accelerate, openEmulator } from "./emulator.ts";
 import { addShortcuts, type TerminalShortcuts } from "./shortcuts.ts";
 import { scrollByTouch } from "./touch.ts";
@@ -126,7 +127,7 @@ export class TerminalView {
 
   #resize(cols: number, rows: number): void {
     if (this.#closed.signal.aborted) return;
-    this.terminal.resize(cols, rows);
+    resizeInSteps(this.terminal, { cols, rows });
     this.#scale();
   }
 

@@ -5,14 +5,12 @@ import type { IBufferLine, Terminal } from "@xterm/headless";
 // By its path, since the package points a bundler at a file that it does not have.
 // @ts-types="@xterm/headless"
 import xterm from "@xterm/headless/lib-headless/xterm-headless.js";
-import { ignoreAbsurdCounts, type Size } from "../../protocol/terminal.ts";
+import { ignoreAbsurdCounts, resizeInSteps, type Size } from "../../protocol/terminal.ts";
 import type { Screen } from "./protocol.ts";
 import { Snapshotter } from "./snapshot.ts";
 
 /** Costs about 3 MiB when full, and most of the time that an attach takes. */
 const SCROLLBACK_LINES = 1000;
-/** xterm.js rewraps every line before it drops any: from 1,000 columns to 2 at once, that overflows heap and stack. */
-const MAX_NARROWING = 4;
 /** The foreground and background of the page's terminal, by the OSC number that asks for each. */
 const COLOURS = { 10: "rgb:e4e4/e4e4/e7e7", 11: "rgb:0c0c/0d0d/0e0e" };
 const STATUS_REPORT = 7501;
@@ -70,10 +68,8 @@ export class Emulator {
     return scrolled;
   }
 
-  resize({ cols, rows }: Size): void {
-    do this.#terminal.resize(Math.max(cols, Math.ceil(this.#terminal.cols / MAX_NARROWING)), rows); while (
-      this.#terminal.cols > cols
-    );
+  resize(size: Size): void {
+    resizeInSteps(this.#terminal, size);
   }
 
   snapshot(): string {

@@ -15,7 +15,7 @@ async function runHook({ dataDir, env }: Sandbox, payload: string): Promise<stri
   await new Blob([payload]).stream().pipeTo(hook.stdin);
   const { code, stdout, stderr } = await hook.output();
   assert.deepEqual([code, stderr.length], [0, 0]);
-  return new TextDecoder().decode(stdout);
+  return new TextDecoder().decode(stdout).trim();
 }
 
 const event = (bytes = 0) =>
