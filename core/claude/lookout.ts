@@ -3,9 +3,9 @@
 import type { Activity } from "../../protocol/sessions.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Screen } from "../shim/protocol.ts";
-import { matchCall, shows } from "./dialogs/match.ts";
+import { matchCall } from "./dialogs/match.ts";
 import { readElsewhere, type Reading, readScreen } from "./dialogs/reading.ts";
-import type { ToolCall } from "./dialogs/tool_call.ts";
+import { isSameCall, type ToolCall } from "./dialogs/tool_call.ts";
 import type { History } from "./history/history.ts";
 import type { Entry } from "./registry.ts";
 import { parseDialog, type ScreenDialog, unknownDialog } from "./screen/parse.ts";
@@ -53,15 +53,16 @@ export class Lookout {
     const key = [stretch, screen.inputs, shown.text].join();
     const matched = this.#matched?.key === key ? this.#matched : this.#matched = { key, since: Date.now() };
     if (Date.now() - matched.since < TRANSCRIPT_LAG_MS) matched.call ??= await this.#match(shown, entry);
-    return { stretch, activity, screen, reading: readScreen(shown, matched.call) };
+    return { stretch, activity, screen, reading: readScreen(shown, matched.call, screen.inputs) };
   }
 
   async #match(shown: ScreenDialog, entry: Entry | undefined): Promise<ToolCall | undefined> {
     if (shown.kind === "choice" || shown.kind === "unknown") return undefined;
     const known = this.#sources.knownCall(stretchOf(entry));
-    const pending = await this.#pending(entry);
-    const isStillOpen = known && shows(shown, known) && (!known.id || pending.some(({ id }) => id === known.id));
-    return isStillOpen ? known : matchCall(shown, pending);
+    const call = matchCall(shown, await this.#pending(entry));
+    // Parallel calls share a stretch, so the known one may be over. A plan comes alone, and its hook has all its text.
+    const isKnown = known && call && (shown.kind === "plan" ? known.name === call.name : isSameCall(known, call));
+    return isKnown ? known : call;
   }
 
   async #pending(entry: Entry | undefined): Promise<ToolCall[]> {

@@ -23,6 +23,8 @@ export interface RigOptions extends Partial<ClaudeSetup> {
 export class Rig extends AsyncDisposableStack {
   readonly sandbox = this.use(new Sandbox());
   readonly project = join(this.sandbox.home, "shop");
+  /** The link through which the daemon finds `claude`. */
+  readonly claudeBin = join(this.sandbox.root, "claude-bin", "claude");
   model!: ScriptedModel;
   daemon!: TestDaemon;
 

@@ -8,6 +8,7 @@ import { lookUntil } from "../screen/changes.ts";
 import { KEYS } from "../screen/keys.ts";
 import type { Row } from "../screen/menu.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
+import { withoutTicks } from "../screen/ticks.ts";
 import { staleDialog } from "./choice.ts";
 
 /**
@@ -108,7 +109,7 @@ export class Cursor {
 
 /** The footer is left out: it trails the cursor by a frame, and must not pass for the effect of the next key. */
 function stateOf({ question, rows, behindDraft, kind, text }: ScreenDialog): string {
-  return JSON.stringify([question, rows, behindDraft, kind === "unknown" && text]);
+  return JSON.stringify([question, rows, behindDraft, kind === "unknown" && withoutTicks(text)]);
 }
 
 /** In a list that scrolls, the cursor can change rows and keep its place. */

@@ -27,6 +27,7 @@ export interface Appearance {
   kind: Dialog["kind"];
   call?: ToolCall;
   face?: string;
+  outline?: string;
 }
 
 /** Presses the keys for `choice` in the dialog that `isIt` recognises. */
@@ -104,10 +105,10 @@ export class Dialogs {
   }
 
   #showReading(reading: Reading, stretch: string): void {
-    const { call, face, content } = reading;
+    const { call, face, outline, content } = reading;
     if (this.#open && isSame(this.#open, stretch, reading)) {
       this.#candidate = undefined;
-      return this.#show({ ...this.#open, call: call ?? this.#open.call, face }, content);
+      return this.#show({ ...this.#open, call: call ?? this.#open.call, face, outline }, content);
     }
     // A screen that is not understood may never hold still, and must be shown all the same.
     const key = stretch + (content.kind === "unknown" ? "" : face);
@@ -115,7 +116,7 @@ export class Dialogs {
     const remaining = this.#candidate.since + this.#settleMs(reading, stretch) - Date.now();
     if (remaining > 0) return this.#wake(remaining);
     this.#candidate = this.#answered = undefined;
-    this.#show({ id: newId(), openedAt: Date.now(), stretch, call, face }, content);
+    this.#show({ id: newId(), openedAt: Date.now(), stretch, call, face, outline }, content);
   }
 
   #settleMs(reading: Reading, stretch: string): number {
@@ -130,11 +131,13 @@ export class Dialogs {
   }
 
   #show(proof: Omit<Appearance, "kind">, content: Content): void {
-    const { id, openedAt, stretch, call, face } = proof;
+    const { id, openedAt, stretch, call, face, outline } = proof;
     const before = this.#open;
     this.#open = { ...proof, kind: content.kind };
     this.current = { ...content, id, openedAt };
-    if (before?.id === id && before.stretch === stretch && before.face === face) return;
+    if (before?.id === id && before.stretch === stretch && (before.outline ?? before.face) === (outline ?? face)) {
+      return;
+    }
     const fits = JSON.stringify(call ?? null).length <= MAX_SAVED_CALL_CHARS;
     this.#saved.keep(fits ? this.#open : undefined);
   }
@@ -150,7 +153,7 @@ function isSame(appearance: Appearance, stretch: string, reading: Reading | unde
   if (!reading || appearance.stretch !== stretch) return false;
   // A request that was held for another terminal can no longer be answered from here, which makes it a new dialog.
   if (appearance.call && reading.call && reading.shown) return isSameCall(appearance.call, reading.call);
-  return appearance.face === reading.face;
+  return appearance.face === reading.face || (reading.outline !== undefined && appearance.outline === reading.outline);
 }
 
 function recognize(appearance: Appearance, { stretch, reading }: Sight): boolean | undefined {

@@ -1,6 +1,6 @@
 // Which tool call a dialog on screen is about. A wrong match would show one command and approve another.
 
-import { basename } from "node:path";
+import { basename, normalize } from "node:path";
 import { squeeze } from "../screen/layout.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
 import { isSameCall, kindOf, questionsOf, type ToolCall } from "./tool_call.ts";
@@ -25,6 +25,7 @@ export function shows(shown: ScreenDialog, call: ToolCall): boolean {
       .trimEnd().split("\n").at(-1) ?? "";
     const code = squeeze(shown.detail.replace(/^ *\d* ?[+-]?/gm, ""));
     return changesFile && squeeze(shown.question).endsWith(`${basename(field("file_path"))}?`) &&
+      (!shown.subject || isPath(squeeze(shown.subject), field("file_path"))) &&
       withoutSigns(code).includes(withoutSigns(squeeze(lastLine)));
   }
   if (changesFile) return false;
@@ -36,8 +37,8 @@ export function shows(shown: ScreenDialog, call: ToolCall): boolean {
   }
 
   if (shown.cut || shown.title.startsWith("Bash")) return false;
+  if (call.name === "Read") return shown.title.startsWith("Read") && isPath(pathToRead(shown), field("file_path"));
   const text = squeeze(shown.text);
-  if (call.name === "Read") return shown.title.startsWith("Read") && text.includes(basename(field("file_path")));
   const values = Object.values(call.input).filter((value) => typeof value === "string");
   return values.length > 0 && values.every((value) => text.includes(squeeze(value)));
 }
@@ -45,6 +46,18 @@ export function shows(shown: ScreenDialog, call: ToolCall): boolean {
 /** A long question can lose its first lines off the top. */
 export function isQuestion(shown: ScreenDialog, question: string): boolean {
   return shown.question !== "" && squeeze(question).endsWith(squeeze(shown.question));
+}
+
+/** Claude gives a path from the root, the home or the project, and may put an ellipsis for its start. */
+function isPath(visible: string, path: string): boolean {
+  const [shown = "", whole = ""] = [visible, path].map((form) => normalize(form).replace(/^(~\/|(\.\.\/)+)/, ""));
+  if (shown.startsWith("…")) return whole.endsWith(shown.slice(1));
+  return shown === whole || whole.endsWith(`/${shown}`) || shown.endsWith(`/${whole}`);
+}
+
+/** Such as `Read(/etc/hosts · lines 1-5)`, or the path alone. */
+function pathToRead({ detail }: ScreenDialog): string {
+  return squeeze(detail).replace(/^Read\((.*)\)$/, "$1").replace(/·[^/]*$/, "");
 }
 
 /** The gutter of a diff cannot be told from code that starts with a number or a sign. */

@@ -5,6 +5,7 @@ import type { DialogOption, Question } from "../../../protocol/dialogs.ts";
 import { squeeze } from "../screen/layout.ts";
 import type { Row } from "../screen/menu.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
+import { withoutTicks } from "../screen/ticks.ts";
 import { type Content, describeCall, type ToolCall } from "./tool_call.ts";
 
 /** A dialog that no hook holds. */
@@ -12,6 +13,8 @@ export interface Reading {
   content: Content;
   /** Differs between dialogs, but not when the cursor moves within one. */
   face: string;
+  /** For a screen that is not understood. It stays the same while only a timer or a spinner moves, and no key is pressed. */
+  outline?: string;
   call?: ToolCall;
   shown?: ScreenDialog;
 }
@@ -28,14 +31,18 @@ const KEY_LABELS = {
   escape: "Esc",
 };
 
-/** `call` is the tool call that it is about, if that is known. It gives the whole of what the screen shows a part of. */
-export function readScreen(shown: ScreenDialog, call?: ToolCall): Reading {
+/**
+ * `call` is the tool call that it is about, if that is known. It gives the whole of what the screen shows a part of.
+ * `inputs` is the terminal's count of them.
+ */
+export function readScreen(shown: ScreenDialog, call?: ToolCall, inputs = 0): Reading {
   // The tabs above a question change as it is answered.
   const face = digest(shown.kind + (shown.kind === "question" && shown.question || shown.text));
   const { kind, title, question, detail, subagent, cut } = shown;
   if (kind === "unknown") {
     const options = Object.entries(KEY_LABELS).map(([id, label]) => ({ id, label, intent: "other" as const }));
-    return { face, shown, content: { kind, title: title || "Claude is waiting", detail, format: "screen", options } };
+    const content: Content = { kind, title: title || "Claude is waiting", detail, format: "screen", options };
+    return { face, outline: digest(`${inputs}:${withoutTicks(shown.text)}`), shown, content };
   }
 
   const options = shown.rows.filter((row) => !isButton(shown, row)).map((row) => optionOf(shown, row));

@@ -1,9 +1,9 @@
 // A tool call that waits for the user, and how it is put to them.
 
 import { isDeepStrictEqual } from "node:util";
-import { diffArrays } from "diff/lib/diff/array.js";
 import * as v from "valibot";
 import type { Dialog, Question } from "../../../protocol/dialogs.ts";
+import { editDiff } from "../edit_diff.ts";
 
 export interface ToolCall {
   /** Known from the transcript, but not from a hook. */
@@ -17,9 +17,6 @@ export interface ToolCall {
 /** A dialog, apart from which appearance it is. */
 export type Content = Omit<Dialog, "id" | "openedAt">;
 type Description = Pick<Content, "title" | "detail" | "format" | "description" | "questions">;
-
-/** Past this many changed lines, finding the shortest diff would stall the daemon. */
-const MAX_DIFF_EDITS = 500;
 
 const optionalText = v.optional(v.string());
 const Command = v.object({ command: v.string(), description: optionalText });
@@ -81,15 +78,12 @@ function describe(call: ToolCall): Description {
 
 /** An edit names text, not a place, so the line numbers count from the start of that text. */
 function diff(path: string, before: string, after: string): Omit<Description, "title"> {
-  const linesOf = (text: string): string[] => text ? text.replace(/\n$/, "").split("\n") : [];
-  const [removed, added] = [linesOf(before), linesOf(after)];
-  const changes = diffArrays(removed, added, { maxEditLength: MAX_DIFF_EDITS }) ??
-    [{ value: removed, removed: true, added: false }, { value: added, removed: false, added: true }];
-  const lines = changes.flatMap(({ value, added, removed }) =>
-    value.map((line) => (added ? "+" : removed ? "-" : " ") + line)
-  );
-  const range = ({ length }: string[]): string => `${Math.min(length, 1)},${length}`;
+  const lines = editDiff(before, after);
+  const range = (without: string): string => {
+    const { length } = lines.filter((line) => !line.startsWith(without));
+    return `${Math.min(length, 1)},${length}`;
+  };
   const name = path.includes("\n") ? JSON.stringify(path) : path;
-  const header = [`--- ${name}`, `+++ ${name}`, `@@ -${range(removed)} +${range(added)} @@`];
+  const header = [`--- ${name}`, `+++ ${name}`, `@@ -${range("+")} +${range("-")} @@`];
   return { detail: [...header, ...lines, ""].join("\n"), format: "diff", description: path };
 }

@@ -1,6 +1,7 @@
 // Tool calls and their results, as a reader wants to see them.
 
 import type { ToolCall, ToolResult } from "../../../protocol/conversation.ts";
+import { editDiff } from "../edit_diff.ts";
 import { blocksOf, count, type Fields, fields, list, oneLine, text } from "./records.ts";
 
 const SUMMARY_CHARS = 200;
@@ -43,15 +44,11 @@ function subjectOf(input: Fields): string {
 }
 
 function requestedDiff(name: string, input: Fields): string | undefined {
-  const replacement = (edit: Fields): string[] => [...marked("-", edit.old_string), ...marked("+", edit.new_string)];
-  if (name === "Write") return marked("+", input.content).join("\n");
+  const replacement = (edit: Fields): string[] => editDiff(text(edit.old_string), text(edit.new_string));
+  if (name === "Write") return editDiff("", text(input.content)).join("\n");
   if (name === "Edit") return replacement(input).join("\n");
   if (name === "MultiEdit") return list(input.edits).map(fields).flatMap(replacement).join("\n");
   return undefined;
-}
-
-function marked(sign: string, content: unknown): string[] {
-  return text(content) ? [sign + text(content).replace(/\n$/, "").replaceAll("\n", `\n${sign}`)] : [];
 }
 
 function hunk({ oldStart, oldLines, newStart, newLines, lines }: Fields): string {

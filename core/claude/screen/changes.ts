@@ -3,7 +3,7 @@
 import type { Session } from "../../sessions/session.ts";
 
 /** Claude acts on a key within tens of milliseconds. After this long, it is not going to. */
-export const REACTION_MS = 4000;
+const REACTION_MS = 4000;
 /** State that does not show on the screen, such as the registry's, is looked at this often during a wait. */
 const GLANCE_MS = 100;
 

@@ -8,6 +8,8 @@ export interface ScreenDialog {
   kind: Dialog["kind"];
   /** Empty when it has scrolled away. */
   title: string;
+  /** What a request's heading says below its title. For an edit, the file's path. */
+  subject?: string;
   /** What it asks, just above the menu. Empty on the page that reviews a set of answers. */
   question: string;
   /** The command, diff or plan, as far as it is shown. Otherwise, all the text above the menu. */
@@ -120,13 +122,19 @@ function readRequest(body: string[], isScrolled: boolean, cols: number): Reading
 }
 
 /** "Bash command · from the X agent". On a narrow screen, its two halves wrap as two columns. */
-function readHeading([first = "", second = ""]: string[]): { title: string; subagent?: string } {
+function readHeading(heading: string[]): Pick<ScreenDialog, "title" | "subject" | "subagent"> {
+  const [first = "", second = ""] = heading;
+  const linesFrom = (row: number): string => heading.slice(row).map((line) => withoutBar(line).trim()).join("\n");
   const column = first.indexOf("· from");
-  if (column === -1) return { title: first.trim() };
+  if (column === -1) return { title: first.trim(), subject: linesFrom(1) };
   const wraps = !first.endsWith("agent");
   const half = (from: number, to?: number): string =>
     [first, wraps ? second : ""].map((line) => line.slice(from, to).trim()).join(" ").trim();
-  return { title: half(0, column), subagent: half(column).replace(/^· from (the )?|\s*agent$/g, "") };
+  return {
+    title: half(0, column),
+    subject: linesFrom(wraps ? 2 : 1),
+    subagent: half(column).replace(/^· from (the )?|\s*agent$/g, ""),
+  };
 }
 
 /** The lines of a paragraph up to the first that ends by choice, and not because the next word would not fit. */

@@ -1,7 +1,7 @@
 // What holds while the daemon is down, and once it is back.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { PATHS, Rig } from "../../support/claude_rig.ts";
 import { bash, PLAN } from "../../support/scripted_model.ts";
 
@@ -73,4 +73,26 @@ Deno.test("with no daemon, a turn runs on with no hook error, and is found finis
 
   assert.equal((await claude.finished()).unread, true);
   assert.doesNotMatch(await claude.terminal().shows(/Done\./), /hook|error/i);
+});
+
+Deno.test("after a restart, the second of two Reads is not taken for the first, whose file has the same name", async () => {
+  await using rig = await Rig.start();
+  const files = ["apples", "pears"].map((name) => join(rig.sandbox.root, name, "config"));
+  for (const file of files) {
+    await Deno.mkdir(dirname(file));
+    await Deno.writeTextFile(file, `the secret of ${file}`);
+  }
+  const claude = await rig.claude({ prompt: `Read them @read:${files.join(" ")}` });
+  await claude.dialog();
+  await rig.daemon.restart();
+  const first = (await claude.until(({ dialog }) => dialog)).dialog!;
+  const other = files.find((file) => !first.detail.includes(file))!;
+
+  await claude.terminal().answer(/❯ 1\. Yes/, "1");
+  const { dialog: second } = await claude.until(({ dialog }) => dialog && dialog.id !== first.id);
+  assert.equal(second!.detail, `file_path: ${other}`);
+  await assert.rejects(claude.choose(first, "allow"), { code: "stale_dialog" });
+  await claude.choose(second!, "deny", "Leave that one");
+  await rig.model.request(({ raw }) => raw.includes("Leave that one"));
+  assert(rig.model.requests.every(({ raw }) => !raw.includes(`the secret of ${other}`)));
 });

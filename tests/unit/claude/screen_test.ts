@@ -2,12 +2,12 @@
 
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { readScreen } from "../../core/claude/dialogs/reading.ts";
-import { paste } from "../../core/claude/screen/keys.ts";
-import { findInputBox, squeeze } from "../../core/claude/screen/layout.ts";
-import { parseDialog, unknownDialog } from "../../core/claude/screen/parse.ts";
-import { activityOf, lookOf } from "../../core/claude/state.ts";
-import { captured, CAPTURES, gridOf } from "../support/screens.ts";
+import { readScreen } from "../../../core/claude/dialogs/reading.ts";
+import { paste } from "../../../core/claude/screen/keys.ts";
+import { findInputBox, squeeze } from "../../../core/claude/screen/layout.ts";
+import { parseDialog, unknownDialog } from "../../../core/claude/screen/parse.ts";
+import { activityOf, lookOf } from "../../../core/claude/state.ts";
+import { captured, CAPTURES, gridOf } from "../../support/screens.ts";
 
 const SEEDED = { seed: 7317, numRuns: 300 };
 const KINDS: Record<string, string> = {

@@ -1,10 +1,10 @@
 // State as a table of observations, and outcomes as a story of events.
 
 import assert from "node:assert/strict";
-import { outcomeOf, Outcomes } from "../../core/claude/outcomes.ts";
-import { Slot } from "../../core/claude/slot.ts";
-import { activityOf, type Observations } from "../../core/claude/state.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { outcomeOf, Outcomes } from "../../../core/claude/outcomes.ts";
+import { Slot } from "../../../core/claude/slot.ts";
+import { activityOf, type Observations } from "../../../core/claude/state.ts";
+import { Sandbox } from "../../support/sandbox.ts";
 
 const TABLE: [string, Observations, string][] = [
   ["a turn", { status: "busy", look: "working" }, "busy"],

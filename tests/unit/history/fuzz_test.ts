@@ -4,12 +4,12 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
-import { Abridger } from "../../core/claude/history/abridger.ts";
-import { entriesOf } from "../../core/claude/history/entries.ts";
-import { sniff, SNIFF_BYTES } from "../../core/claude/history/records.ts";
-import type { Entry } from "../../protocol/conversation.ts";
-import { openHistory, outline } from "../support/history.ts";
-import { RECORDED, RECORDED_DIR } from "../support/transcripts.ts";
+import { Abridger } from "../../../core/claude/history/abridger.ts";
+import { entriesOf } from "../../../core/claude/history/entries.ts";
+import { sniff, SNIFF_BYTES } from "../../../core/claude/history/records.ts";
+import type { Entry } from "../../../protocol/conversation.ts";
+import { openHistory, outline } from "../../support/history.ts";
+import { RECORDED, RECORDED_DIR } from "../../support/transcripts.ts";
 
 const seed = 20_260_101;
 const recorded = readFileSync(`${RECORDED_DIR}/-home-dev-code-shop/${RECORDED.long}.jsonl`, "utf8").trim().split("\n");

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
-import { MAX_RECORD_BYTES } from "../../core/claude/history/transcript.ts";
-import { openHistory, outline } from "../support/history.ts";
-import { RECORDED } from "../support/transcripts.ts";
+import { MAX_RECORD_BYTES } from "../../../core/claude/history/transcript.ts";
+import { openHistory, outline } from "../../support/history.ts";
+import { RECORDED } from "../../support/transcripts.ts";
 
 Deno.test("a recorded conversation reads as it went", async () => {
   await using world = await openHistory({ recorded: true });

@@ -1,11 +1,11 @@
 // A dialog on screen is explained by a tool call only when it can be no other.
 
 import assert from "node:assert/strict";
-import { matchCall } from "../../core/claude/dialogs/match.ts";
-import { describeCall, type ToolCall } from "../../core/claude/dialogs/tool_call.ts";
-import { optionsOf } from "../../core/claude/hooks/decision.ts";
-import { parseDialog } from "../../core/claude/screen/parse.ts";
-import { captured } from "../support/screens.ts";
+import { matchCall } from "../../../core/claude/dialogs/match.ts";
+import { describeCall, type ToolCall } from "../../../core/claude/dialogs/tool_call.ts";
+import { optionsOf } from "../../../core/claude/hooks/decision.ts";
+import { parseDialog } from "../../../core/claude/screen/parse.ts";
+import { captured, gridOf } from "../../support/screens.ts";
 
 const call = (name: string, input: ToolCall["input"]): ToolCall => ({ id: crypto.randomUUID(), name, input });
 const bash = (command: string) => call("Bash", { command, description: "Create the build marker" });
@@ -64,4 +64,16 @@ Deno.test("always allow names each grant, and is not offered for one that it can
     "Deny",
   ]);
   assert.deepEqual(labels({ type: "somethingNew" }), ["Allow once", "Deny"]);
+});
+
+Deno.test("a file is told from its namesake in another folder", () => {
+  const write = (file_path: string) => call("Write", { file_path, content: "export const answer = 42;\n" });
+  const shown = write("/shop/src/new.js");
+  assert.equal(match("write-45x30.txt", write("/shop/lib/new.js"), write("/shop/old-src/new.js"), shown), shown);
+
+  const { lines, cols } = captured("write-45x30.txt");
+  for (const path of [[" │ src/ne", " │ w.js"], [" …rc/new.js"], [" ../src/new.js"]]) {
+    const grid = gridOf(lines.flatMap((line) => line.trim() === "src/new.js" ? path : line), cols);
+    assert.equal(matchCall(parseDialog(grid)!, [write("/shop/lib/new.js"), shown]), shown, path.join());
+  }
 });

@@ -1,9 +1,9 @@
 // When a held request is shown, and when it is handed back to the terminal.
 
 import assert from "node:assert/strict";
-import { HeldRequests } from "../../core/claude/hooks/held.ts";
-import { Emitter } from "../../protocol/emitter.ts";
-import { until } from "../support/until.ts";
+import { HeldRequests } from "../../../core/claude/hooks/held.ts";
+import { Emitter } from "../../../protocol/emitter.ts";
+import { until } from "../../support/until.ts";
 
 const read = (file_path: string) => ({
   hook_event_name: "PermissionRequest",

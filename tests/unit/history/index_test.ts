@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Emitter } from "../../protocol/emitter.ts";
-import { openHistory } from "../support/history.ts";
-import { RECORDED } from "../support/transcripts.ts";
-import { until } from "../support/until.ts";
+import { Emitter } from "../../../protocol/emitter.ts";
+import { openHistory } from "../../support/history.ts";
+import { RECORDED } from "../../support/transcripts.ts";
+import { until } from "../../support/until.ts";
 
 const titles = ({ items }: { items: { title: string | null }[] }) => items.map(({ title }) => title);
 

@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { inspectProcesses, parsePs, parseStat } from "../../core/claude/liveness.ts";
-import { Registry } from "../../core/claude/registry.ts";
-import { Sandbox } from "../support/sandbox.ts";
-import { until } from "../support/until.ts";
+import { inspectProcesses, parsePs, parseStat } from "../../../core/claude/liveness.ts";
+import { Registry } from "../../../core/claude/registry.ts";
+import { Sandbox } from "../../support/sandbox.ts";
+import { until } from "../../support/until.ts";
 
 function register(sandbox: Sandbox, sessionId: string, more = {}) {
   const process = sandbox.use(new Deno.Command("sleep", { args: ["600"] }).spawn());
