@@ -52,6 +52,8 @@ export interface QueuedPrompt {
   text: string;
   /** How many images go with it. */
   images: number;
+  /** Why it is not sent although Claude is idle, and what to do about that. */
+  obstacle?: string;
 }
 
 export interface SessionSummary extends ProcessState, AgentState {

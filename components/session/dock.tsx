@@ -5,6 +5,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { lastWords, standingOf } from "../../protocol/standing.ts";
 import { Composer } from "../composer/composer.tsx";
+import { Queue } from "../composer/queue.tsx";
 import { DialogCard } from "../dialogs/dialog_card.tsx";
 import { openNewSession, resumeRequest } from "../sessions/actions.ts";
 import { Button } from "../ui/button.tsx";
@@ -26,6 +27,7 @@ export function Dock({ session }: { session: SessionSummary }): VNode | null {
           </div>
         )}
         <Notice>{inTrouble ? lastWords(session) : resume.error}</Notice>
+        {status === "exited" && <Queue session={session} />}
         {status === "exited" && (
           <Standby text={lastWords(session)}>
             {claudeSessionId && (

@@ -152,7 +152,8 @@ export class Agent extends DisposableStack {
     this.#story.follow(entry, isMenu ? "idle" : activity, context.presence.seesSession(this.id));
     const waitingFor = dialog &&
       (entry?.waitingFor ?? (dialog.kind === "permission" ? "permission prompt" : "dialog open"));
-    const state = { ...this.#story.state, activity, waitingFor, dialog, queue: this.queue?.list() ?? [] };
+    const queue = this.queue?.list(activity === "idle") ?? [];
+    const state = { ...this.#story.state, activity, waitingFor, dialog, queue };
     if (isDeepStrictEqual(state, this.state)) return;
     this.state = state;
     this.changed.emit();

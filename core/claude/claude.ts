@@ -16,7 +16,6 @@ import type { History } from "./history/history.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
 import { writeHookScript } from "./hooks/script.ts";
 import { interrupt } from "./interrupt.ts";
-import { fitsInArgument } from "./launcher.ts";
 import { type PromptQueue, storedPrompt } from "./prompts/queue.ts";
 import { cleanPrompt } from "./prompts/text.ts";
 import { Starter } from "./starter.ts";
@@ -52,6 +51,7 @@ export class Claude implements AsyncDisposable {
         return this.#agents.holding(claudeSessionId).map(({ id }) => id);
       },
       end: (id) => sessions.find(id)?.end() ?? this.endExternal(id),
+      expectTurn: (id) => this.#agents.find(id)?.expectTurn(),
     });
   }
 
@@ -64,10 +64,8 @@ export class Claude implements AsyncDisposable {
   }
 
   /** `cwd` is absolute. With `resume` it is ignored. */
-  async launch(request: NewSession): Promise<Session> {
-    const session = await this.#starter.start(request);
-    if (request.prompt?.trim() && fitsInArgument(request.prompt)) this.#agents.find(session.state.id)?.expectTurn();
-    return session;
+  launch(request: NewSession): Promise<Session> {
+    return this.#starter.start(request);
   }
 
   state(sessionId: string): AgentState | undefined {

@@ -2,14 +2,11 @@
 
 import { Buffer } from "node:buffer";
 import type { DaemonOptions } from "../context.ts";
-import { Refusal } from "../refusal.ts";
 import { hookGroups } from "./hooks/events.ts";
 import { hookCommand } from "./hooks/script.ts";
 
 /** The system refuses an argument of 128 KiB. A longer first prompt is typed in instead. */
 const MAX_ARGUMENT_BYTES = 100 * 1024;
-const KNOWN_MODES = ["default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"];
-const PROBE_MS = 5000;
 
 export interface Launch {
   /** Arboretum's own id for the session. */
@@ -37,19 +34,4 @@ export function claudeArgv({ claudeBin, dataDir }: DaemonOptions, launch: Launch
   // Even after "--", a prompt of one word would run the subcommand of that name.
   if (prompt) argv.push("--", /\s/.test(prompt) ? prompt : `${prompt} `);
   return argv;
-}
-
-/** The installed version has the last word on a name that is not known here. */
-export async function checkPermissionMode({ claudeBin, env }: DaemonOptions, mode: string): Promise<void> {
-  if (KNOWN_MODES.includes(mode)) return;
-  const refusal = (reason: string): Refusal =>
-    new Refusal("invalid", `Cannot use permission mode "${mode}": ${reason}`);
-  if (!/^[a-z][\w-]{0,63}$/i.test(mode)) throw refusal("it is not the name of one");
-
-  const args = ["--permission-mode", mode, "--version"];
-  const probe = new Deno.Command(claudeBin, { args, env, clearEnv: true, signal: AbortSignal.timeout(PROBE_MS) });
-  // If it cannot be run at all, starting the session says why.
-  const output = await Promise.try(() => probe.output()).catch(() => undefined);
-  const choices = new TextDecoder().decode(output?.stderr).match(/Allowed choices are (.*?)\.?$/m)?.[1];
-  if (choices) throw refusal(`this Claude Code takes ${choices}`);
 }

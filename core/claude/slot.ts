@@ -4,7 +4,7 @@ import type { Context } from "../context.ts";
 import type { Log } from "../log.ts";
 import type { Table } from "../store/table.ts";
 
-const TABLES = ["identities", "dialogs", "outcomes", "prompts"] as const;
+const TABLES = ["identities", "openings", "dialogs", "outcomes", "prompts"] as const;
 
 export class Slot<T> {
   readonly #table: Table<T>;

@@ -8,11 +8,13 @@ import { Refusal } from "../refusal.ts";
 import type { Session } from "../sessions/session.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import type { History } from "./history/history.ts";
-import { checkPermissionMode, claudeArgv, fitsInArgument } from "./launcher.ts";
+import { claudeArgv, fitsInArgument } from "./launcher.ts";
+import { PermissionModes } from "./permission_modes.ts";
+import { isUnfinished, type Predecessor, predecessorsOf } from "./predecessors.ts";
 import { type StoredPrompt, storedPrompt } from "./prompts/queue.ts";
 import { cleanPrompt } from "./prompts/text.ts";
 import { dropRows, Slot } from "./slot.ts";
-import type { Identity } from "./story.ts";
+import type { Identity, Opening } from "./story.ts";
 
 export interface StarterParts {
   sessions: Sessions;
@@ -20,93 +22,113 @@ export interface StarterParts {
   /** The ids of the running sessions that hold a conversation, as of now. */
   holders(claudeSessionId: string): string[];
   end(sessionId: string): Promise<void>;
+  /** The session has been started with a prompt. */
+  expectTurn(sessionId: string): void;
 }
 
-interface Origin extends Identity {
-  claudeSessionId: string;
+interface Plan extends Opening, Pick<NewSession, "cols" | "rows"> {
   cwd: string;
-  /** Prompts that an earlier session of the conversation never got to send. */
-  unsent: StoredPrompt[];
+  title: string | null;
+  /** To follow `prompt`. */
+  queue?: StoredPrompt[];
 }
 
 export class Starter {
   readonly #context: Context;
   readonly #parts: StarterParts;
+  readonly #modes: PermissionModes;
   /** Conversations between the check that they are not live and their session's start. */
   readonly #resuming = new Set<string>();
 
   constructor(context: Context, parts: StarterParts) {
     this.#context = context;
     this.#parts = parts;
+    this.#modes = new PermissionModes(context.options);
   }
 
   async start(request: NewSession): Promise<Session> {
-    const { resume, fork, permissionMode, cwd = this.#context.options.home } = request;
+    const { resume, fork, takeOver = false, permissionMode, cols, rows, cwd = this.#context.options.home } = request;
     const prompt = cleanPrompt(request.prompt ?? "");
     if (fork && !resume) throw new Refusal("invalid", 'Cannot fork: "resume" must name the conversation to copy');
-    if (permissionMode !== undefined) await checkPermissionMode(this.#context.options, permissionMode);
+    if (permissionMode !== undefined) await this.#modes.check(permissionMode);
 
-    const fresh = { claudeSessionId: crypto.randomUUID(), title: null, unsent: [] };
-    if (!resume) return await this.#launch({ ...request, prompt }, { ...fresh, cwd });
-    const past = await this.#find(resume);
-    if (fork) return await this.#launch({ ...request, prompt }, { ...fresh, ...past });
-    return await this.#resume({ ...request, prompt }, { ...past, claudeSessionId: resume });
+    const fresh: Plan = { claudeSessionId: crypto.randomUUID(), title: null, cwd, prompt, permissionMode, cols, rows };
+    if (!resume) return await this.#launch(fresh);
+    const past = await this.#parts.history.find(resume);
+    if (!past && fork) throw noTranscript(resume);
+    if (!past) return await this.#succeed(resume, takeOver, this.#startingOver(resume, fresh));
+
+    assertDirectory(past.cwd);
+    const copy = { ...fresh, resume, cwd: past.cwd, title: past.title };
+    return await (fork ? this.#launch(copy) : this.#succeed(resume, takeOver, { ...copy, claudeSessionId: resume }));
   }
 
-  async #find(claudeSessionId: string): Promise<{ cwd: string; title: string | null }> {
-    const past = await this.#parts.history.find(claudeSessionId);
-    if (!past) {
-      const reason = "there is no transcript of it. A session that never had a prompt has none";
-      throw new Refusal("not_found", `Cannot resume conversation "${claudeSessionId}": ${reason}`);
-    }
-    if (!statSync(past.cwd, { throwIfNoEntry: false })?.isDirectory()) {
-      const advice = "Restore its worktree from the trash, or create the directory again, and then resume";
-      throw new Refusal(
-        "conflict",
-        `Cannot resume in "${past.cwd}": the directory is gone. ${advice}`,
-        "directory_gone",
-      );
-    }
-    return { cwd: past.cwd, title: past.title };
+  /** A conversation of ours that has no transcript yet is started as it was the first time. */
+  #startingOver(claudeSessionId: string, fresh: Plan): Plan {
+    const { cwd, opening } = this.#predecessors(claudeSessionId).at(-1) ?? {};
+    if (!cwd || !opening) throw noTranscript(claudeSessionId);
+    assertDirectory(cwd);
+    const { resume, prompt } = opening;
+    const permissionMode = fresh.permissionMode ?? opening.permissionMode;
+    return { ...fresh, cwd, resume, prompt, permissionMode, queue: fresh.prompt ? [storedPrompt(fresh.prompt)] : [] };
   }
 
-  async #resume(request: NewSession, past: Omit<Origin, "unsent">): Promise<Session> {
+  /** Starts the session that takes the place of a conversation's earlier ones, and sends what they did not. */
+  async #succeed(claudeSessionId: string, takeOver: boolean, plan: Plan): Promise<Session> {
     const { sessions, holders, end } = this.#parts;
-    const { claudeSessionId } = past;
     const live = holders(claudeSessionId);
-    if (this.#resuming.has(claudeSessionId) || (live.length > 0 && !request.takeOver)) {
+    if (this.#resuming.has(claudeSessionId) || (live.length > 0 && !takeOver)) {
       const message = "Cannot resume the conversation: it is live in another session. Fork it, or take it over";
       throw new Refusal("conflict", message, "conversation_live");
     }
     this.#resuming.add(claudeSessionId);
     try {
+      const { cwd, cols, rows, queue = [] } = plan;
+      const argv = [this.#context.options.claudeBin];
+      await sessions.assertStartable({ command: "claude", argv, cwd, cols, rows }, live);
       await Promise.all(live.map(end));
-      const superseded = sessions.list().map(({ state }) => state).filter(({ id, cutShort }) =>
-        cutShort && new Slot<Identity>(this.#context, "identities", id).get()?.claudeSessionId === claudeSessionId
-      );
-      const unsent = superseded.flatMap(({ id }) => new Slot<StoredPrompt[]>(this.#context, "prompts", id).get() ?? []);
-      const session = await this.#launch(request, { ...past, unsent });
-      await Promise.all(superseded.map(({ id }) => sessions.forget(id)));
+      const superseded = this.#predecessors(claudeSessionId).filter((it) => live.includes(it.id) || isUnfinished(it));
+      const session = await this.#launch({ ...plan, queue: [...superseded.flatMap(({ unsent }) => unsent), ...queue] });
+      // One may have been dismissed meanwhile.
+      await Promise.all(superseded.filter(({ id }) => sessions.find(id)).map(({ id }) => sessions.forget(id)));
       return session;
     } finally {
       this.#resuming.delete(claudeSessionId);
     }
   }
 
-  async #launch({ prompt = "", resume, permissionMode, cols, rows }: NewSession, origin: Origin): Promise<Session> {
-    const { claudeSessionId, title, cwd, unsent } = origin;
+  #predecessors(claudeSessionId: string): Predecessor[] {
+    return predecessorsOf(this.#context, this.#parts.sessions, claudeSessionId);
+  }
+
+  async #launch({ cwd, title, cols, rows, prompt = "", queue = [], ...rest }: Plan): Promise<Session> {
+    const { claudeSessionId, resume } = rest;
     const id = newId();
     const isArgument = fitsInArgument(prompt);
-    const queue = isArgument ? unsent : [storedPrompt(prompt), ...unsent];
-    const launch = { id, claudeSessionId, resume, permissionMode, prompt: isArgument ? prompt : undefined };
+    const prompts = isArgument ? queue : [storedPrompt(prompt), ...queue];
+    const opening: Opening = { ...rest, prompt: isArgument ? prompt : undefined };
     try {
       await new Slot<Identity>(this.#context, "identities", id).set({ claudeSessionId, title });
-      if (queue.length > 0) await new Slot<StoredPrompt[]>(this.#context, "prompts", id).set(queue);
-      const argv = claudeArgv(this.#context.options, launch);
-      return await this.#parts.sessions.start({ id, command: "claude", argv, cwd, cols, rows });
+      if (resume !== claudeSessionId) await new Slot<Opening>(this.#context, "openings", id).set(opening);
+      if (prompts.length > 0) await new Slot<StoredPrompt[]>(this.#context, "prompts", id).set(prompts);
+      const argv = claudeArgv(this.#context.options, { id, ...opening });
+      const session = await this.#parts.sessions.start({ id, command: "claude", argv, cwd, cols, rows });
+      if (opening.prompt) this.#parts.expectTurn(id);
+      return session;
     } catch (error) {
       dropRows(this.#context, (other) => other === id);
       throw error;
     }
   }
+}
+
+function noTranscript(claudeSessionId: string): Refusal {
+  const reason = "there is no transcript of it. A session that never had a prompt has none";
+  return new Refusal("not_found", `Cannot resume conversation "${claudeSessionId}": ${reason}`);
+}
+
+function assertDirectory(cwd: string): void {
+  if (statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return;
+  const advice = "Restore its worktree from the trash, or create the directory again, and then resume";
+  throw new Refusal("conflict", `Cannot resume in "${cwd}": the directory is gone. ${advice}`, "directory_gone");
 }

@@ -13,9 +13,19 @@ const REREAD_AFTER_MS = [200, 800, 3000];
 
 export type Identity = Pick<AgentState, "claudeSessionId" | "title">;
 
+/** How a conversation was started. Until it has a transcript, this is all that there is to resume. */
+export interface Opening {
+  claudeSessionId: string;
+  prompt?: string;
+  permissionMode?: string;
+  /** The conversation that it is a copy of. */
+  resume?: string;
+}
+
 export class Story implements Disposable {
   readonly outcomes: Outcomes;
   readonly #identity: Slot<Identity>;
+  readonly #opening: Slot<Opening>;
   readonly #history: History;
   readonly #alarm: Alarm;
   #entry: Entry | undefined;
@@ -26,6 +36,7 @@ export class Story implements Disposable {
   constructor(context: Context, history: History, sessionId: string, onChange: () => void) {
     this.outcomes = new Outcomes(new Slot(context, "outcomes", sessionId));
     this.#identity = new Slot(context, "identities", sessionId);
+    this.#opening = new Slot(context, "openings", sessionId);
     this.#history = history;
     this.#alarm = new Alarm(() =>
       this.#readTranscript().then(onChange, context.log.failure("claude.transcript", { sessionId }))
@@ -67,10 +78,11 @@ export class Story implements Disposable {
     const entry = this.#entry;
     if (!entry || entry.sessionId !== this.state.claudeSessionId) return;
 
-    const past = nameOf(entry) ? undefined : await this.#history.find(entry.sessionId);
+    const past = nameOf(entry) && !this.#opening.get() ? undefined : await this.#history.find(entry.sessionId);
     const reply = this.#activity === "idle" ? await this.#history.lastReply(entry.sessionId) : undefined;
     if (this.#disposed || this.#entry !== entry) return;
-    if (past?.title) this.#name(entry.sessionId, past.title);
+    if (past && this.#opening.get()) this.#opening.keep(undefined);
+    if (past?.title && !nameOf(entry)) this.#name(entry.sessionId, past.title);
     this.outcomes.read(reply, entry.startedAt);
   }
 

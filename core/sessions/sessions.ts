@@ -60,6 +60,12 @@ export class Sessions implements AsyncDisposable {
     return session;
   }
 
+  /** Throws what `start` would, even if the sessions in `leaving` had ended. */
+  async assertStartable(spec: SessionSpec, leaving: string[]): Promise<void> {
+    await planLaunch(spec, this.#context.options);
+    this.#assertRoom(leaving);
+  }
+
   async start(spec: SessionSpec): Promise<Session> {
     const { options, log } = this.#context;
     const { id = newId(), command, cwd } = spec;
@@ -109,12 +115,16 @@ export class Sessions implements AsyncDisposable {
 
   #reserve(id: string): void {
     if (this.find(id) || this.#starting.has(id)) throw new Refusal("conflict", `Session "${id}" exists already`);
-    const live = this.list().filter(({ state }) => state.status !== "exited").length + this.#starting.size;
-    if (live >= MAX_LIVE_SESSIONS) {
+    this.#assertRoom();
+    this.#starting.add(id);
+  }
+
+  #assertRoom(leaving: string[] = []): void {
+    const staying = this.list().filter(({ state }) => state.status !== "exited" && !leaving.includes(state.id));
+    if (staying.length + this.#starting.size >= MAX_LIVE_SESSIONS) {
       const message = `Cannot start another session: ${MAX_LIVE_SESSIONS} are running. End one first`;
       throw new Refusal("conflict", message, "too_many_sessions");
     }
-    this.#starting.add(id);
   }
 
   #add(record: SessionRecord): Session {

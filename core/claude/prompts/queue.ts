@@ -35,6 +35,7 @@ export class PromptQueue {
   /** Since when Claude has been idle, with this in its input box. */
   #calm: { draft: string; since: number } | undefined;
   #sending: StoredPrompt | undefined;
+  #obstacle: string | undefined;
 
   /** `wake` asks for another `offer`. */
   constructor(slot: Slot<StoredPrompt[]>, box: InputBox, wake: (afterMs: number) => void) {
@@ -44,9 +45,15 @@ export class PromptQueue {
   }
 
   /** The one being typed is still among them. */
-  list(): QueuedPrompt[] {
+  list(isIdle: boolean): QueuedPrompt[] {
     const prompts = this.#sending ? [this.#sending, ...this.#without(this.#sending.id)] : this.#prompts;
-    return prompts.map(({ id, text, imagePaths }) => ({ id, text, images: imagePaths.length }));
+    const obstacle = isIdle ? this.#obstacle : undefined;
+    return prompts.map(({ id, text, imagePaths }, at) => ({
+      id,
+      text,
+      images: imagePaths.length,
+      obstacle: at === 0 ? obstacle : undefined,
+    }));
   }
 
   async add(prompt: StoredPrompt): Promise<void> {
@@ -74,7 +81,12 @@ export class PromptQueue {
     if (next?.typed && screen && (next.typed.inputs !== screen.inputs || next.typed.draft !== draft)) {
       return await this.#save(this.#without(next.id));
     }
-    if (!next || !screen || draft === undefined || (draft && hasStash(screen) && draft !== next.text)) {
+    const obstacle = next && screen && obstacleTo(next, screen);
+    if (obstacle !== this.#obstacle) {
+      this.#obstacle = obstacle;
+      this.#wake(0);
+    }
+    if (!next || draft === undefined || obstacle) {
       this.#calm = undefined;
       return;
     }
@@ -115,4 +127,13 @@ export class PromptQueue {
     await this.#slot.set(prompts.length > 0 ? prompts : undefined);
     this.#wake(0);
   }
+}
+
+function obstacleTo({ text, typed }: StoredPrompt, screen: Screen): string | undefined {
+  const draft = findInputBox(screen)?.draft;
+  if (draft === undefined) {
+    return "The terminal is not showing Claude's input box. Return to it there, and this follows.";
+  }
+  if (!draft || draft === (typed?.draft ?? text) || !hasStash(screen)) return undefined;
+  return "The terminal holds a draft, and another is stashed. Send or clear the draft there, and this follows.";
 }

@@ -26,13 +26,21 @@ Deno.test("a first prompt and a queued one both wait out the trust and API key d
   assert.deepEqual(rig.model.requests.map(({ prompt }) => prompt), ["First things first", "And then this"]);
 });
 
-Deno.test("refusing to trust a folder ends the session", async () => {
+Deno.test("refusing to trust a folder ends the session, and Resume starts it over with its prompts", async () => {
   await using rig = await Rig.start({ trusted: [] });
   const claude = await rig.claude({ prompt: "Hello" });
+  await claude.prompt("And then this");
   await claude.choose(await claude.dialog(), "deny");
 
-  const { dialog, activity } = await claude.until(({ status }) => status === "exited");
+  const { dialog, activity, claudeSessionId } = await claude.until(({ status }) => status === "exited");
   assert.deepEqual([dialog, activity, rig.model.requests], [null, null, []]);
+
+  await rig.daemon.restart();
+  const again = await rig.claude({ resume: claudeSessionId!, cwd: rig.sandbox.home });
+  assert.deepEqual((await rig.daemon.sessions()).map(({ id, cwd }) => [id, cwd]), [[again.id, rig.project]]);
+  await again.choose(await again.dialog(), /^Yes, I trust/);
+  await again.finished("And then this");
+  assert.deepEqual(rig.model.requests.map(({ prompt }) => prompt), ["Hello", "And then this"]);
 });
 
 Deno.test("a menu opened by a slash command is answered, or closed by Stop", async () => {
@@ -96,4 +104,24 @@ Deno.test("text that imitates a dialog is only text", async () => {
 
   await claude.prompt("Go on @bash");
   assert.equal((await claude.dialog()).detail, "touch built.txt");
+});
+
+Deno.test("a screen that is not understood keeps its id while it ticks, and loses it to a key", async () => {
+  await using rig = await Rig.start();
+  await Deno.remove(rig.claudeBin);
+  await Deno.copyFile(new URL("../../fixtures/claude/ticking.sh", import.meta.url), rig.claudeBin);
+  const claude = await rig.claude();
+  const first = await claude.dialog();
+  const seconds = (detail = "") => Number(detail.match(/(\d+)s/)?.[1]);
+  const later = await claude.until(({ dialog }) => seconds(dialog?.detail) > seconds(first.detail) + 20);
+  assert.equal(later.dialog!.id, first.id);
+
+  await claude.choose(first, /Enter/);
+  const second = await claude.dialog();
+  assert.match(second.detail, /Keys: x$/m);
+
+  // This key changes nothing but the timer, which could as well be a value that it sets.
+  claude.terminal().type("0");
+  await claude.dialog();
+  await assert.rejects(claude.choose(second, /Enter/), { code: "stale_dialog" });
 });

@@ -1,7 +1,9 @@
 // Prompts from the composer: sent once, in order, and never into a dialog or a draft.
 
 import assert from "node:assert/strict";
+import { KEYS } from "../../../core/claude/screen/keys.ts";
 import { MAX_PROMPT_BYTES } from "../../../protocol/limits.ts";
+import { CLAUDE_VERSION } from "../../support/claude.ts";
 import { Rig } from "../../support/claude_rig.ts";
 
 Deno.test("a prompt reaches the model as it was written", async () => {
@@ -51,7 +53,7 @@ Deno.test("images go with their own prompt, and not with the next", async () => 
   assert.equal((await rig.model.request("And in words")).images, 0);
 });
 
-Deno.test("a draft in the terminal is neither sent nor lost", async () => {
+Deno.test("a draft in the terminal is neither sent nor lost, and a prompt says when two hold it up", async () => {
   await using rig = await Rig.start();
   const claude = await rig.claude();
   await claude.idle();
@@ -63,6 +65,15 @@ Deno.test("a draft in the terminal is neither sent nor lost", async () => {
   await claude.finished("From the phone");
   await terminal.shows(/You said[^]*❯.half a thought\s*\n─/);
   assert.deepEqual(rig.model.requests.map(({ prompt }) => prompt), ["From the phone"]);
+
+  terminal.type(KEYS.stash);
+  await terminal.shows(/stashed/);
+  terminal.type("another");
+  await terminal.shows(/❯.another/);
+  const sending = claude.prompt("Held up");
+  assert.match((await claude.until(({ queue }) => queue[0]?.obstacle)).queue[0]!.obstacle!, /draft.*stashed/);
+  terminal.type(KEYS.clearLine);
+  await Promise.all([sending, claude.finished("Held up")]);
 });
 
 Deno.test("Stop interrupts a turn, and the next prompt goes alone", async () => {
@@ -98,11 +109,14 @@ Deno.test("a shell and an exited session take no prompt, and an unknown mode sta
   assert.deepEqual([shell.activity, shell.waitingFor, shell.dialog], [null, null, null]);
   await assert.rejects(rig.session(shell.id).prompt("ls"), { status: 409, message: /shell/ });
 
-  const claude = await rig.claude();
+  const claude = await rig.claude({ permissionMode: "default" });
   await claude.idle();
   await rig.daemon.api.delete(`/sessions/${claude.id}`);
   await assert.rejects(claude.prompt("Hello"), { status: 409, message: /exited/ });
 
   await assert.rejects(rig.claude({ permissionMode: "reckless" }), { status: 400, message: /acceptEdits/ });
   await assert.rejects(rig.claude({ permissionMode: "--print" }), { status: 400 });
+  const manual = rig.claude({ permissionMode: "manual" });
+  if (CLAUDE_VERSION === "2.1.175") await assert.rejects(manual, { status: 400, message: /takes.*default/ });
+  else await (await manual).idle();
 });

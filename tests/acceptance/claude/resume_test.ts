@@ -62,3 +62,40 @@ Deno.test("a session cut short keeps its conversation and its queue, and gives w
   assert.deepEqual((await rig.daemon.sessions()).map(({ id }) => id), [resumed.id]);
   await resumed.finished("Still to do");
 });
+
+Deno.test("a queue outlives a crash and a take-over, and a take-over that cannot start ends nothing", async () => {
+  await using rig = await Rig.start();
+  const listed = async () => (await rig.daemon.sessions()).map(({ id, status }) => [id, status]);
+  const crashing = await rig.claude({ prompt: "Build @bash" });
+  const { pid, claudeSessionId } = await crashing.until(({ title, dialog }) => title === TITLE && dialog);
+  const resume = claudeSessionId!;
+  await crashing.prompt("Once more @bash:touch again.txt");
+  await crashing.prompt("Still to do");
+  Deno.kill(pid!, "SIGKILL");
+  await crashing.until(({ status }) => status === "exited");
+
+  const resumed = await rig.claude({ resume });
+  await resumed.until(({ dialog, queue }) => dialog?.detail === "touch again.txt" && queue.length === 1);
+  await Deno.rename(rig.claudeBin, `${rig.claudeBin}.away`);
+  await assert.rejects(rig.claude({ resume, takeOver: true }), { status: 400, message: /not found on PATH/ });
+  assert.deepEqual(await listed(), [[resumed.id, "running"]]);
+
+  await Deno.rename(`${rig.claudeBin}.away`, rig.claudeBin);
+  const taker = await rig.claude({ resume, takeOver: true });
+  assert.deepEqual(await listed(), [[taker.id, "running"]]);
+  await taker.finished("Still to do");
+});
+
+Deno.test("a session that never had a prompt is resumed as a new one, but not one whose transcript is gone", async () => {
+  await using rig = await Rig.start();
+  const unused = await rig.claude();
+  const resume = (await unused.idle()).claudeSessionId!;
+  await rig.daemon.api.delete(`/sessions/${unused.id}`);
+
+  const claude = await rig.claude({ resume, prompt: "A first prompt at last" });
+  const { cwd, claudeSessionId } = await claude.until(({ title, outcome }) => title === TITLE && outcome);
+  assert.deepEqual([cwd, rig.model.requests.map(({ prompt }) => prompt)], [rig.project, ["A first prompt at last"]]);
+  await rig.daemon.api.delete(`/sessions/${claude.id}`);
+  await Deno.remove(join(rig.sandbox.claudeDir, "projects"), { recursive: true });
+  await assert.rejects(rig.claude({ resume: claudeSessionId! }), { status: 404 });
+});

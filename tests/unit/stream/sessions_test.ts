@@ -132,6 +132,10 @@ Deno.test("the last live session that the limit allows starts, and one more is r
   });
   const results = await Promise.allSettled([sandbox.run("read"), sandbox.run("read")]);
   assert.deepEqual(results.map(({ reason }) => reason?.code).sort(), ["too_many_sessions", undefined]);
+
+  const spec = { command: state.command, argv: ["bash"], cwd: state.cwd };
+  await assert.rejects(sandbox.sessions.assertStartable(spec, ["not-ours"]), { code: "too_many_sessions" });
+  await sandbox.sessions.assertStartable(spec, [state.id]);
 });
 
 Deno.test("only so many exited sessions are kept, and the oldest goes first", async () => {
