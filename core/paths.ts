@@ -1,6 +1,7 @@
-// Paths as people type them.
+// Paths: as people type them, how they are related, and whether anything is there.
 
-import { resolve, sep } from "node:path";
+import { lstatSync } from "node:fs";
+import { relative, resolve, sep } from "node:path";
 
 /** Expands a leading `~`, and reads a relative path from the home directory. */
 export function resolveUserPath(path: string, home: string): string {
@@ -9,4 +10,19 @@ export function resolveUserPath(path: string, home: string): string {
 
 export function isWithin(path: string, directory: string): boolean {
   return path === directory || path.startsWith(directory.endsWith(sep) ? directory : directory + sep);
+}
+
+/** Where `path` is if it kept its place relative to a directory that was moved. */
+export function movedAlong(path: string, from: string, to: string): string {
+  return resolve(to, relative(from, path));
+}
+
+/** Even by a symbolic link that leads nowhere. */
+export function isTaken(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+/** For a path that may lie on a hung mount, where a synchronous look would stop the whole daemon. */
+export function isReachable(path: string): Promise<boolean> {
+  return Deno.stat(path).then(() => true, () => false);
 }

@@ -64,6 +64,11 @@ export interface Landing {
   message?: string;
 }
 
+/** What a squash of commits with these subjects says, unless the user words it. */
+export function squashMessage([first = "Land", ...rest]: string[]): string {
+  return [first, "", ...rest.map((subject) => `* ${subject}`)].join("\n").trim();
+}
+
 export interface Landed {
   target: string;
   commit: string;

@@ -1,9 +1,8 @@
 // The doctor's checks of the programs that Arboretum runs on and runs.
 
+import { isOlder, OLDEST } from "../../core/versions.ts";
 import { ask } from "../tools.ts";
 import { fail, failWith, ok, type Verdict } from "./finding.ts";
-
-const OLDEST = { deno: "2.9.6", git: "2.39.0", claude: "2.1.175" };
 
 export function checkDeno(): Verdict {
   return checkVersion(Deno.version.deno, OLDEST.deno, "Run `deno upgrade`");
@@ -24,6 +23,5 @@ export function checkClaude(claudeBin: string, path: string): Promise<Verdict> {
 function checkVersion(said: string, oldest: string, fix: string): Verdict {
   const version = said.match(/\d+\.\d+\.\d+/)?.[0];
   if (!version) return fail(`It gave no version, but "${said.slice(0, 80)}"`, fix);
-  const isOlder = version.localeCompare(oldest, "en", { numeric: true }) < 0;
-  return isOlder ? fail(`${version} is older than ${oldest}`, fix) : ok(version);
+  return isOlder(version, oldest) ? fail(`${version} is older than ${oldest}`, fix) : ok(version);
 }

@@ -1,6 +1,6 @@
 // Bringing a worktree back from the trash, and saying where it is now.
 
-import { folderName } from "../../protocol/standing.ts";
+import { branchName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { api } from "../live/api.ts";
 import { navigate } from "../shell/navigate.ts";
@@ -10,6 +10,6 @@ export async function restore(trashId: string): Promise<Worktree> {
   const worktree = await api.post<Worktree>(`/trash/${trashId}/restore`);
   const page = `/worktrees/${worktree.id}`;
   const open = location.pathname === page ? undefined : { label: "Open", run: () => navigate(page) };
-  toast(`Restored ${worktree.branch ?? folderName(worktree.path)}`, open);
+  toast(`Restored ${branchName(worktree)}`, open);
   return worktree;
 }

@@ -4,7 +4,7 @@ import { Trash2, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { List } from "../../protocol/rest.ts";
-import { folderName } from "../../protocol/standing.ts";
+import { branchName } from "../../protocol/standing.ts";
 import { TRASH_DAYS, type TrashEntry } from "../../protocol/trash.ts";
 import { api } from "../live/api.ts";
 import { useResource } from "../live/use_resource.ts";
@@ -36,7 +36,7 @@ export function Trash({ initial }: { initial: TrashEntry[] }): VNode {
 }
 
 function Entry({ entry: { id, repoName, path, branch, removedAt, bytes, warning } }: { entry: TrashEntry }): VNode {
-  const name = branch ?? folderName(path);
+  const name = branchName({ branch, path });
   const [asking, setAsking] = useState(false);
   const bringBack = useAction(() => restore(id).catch(toastError));
   const purge = useAction(() => api.delete(`/trash/${id}`));

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Changes, Landed, LandMethod } from "../../protocol/changes.ts";
+import { type Changes, type Landed, type LandMethod, squashMessage } from "../../protocol/changes.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { api } from "../live/api.ts";
 import { useLive } from "../live/live.ts";
@@ -48,11 +48,8 @@ export function LandForm({ worktree, changes: { commits, target }, onClose }: Pr
   const { id, repoId, branch, conflicts } = worktree;
   const [method, setMethod] = useStored<LandMethod>(`land.${repoId}`, "squash");
   const [typed, setTyped] = useState<Partial<Record<LandMethod, string>>>({});
-  const [first = "", ...rest] = commits;
-  const usual = method === "squash"
-    ? [first, "", ...rest.map((it) => `* ${it}`)].join("\n")
-    : `Merge branch '${branch ?? "HEAD"}'`;
-  const message = typed[method] ?? usual.trim();
+  const usual = method === "squash" ? squashMessage(commits) : `Merge branch '${branch ?? "HEAD"}'`;
+  const message = typed[method] ?? usual;
 
   const land = useAction(async () => {
     const landed = await api.post<Landed>(`/worktrees/${id}/land`, { method, message: typed[method] });

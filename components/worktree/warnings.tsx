@@ -3,7 +3,7 @@
 import { Sparkles, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import type { Delivery } from "../../protocol/changes.ts";
-import { folderName } from "../../protocol/standing.ts";
+import { branchName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { toastDelivery } from "../changes/comments.tsx";
 import { api } from "../live/api.ts";
@@ -29,7 +29,7 @@ export function Warnings({ worktree: { id, base, operation, conflicts } }: { wor
             Conflicts with {sibling
               ? (
                 <a href={`/worktrees/${sibling.id}`} class="font-medium underline">
-                  {sibling.branch ?? folderName(sibling.path)}
+                  {branchName(sibling)}
                 </a>
               )
               : <span class="font-medium">{base}</span>} in{" "}

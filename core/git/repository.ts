@@ -2,6 +2,7 @@
 
 import { basename } from "node:path";
 import { Refusal } from "../refusal.ts";
+import { isOlder, OLDEST } from "../versions.ts";
 import type { Refs } from "./refs.ts";
 import type { Git } from "./run.ts";
 import { listCheckouts } from "./worktree.ts";
@@ -14,15 +15,13 @@ export interface Location {
   bare: boolean;
 }
 
-/** The first with `merge-tree --stdin`. */
-const OLDEST_GIT = "2.39";
 const USUAL_DEFAULTS = ["main", "master", "trunk", "develop"];
 
 /** Throws the reason alone, for the caller to say what it was doing. */
 export async function locateRepository(git: Git): Promise<Location> {
   const version = /\d[\d.]*/.exec(await git.line(["version"]))?.[0] ?? "";
-  if (version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0) {
-    throw new Refusal("invalid", `Arboretum needs git ${OLDEST_GIT} or later, and this is ${version}`);
+  if (isOlder(version, OLDEST.git)) {
+    throw new Refusal("invalid", `Arboretum needs git ${OLDEST.git} or later, and this is ${version}`);
   }
   const { code, stdout, stderr } = await git.attempt(["rev-parse", "--path-format=absolute", "--git-common-dir"]);
   if (code !== 0) {

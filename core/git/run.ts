@@ -12,11 +12,13 @@ export interface Timeouts {
   slowMs: number;
 }
 
-export const TIMEOUTS: Timeouts = { quickMs: 30_000, slowMs: 300_000 };
+const TIMEOUTS: Timeouts = { quickMs: 30_000, slowMs: 300_000 };
 
 export interface RunOptions {
   input?: string;
   slow?: boolean;
+  /** Once standard output is longer than this it is closed, which ends git, and `run` returns what came. */
+  maxChars?: number;
 }
 
 export interface Output {
@@ -66,7 +68,7 @@ export class Git {
   /** Standard output, or a refusal that quotes git and its hooks. */
   async run(args: string[], options: RunOptions = {}): Promise<string> {
     const { code, stdout, stderr } = await this.attempt(args, options);
-    if (code === 0) return stdout;
+    if (code === 0 || stdout.length > (options.maxChars ?? Infinity)) return stdout;
     const said = (stderr + stdout).trim().slice(-MAX_MESSAGE_CHARS) || `exit status ${code}`;
     throw new Refusal("conflict", `git ${args[0]} failed:\n${said}`, "git_failed");
   }
@@ -99,13 +101,13 @@ export class Git {
     return await this.#spawn(args, options);
   }
 
-  async #spawn(args: string[], { input, slow }: RunOptions): Promise<Output> {
+  async #spawn(args: string[], { input, slow, maxChars }: RunOptions): Promise<Output> {
     const detached = slow || hungIn.has(this.cwd);
     const child = this.#start(args, input === undefined ? "null" : "piped", detached);
     // Git may exit without reading it all, and then its status says why.
     if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
     const reading = new AbortController();
-    const [stdout, stderr] = [collect(child.stdout, reading.signal), collect(child.stderr, reading.signal)];
+    const [stdout, stderr] = [collect(child.stdout, reading.signal, maxChars), collect(child.stderr, reading.signal)];
 
     const limitMs = slow ? this.#timeouts.slowMs : this.#timeouts.quickMs;
     let timer = setTimeout(() => {
@@ -138,10 +140,17 @@ export class Git {
   }
 }
 
-async function collect(stream: ReadableStream<BufferSource>, signal: AbortSignal): Promise<string> {
+async function collect(
+  stream: ReadableStream<BufferSource>,
+  signal: AbortSignal,
+  maxChars = Infinity,
+): Promise<string> {
   const decoder = new TextDecoder();
   let text = "";
-  const write = (chunk: BufferSource): void => void (text += decoder.decode(chunk, { stream: true }));
+  const write = (chunk: BufferSource, controller: WritableStreamDefaultController): void => {
+    text += decoder.decode(chunk, { stream: true });
+    if (text.length > maxChars) controller.error();
+  };
   await stream.pipeTo(new WritableStream({ write }), { signal }).catch(() => {});
   return text;
 }

@@ -1,6 +1,7 @@
 // A repository's work trees, as git lists them.
 
 import { readFileSync, statSync } from "node:fs";
+import { readdir, readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { type Git, records } from "./run.ts";
 
@@ -46,4 +47,14 @@ export function gitDirOf(path: string): string {
   const dotGit = join(path, ".git");
   if (statSync(dotGit).isDirectory()) return dotGit;
   return resolve(path, readFileSync(dotGit, "utf8").replace(/^gitdir: |\r?\n$/g, ""));
+}
+
+/** The same for a linked worktree, found from the repository's side, so its own directory need not be there. */
+export async function adminDirOf(gitDir: string, path: string): Promise<string> {
+  for (const name of await readdir(join(gitDir, "worktrees"))) {
+    const adminDir = join(gitDir, "worktrees", name);
+    const link = await readFile(join(adminDir, "gitdir"), "utf8").catch(() => "");
+    if (resolve(adminDir, link.trimEnd()) === join(path, ".git")) return adminDir;
+  }
+  throw new Error(`git has no record of the worktree "${path}"`);
 }

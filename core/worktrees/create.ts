@@ -1,10 +1,9 @@
 // Making a worktree, on a new branch or an existing one.
 
-import { lstatSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { checkBranchName, clashingBranch, type Ref, type Refs, resolveCommit } from "../git/refs.ts";
-import { listCheckouts } from "../git/worktree.ts";
-import { isWithin, resolveUserPath } from "../paths.ts";
+import { adminDirOf, listCheckouts } from "../git/worktree.ts";
+import { isTaken, isWithin, resolveUserPath } from "../paths.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
 import { branchFromPrompt, directoryFromBranch, firstFree } from "./names.ts";
@@ -52,23 +51,28 @@ export async function createWorktree(
   await makeRoomFor(tracker, branch, isNew);
   const path = await freePath(tracker, home, branch);
   const id = worktreeId(repo.id, path);
+  // The survey misses a branch made since, and one whose name differs only in a case that the disk ignores.
+  const tip = (): Promise<string | undefined> => resolveCommit(git, `refs/heads/${branch}`);
+  const makesBranch = isNew && !await tip();
+  const start = existing?.commit ?? baseCommit;
   const discard = async (): Promise<void> => {
     await git.attempt(["worktree", "remove", "--force", "--force", path], { slow: true });
-    if (isNew) await git.attempt(["branch", "-D", "--", branch]);
+    if (makesBranch && await tip() === start) await git.attempt(["branch", "-D", "--", branch]);
     await records.delete(id);
     await Deno.remove(dirname(path)).catch(() => {/* Other worktrees are in it. */});
     await tracker.refresh();
   };
 
-  // Saved first: if the daemon dies while git works, the next one finds the base, the prompt and an unfinished setup.
-  await records.set(id, { repoId: repo.id, base, task: request.task, setup: { state: "running" } });
   const from = existing ? ["--track", path, `refs/remotes/${existing.name}`] : ["--no-track", path, baseCommit];
-  try {
-    await git.run(["worktree", "add", "--quiet", ...isNew ? ["-b", branch, ...from] : [path, branch]], { slow: true });
-  } catch (error) {
-    await discard();
-    throw error;
-  }
+  const args = ["worktree", "add", "--quiet", ...isNew ? ["-b", branch, ...from] : [path, branch]];
+  await tracker.keepingRecord(id, async () => {
+    // Saved first: if the daemon dies while git works, the next one finds the base, the prompt and an unfinished setup.
+    await records.set(id, { repoId: repo.id, base, task: request.task, setup: { state: "running" } });
+    await git.run(args, { slow: true }).catch(async (error: unknown) => {
+      await discard();
+      throw error;
+    });
+  });
   await tracker.refresh();
   return { id, discard };
 }
@@ -77,16 +81,12 @@ export function defaultWorktreeDirectory({ path, name }: RepoRecord): string {
   return join(dirname(path), `${name}.worktrees`);
 }
 
-export function isTaken(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-}
-
 /** The branch that a name stands for: a local one, `origin/name`, or `name` on a remote. */
 function source(refs: Refs, name: string): Ref | undefined {
   return refs.find(name) ?? refs.remote(`${refs.defaultRemote}/${name}`) ?? refs.all.find((ref) => ref.branch === name);
 }
 
-async function makeRoomFor({ git, survey }: Tracker, branch: string, isNew: boolean): Promise<void> {
+async function makeRoomFor({ git, survey, record }: Tracker, branch: string, isNew: boolean): Promise<void> {
   const clash = isNew && clashingBranch(survey.refs, branch);
   if (clash) {
     const reason = `git cannot keep it beside the branch "${clash.name}"`;
@@ -97,9 +97,11 @@ async function makeRoomFor({ git, survey }: Tracker, branch: string, isNew: bool
     const reason = `it is already checked out in the worktree "${holder.checkout.path}"`;
     throw new Refusal("conflict", `Cannot use the branch "${branch}": ${reason}`, "branch_taken");
   }
-  // Git goes on counting a worktree whose directory was deleted by hand as the holder of its branch.
-  const ghost = !isNew && (await listCheckouts(git)).find((it) => it.branch === branch && !isTaken(it.path));
-  if (ghost) await git.run(["worktree", "remove", ghost.path]);
+  // Git counts a missing worktree as its branch's holder. It may yet come back, so it is detached and loses nothing else.
+  const missing = !isNew && (await listCheckouts(git)).find((it) => it.branch === branch && it.prunable);
+  if (!missing || !missing.head) return;
+  const own = git.with({ GIT_DIR: await adminDirOf(record.gitDir, missing.path) });
+  await own.run(["update-ref", "--no-deref", "-m", `Arboretum: detached from ${branch}`, "HEAD", missing.head]);
 }
 
 async function freePath({ git, record }: Tracker, home: string, branch: string): Promise<string> {

@@ -1,9 +1,13 @@
 // The sessions that work in a worktree.
 
 import type { Delivery } from "../../protocol/changes.ts";
+import type { Dialog } from "../../protocol/dialogs.ts";
 import type { NewPrompt, NewSession, SessionSummary } from "../../protocol/sessions.ts";
 import { Refusal } from "../refusal.ts";
 import type { TaskStart } from "./records.ts";
+
+/** A session that waits at one of these goes on with its turn once it is answered. */
+const MID_TURN = new Set<Dialog["kind"] | undefined>(["permission", "question", "plan"]);
 
 export interface CrewParts {
   roster: {
@@ -31,9 +35,8 @@ export class Crew {
     return ours.sort((a, b) => b.createdAt - a.createdAt)[0];
   }
 
-  /** A session that waits for a permission is in the middle of its turn too. */
   refuseIfBusy(action: string, { id, path }: { id: string; path: string }): void {
-    const busy = this.liveIn(id).find(({ activity, dialog }) => activity === "busy" || dialog?.kind === "permission");
+    const busy = this.liveIn(id).find(({ activity, dialog }) => activity === "busy" || MID_TURN.has(dialog?.kind));
     if (!busy) return;
     const reason = `the session "${busy.title ?? busy.command}" is busy in "${path}"`;
     throw new Refusal("conflict", `Cannot ${action}: ${reason}. Wait for it, or interrupt it`, "session_busy");

@@ -4,13 +4,12 @@ import { existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Git, records } from "../git/run.ts";
-import { isWithin } from "../paths.ts";
-import { isTaken } from "./create.ts";
+import { isTaken, isWithin } from "../paths.ts";
 
 const INCLUDE_FILE = ".worktreeinclude";
 
 /** `git` runs in the main checkout. Nothing is overwritten, so it is safe to do again. */
-export async function copyIncluded(git: Git, worktree: string): Promise<void> {
+export async function copyIncluded(git: Git, worktree: string, stop: AbortSignal): Promise<void> {
   const list = join(git.cwd, INCLUDE_FILE);
   if (!existsSync(list)) return;
   if ((await Deno.readFile(list)).includes(0)) throw new Error(`${INCLUDE_FILE} must be saved as UTF-8`);
@@ -19,6 +18,7 @@ export async function copyIncluded(git: Git, worktree: string): Promise<void> {
   const { stdout: ignored } = await git.attempt(["check-ignore", "-z", "--stdin"], { input, slow: true });
 
   for (const path of records(ignored)) {
+    stop.throwIfAborted();
     const destination = join(worktree, path);
     if (isTaken(destination) || !await staysWithin(destination, worktree)) continue;
     // A copy that a crash cut short must not pass for the file.

@@ -3,7 +3,7 @@
 // The result is always worked out in the object store first, and a branch then moves to it in one step. So neither a
 // conflict nor a crash can leave a merge half done.
 
-import type { Landed, Landing, Updated } from "../../protocol/changes.ts";
+import { type Landed, type Landing, squashMessage, type Updated } from "../../protocol/changes.ts";
 import { isAncestor, mergeBase, subjects, treeOf, userCommit } from "../git/commits.ts";
 import { fastForward, mergeAll } from "../git/merge.ts";
 import type { Git } from "../git/run.ts";
@@ -128,8 +128,7 @@ async function landingCommit({ git, worktree, reading }: Inspection, onto: Tip, 
       return await userCommit(git, tree, [onto.commit, head], message || `Merge branch '${worktree.branch ?? head}'`);
     case "squash": {
       if (tree === await treeOf(git, onto.commit)) refuse(action, `it would change nothing in "${onto.name}"`);
-      const [first = "Land", ...rest] = await subjects(git, head, [onto.commit]);
-      const summary = [first, "", ...rest.map((subject) => `* ${subject}`)].join("\n");
+      const summary = squashMessage(await subjects(git, head, [onto.commit]));
       return await userCommit(git, tree, [onto.commit], message || summary);
     }
   }

@@ -14,6 +14,8 @@ import { Worktrees } from "./worktrees.ts";
 
 /** A repository on a stuck disk delays the start by no more than this. */
 const LISTING_MS = 1000;
+/** The same, if a removal or a restore was cut short there. It is then finished in the background. */
+const RECOVERY_MS = 5000;
 
 export interface Forest {
   repos: Repos;
@@ -41,7 +43,7 @@ export async function openLifecycle(context: Context, given: Forest & CrewParts)
   await using stack = new AsyncDisposableStack();
   const trash = stack.use(new Trash(context, parts));
   const tasks = stack.use(new Tasks(context, parts));
-  await trash.recover();
+  await within(RECOVERY_MS, trash.recover());
   await tasks.recover();
   const open = stack.move();
   const review = new Review(parts, context.topics);

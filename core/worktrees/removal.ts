@@ -1,6 +1,7 @@
 // Removing a worktree: what stands in the way, and the steps to the trash.
 
 import type { Cleanup, Removal } from "../../protocol/trash.ts";
+import { adminDirOf } from "../git/worktree.ts";
 import { newId } from "../ids.ts";
 import { isWithin } from "../paths.ts";
 import { messageOf, Refusal } from "../refusal.ts";
@@ -9,28 +10,31 @@ import type { Lifecycle } from "./mod.ts";
 import { someOf } from "./names.ts";
 import { pin } from "./trash/pin.ts";
 import { pinRef, type TrashRecord } from "./trash/record.ts";
-import { type Inspection, labelOf } from "./worktrees.ts";
+import { labelOf, type Sighting } from "./worktrees.ts";
 
 export function remove(lifecycle: Lifecycle, id: string, { force = false } = {}): Promise<Removal> {
   const { worktrees, crew, tasks, trash } = lifecycle;
-  return worktrees.act(id, "being removed", async (first) => {
+  const endWork = (): Promise<void> => tasks.stop(id).then(() => crew.endAllIn(id));
+  return worktrees.claim(id, "being removed", async () => {
+    const first = await worktrees.sight(id);
     const refusal = obstacle(lifecycle, first, force);
     if (refusal) throw refusal;
-    let entry = describe(lifecycle, first, newId(), null);
+    let entry = await describe(lifecycle, first, newId(), null);
     await trash.journal(entry);
     try {
-      await pin(first.git, entry.adminDir, pinRef(entry));
-      await tasks.stop(id);
-      await crew.endAllIn(id);
+      await protect(first, entry);
+      await endWork();
       const warning = await tearDown(lifecycle, first);
       return await first.tracker.writes.run(async () => {
+        // Teardown can take long enough for a session or a setup to be started meanwhile.
+        await endWork();
         // A session on its way out, or the hook, may have committed or staged something more.
-        const last = await worktrees.inspect(id);
-        entry = describe(lifecycle, last, entry.id, warning);
-        await pin(last.git, entry.adminDir, pinRef(entry));
+        const last = await worktrees.sight(id);
+        entry = await describe(lifecycle, last, entry.id, warning);
+        entry.warning = [warning, await protect(last, entry)].filter(Boolean).join("\n") || null;
         await trash.journal(entry);
-        await trash.take(entry);
-        return { trashId: entry.id, warning };
+        await last.tracker.keepingRecord(id, () => trash.take(entry));
+        return { trashId: entry.id, warning: entry.warning };
       });
     } catch (error) {
       await trash.forget(entry);
@@ -59,18 +63,19 @@ export async function unlock({ worktrees, repos }: Lifecycle, id: string): Promi
   await tracker.refresh();
 }
 
-function obstacle({ worktrees, crew }: Lifecycle, { worktree, reading }: Inspection, force: boolean): Refusal | null {
+function obstacle({ worktrees, crew }: Lifecycle, { worktree, reading }: Sighting, force: boolean): Refusal | null {
   const refusal = (reason: string, code: string): Refusal =>
     new Refusal("conflict", `Cannot remove ${labelOf(worktree)}: ${reason}`, code);
-  const { id, path, main, locked, ahead, landed, operation, setup } = worktree;
+  const { id, path, main, locked, ahead, landed, operation, setup, problem } = worktree;
   if (main) return refusal("it is the repository's main checkout", "main_checkout");
   if (locked !== undefined) return refusal(`it is locked${locked && ` (${locked})`}. Unlock it first`, "locked");
   const inner = worktrees.list().find((other) => other.id !== id && isWithin(other.path, path));
   if (inner) return refusal(`the worktree "${inner.path}" lies inside it. Remove that one first`, "nested");
 
-  const uncommitted = [...reading.status.changed, ...reading.status.nested];
+  const uncommitted = reading ? [...reading.status.changed, ...reading.status.nested] : [];
   const sessions = crew.liveIn(id).map(({ title, command }) => `"${title ?? command}"`);
   const reasons = [
+    !reading && (problem ? `a state that cannot be read (${problem})` : "no commit yet"),
     uncommitted.length > 0 && `uncommitted changes (${someOf(uncommitted)})`,
     ahead > 0 && !landed && `${ahead} unlanded ${ahead === 1 ? "commit" : "commits"}`,
     operation && `a ${operation} in progress`,
@@ -82,8 +87,14 @@ function obstacle({ worktrees, crew }: Lifecycle, { worktree, reading }: Inspect
     : refusal(`it has ${new Intl.ListFormat("en").format(reasons)}`, "needs_force");
 }
 
-function describe({ worktrees }: Lifecycle, inspection: Inspection, id: string, warning: string | null): TrashRecord {
-  const { worktree, reading, tracker: { record: repo, survey: { refs } } } = inspection;
+async function describe(
+  { worktrees }: Lifecycle,
+  sighting: Sighting,
+  id: string,
+  warning: string | null,
+): Promise<TrashRecord> {
+  const { worktree, reading, tracker: { record: repo, survey: { refs } } } = sighting;
+  const adminDir = reading?.gitDir ?? await adminDirOf(repo.gitDir, worktree.path);
   const branch = refs.local(worktree.branch);
   const bases = [
     repo.settings.defaultBranch,
@@ -93,16 +104,27 @@ function describe({ worktrees }: Lifecycle, inspection: Inspection, id: string, 
   return {
     ...{ id, state: "removing", removedAt: Date.now(), bytes: null, warning },
     ...{ repoName: repo.name, repoPath: repo.path, gitDir: repo.gitDir },
-    ...{ path: worktree.path, adminDir: reading.gitDir, branch: worktree.branch },
+    ...{ path: worktree.path, adminDir, branch: worktree.branch },
     tip: branch?.commit ?? null,
     upstream: branch?.upstream ?? null,
-    dropBranch: worktree.landed && branch?.commit === reading.head && !isBase,
+    dropBranch: !!reading && worktree.landed && branch?.commit === reading.head && !isBase,
     kept: worktrees.records.get(worktree.id) ?? {},
   };
 }
 
+/** Pins its objects. A worktree that is too broken for that yields a warning, and is still moved aside whole. */
+async function protect({ git, reading, tracker }: Sighting, entry: TrashRecord): Promise<string | null> {
+  try {
+    await pin(reading ? git : tracker.git.with({ GIT_DIR: entry.adminDir }), entry.adminDir, pinRef(entry));
+    return null;
+  } catch (error) {
+    if (reading) throw error;
+    return `Git may in time collect what was only staged, or is on no branch: ${messageOf(error)}`;
+  }
+}
+
 /** A teardown that fails must not make a worktree impossible to remove, so it only yields a warning. */
-async function tearDown({ hooks }: Lifecycle, { tracker, worktree }: Inspection): Promise<string | null> {
+async function tearDown({ hooks }: Lifecycle, { tracker, worktree }: Sighting): Promise<string | null> {
   try {
     const hook = await chooseHook(tracker, "teardown");
     if (typeof hook !== "string") return `The teardown hook in ${CONFIG_FILE} is not approved, so it did not run`;

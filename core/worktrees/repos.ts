@@ -14,6 +14,7 @@ import { resolveUserPath } from "../paths.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
 import type { RepoRecord } from "./records.ts";
+import { reconnectWorktrees } from "./relocation.ts";
 import { Tracker } from "./tracker.ts";
 
 const HOOK_TIMEOUT_SECONDS = 900;
@@ -77,7 +78,7 @@ export class Repos implements AsyncDisposable {
     return tracker.repo;
   }
 
-  /** Follows a repository to where it was moved, and reconnects the worktrees that stayed behind. */
+  /** Follows a repository to where it was moved, and reconnects its worktrees. */
   async relocate(id: string, typed: string): Promise<Repo> {
     const { location } = await this.#inspect(typed, "use repository");
     return await this.#edits.run(async () => {
@@ -85,7 +86,7 @@ export class Repos implements AsyncDisposable {
       if (this.#trackers.values().some((it) => it !== old && it.record.gitDir === location.gitDir)) {
         throw new Refusal("conflict", `Cannot use repository "${typed}": it has been added already`);
       }
-      await this.#git.at(location.path).attempt(["worktree", "repair"]);
+      await reconnectWorktrees(this.#git.at(location.path), old.record, this.#context.store.table("worktrees"));
       await old.amend({ ...location, name: nameOf(location.path) });
       await old[Symbol.asyncDispose]();
       const tracker = this.#track(old.record);

@@ -121,7 +121,7 @@ export class Review {
   }
 }
 
-export function reviewPrompt(comments: NewComment[]): string {
+function reviewPrompt(comments: NewComment[]): string {
   const sorted = comments.toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
   const sections = sorted.map(({ path, side, line, quote, text }) =>
     `${path}:${line}${side === "old" ? " (a line that was removed)" : ""}\n> ${quote.trim()}\n${text}`

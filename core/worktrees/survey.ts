@@ -1,6 +1,5 @@
 // One repository as git last described it: its branches, its worktrees and their conflicts.
 
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { eachAtMost } from "../async/queue.ts";
@@ -10,6 +9,7 @@ import type { Git } from "../git/run.ts";
 import { Scratch } from "../git/scratch.ts";
 import { suspendedBranch } from "../git/status.ts";
 import { type Checkout, gitDirOf, listCheckouts } from "../git/worktree.ts";
+import { isReachable } from "../paths.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
 import { resolveBase } from "./base.ts";
@@ -38,6 +38,8 @@ export interface Entry {
 export class Survey {
   refs: Refs = new Refs();
   entries: Map<string, Entry> = new Map();
+  /** The paths of worktrees that git lists, but does not find. */
+  missing: string[] = [];
   readonly scratch: Scratch;
   readonly #git: Git;
   readonly #records: Table<WorktreeRecord>;
@@ -51,8 +53,8 @@ export class Survey {
     this.scratch = new Scratch(git, repo.gitDir, scratchDirectory);
   }
 
-  /** The quick half: which branches and worktrees there are. */
-  async list(repo: RepoRecord): Promise<void> {
+  /** The quick half: which branches and worktrees there are. Returns every id that git lists, missing ones included. */
+  async list(repo: RepoRecord): Promise<Set<string>> {
     const config = await Deno.stat(join(repo.gitDir, "config")).catch(() => {
       throw new Refusal("conflict", `The repository at "${repo.path}" was moved or deleted`);
     });
@@ -61,13 +63,13 @@ export class Survey {
     const [checkouts, refs] = await Promise.all([listCheckouts(this.#git), Refs.read(this.#git, remotes)]);
     this.#configStamp = stamp;
     this.refs = refs;
+    const listed = checkouts.map((it) => it.main ? { ...it, path: repo.path } : it)
+      .map((checkout) => ({ id: worktreeId(repo.id, checkout.path), checkout }));
     // Git holds this lock while it is still checking a new worktree out.
-    const present = checkouts.filter(({ bare, prunable, locked }) => !bare && !prunable && locked !== "initializing");
-    this.entries = new Map(present.map((listed) => {
-      const checkout = listed.main ? { ...listed, path: repo.path } : listed;
-      const id = worktreeId(repo.id, checkout.path);
-      return [id, Object.assign(this.entries.get(id) ?? {}, { id, checkout })];
-    }));
+    const present = listed.filter(({ checkout: it }) => !it.bare && !it.prunable && it.locked !== "initializing");
+    this.entries = new Map(present.map((it) => [it.id, Object.assign(this.entries.get(it.id) ?? {}, it)]));
+    this.missing = checkouts.filter(({ prunable }) => prunable).map(({ path }) => path);
+    return new Set(listed.map(({ id }) => id));
   }
 
   /** The slow half: each worktree's state, and then the radar. */
@@ -79,7 +81,7 @@ export class Survey {
       entry.pending = this.#read(repo, entry, sentry, objects)
         .then(
           () => undefined,
-          (error) => existsSync(entry.checkout.path) ? messageOf(error) : "Its directory is missing",
+          async (error) => await isReachable(entry.checkout.path) ? messageOf(error) : "Its directory is missing",
         )
         .then((problem) => void Object.assign(entry, { problem, pending: undefined }));
       await within(PATIENCE_MS, entry.pending);

@@ -1,14 +1,14 @@
 // A worktree's beginning: it is made, files are copied in, the setup hook runs, and then Claude starts.
 
-import { MAX_PROMPT_BYTES } from "../../protocol/limits.ts";
 import type { Hooks, NewTask, NewWorktree, SetupReport, Task, Worktree } from "../../protocol/worktrees.ts";
+import { cleanPrompt } from "../claude/prompts/text.ts";
 import type { Context } from "../context.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { chooseHook } from "./config.ts";
 import { createWorktree, type Creation } from "./create.ts";
 import { copyIncluded } from "./include.ts";
 import type { Parts } from "./parts.ts";
-import type { WorktreeRecord } from "./records.ts";
+import type { TaskStart, WorktreeRecord } from "./records.ts";
 import { approveHooks } from "./settings.ts";
 import { labelOf } from "./worktrees.ts";
 
@@ -17,7 +17,10 @@ const INTERRUPTED = "Setup was cut short when Arboretum stopped";
 export class Tasks implements AsyncDisposable {
   readonly #context: Context;
   readonly #parts: Parts;
-  readonly #running = new Map<string, { stop: AbortController; done: Promise<void> }>();
+  /** One claim for each worktree, held from the first copied file until Claude has started. */
+  readonly #running = new Map<string, { stop: AbortController; done: Promise<unknown> }>();
+  /** The session of each task, for one that stays on record because the store failed. */
+  readonly #started = new WeakMap<TaskStart, string>();
 
   constructor(context: Context, parts: Parts) {
     this.#context = context;
@@ -43,29 +46,22 @@ export class Tasks implements AsyncDisposable {
   }
 
   async start({ repoId, branch, base, ...task }: NewTask): Promise<Task> {
-    if (new TextEncoder().encode(task.prompt).length > MAX_PROMPT_BYTES) {
-      throw new Refusal(
-        "too_large",
-        `Cannot start the task: its prompt is over the limit of ${MAX_PROMPT_BYTES / 1024} KiB`,
-      );
-    }
-    return await this.#create(repoId, { branch, base, task: { ...task, prompt: task.prompt?.trim() || undefined } });
+    const prompt = cleanPrompt(task.prompt ?? "") || undefined;
+    return await this.#create(repoId, { branch, base, task: { ...task, prompt } });
   }
 
   /** Runs setup again, or with `skip` goes on without it. */
   async retry(id: string, { skip = false } = {}): Promise<Task> {
-    const worktree = this.#parts.worktrees.get(id);
-    if (skip) await this.stop(id);
-    else if (this.#parts.worktrees.records.get(id)?.setup?.state === "running") {
-      throw new Refusal("conflict", `The setup of ${labelOf(worktree)} is already running`);
-    }
-    const sessionId = skip ? await this.#finish(id) : await this.#setUp(worktree);
-    return { worktree: this.#parts.worktrees.get(id), sessionId };
+    const { worktrees } = this.#parts;
+    // A run that has failed holds its claim until that is saved.
+    if (skip || worktrees.records.get(id)?.setup?.state !== "running") await this.stop(id);
+    const sessionId = await this.#begin(worktrees.get(id), { skip });
+    return { worktree: worktrees.get(id), sessionId };
   }
 
   async stop(id: string): Promise<void> {
     const running = this.#running.get(id);
-    running?.stop.abort();
+    running?.stop.abort(new Error("Setup was stopped"));
     await running?.done;
   }
 
@@ -74,7 +70,7 @@ export class Tasks implements AsyncDisposable {
     const { repos, worktrees } = this.#parts;
     await approveHooks(repos.tracker(repoId), seen);
     const waiting = worktrees.list().filter((it) => it.repoId === repoId && it.setup === "unapproved");
-    await Promise.all(waiting.map((worktree) => this.#setUp(worktree)));
+    await Promise.all(waiting.filter(({ id }) => !this.#running.has(id)).map((worktree) => this.#begin(worktree)));
   }
 
   async report(id: string): Promise<SetupReport> {
@@ -96,52 +92,70 @@ export class Tasks implements AsyncDisposable {
   }
 
   async #create(repoId: string, request: Creation): Promise<Task> {
-    const { repos, worktrees } = this.#parts;
+    const { repos, worktrees, crew } = this.#parts;
     const { writes } = repos.tracker(repoId);
     const { id, discard } = await writes.run(async () =>
       createWorktree(await repos.current(repoId), worktrees.records, this.#context.options.home, request)
     );
     // With no hook the task starts at once, and if Claude cannot start, the request fails as a whole.
-    const sessionId = await this.#setUp(worktrees.get(id)).catch(async (error: unknown) => {
-      await writes.run(discard);
+    const sessionId = await this.#begin(worktrees.get(id)).catch(async (error: unknown) => {
+      if (!this.#running.has(id) && crew.liveIn(id).length === 0) await writes.run(discard);
       throw error;
     });
     return { worktree: worktrees.get(id), sessionId };
   }
 
-  /** Resolves with Claude's session if there was no hook to wait for. */
-  async #setUp(worktree: Worktree): Promise<string | null> {
+  /** Claims the worktree. Resolves with Claude's session if there was no hook to wait for. */
+  async #begin(worktree: Worktree, { skip = false } = {}): Promise<string | null> {
+    const { id } = worktree;
+    if (this.#running.has(id)) throw new Refusal("conflict", `The setup of ${labelOf(worktree)} is already running`);
+    const stop = new AbortController();
+    const hookStarted = Promise.withResolvers<null>();
+    const work = skip ? this.#finish(id) : this.#setUp(worktree, stop.signal, () => hookStarted.resolve(null));
+    const result = work.finally(() => this.#running.delete(id));
+    this.#running.set(id, { stop, done: result.catch(this.#context.log.failure("setup", { worktreeId: id })) });
+    return await Promise.race([result, hookStarted.promise]);
+  }
+
+  async #setUp(worktree: Worktree, stop: AbortSignal, onHookStart: () => void): Promise<string | null> {
     const { id, repoId, path } = worktree;
     const { repos, hooks } = this.#parts;
     const tracker = repos.tracker(repoId);
     await this.#note(id, { setup: { state: "running" } });
-    const hook = await copyIncluded(tracker.git, path).then(() => chooseHook(tracker, "setup"))
-      .catch((error: unknown) => this.#fail(id, error));
-    if (hook === "") return await this.#finish(id);
-    if (typeof hook === "object") await this.#note(id, { setup: { state: "unapproved" } });
-    if (typeof hook !== "string") return null;
-
-    const stop = new AbortController();
-    const done = hooks.run("setup", hook, tracker.record, worktree, stop.signal)
-      .then(async () => void await this.#finish(id), (error: unknown) => this.#fail(id, error))
-      .catch(this.#context.log.failure("setup", { worktreeId: id }))
-      .finally(() => this.#running.get(id)?.stop === stop && this.#running.delete(id));
-    this.#running.set(id, { stop, done });
-    return null;
+    try {
+      await copyIncluded(tracker.git, path, stop);
+      const hook = await chooseHook(tracker, "setup");
+      stop.throwIfAborted();
+      if (typeof hook !== "string") {
+        await this.#note(id, { setup: { state: "unapproved" } });
+        return null;
+      }
+      if (hook !== "") {
+        onHookStart();
+        await hooks.run("setup", hook, tracker.record, worktree, stop);
+        stop.throwIfAborted();
+      }
+    } catch (error) {
+      await this.#fail(id, error);
+      return null;
+    }
+    return await this.#finish(id);
   }
 
   /** The task stays on record until its session exists, so a crash cannot lose its prompt. */
   async #finish(id: string): Promise<string | null> {
     const { worktrees, crew } = this.#parts;
     const { task } = worktrees.records.get(id) ?? {};
-    try {
-      const sessionId = task ? await crew.startClaude(id, task) : null;
-      await this.#note(id, { setup: undefined, task: undefined });
-      return sessionId;
-    } catch (error) {
+    const finished = { setup: undefined, task: undefined };
+    if (!task) return await this.#note(id, finished).then(() => null);
+    const sessionId = this.#started.get(task) ?? await crew.startClaude(id, task).catch(async (error: unknown) => {
       await this.#fail(id, error);
       throw error;
-    }
+    });
+    this.#started.set(task, sessionId);
+    // Claude is at work, so the task has succeeded even if that cannot be saved.
+    await this.#note(id, finished).catch(this.#context.log.failure("setup", { worktreeId: id }));
+    return sessionId;
   }
 
   #fail(id: string, error: unknown): Promise<void> {

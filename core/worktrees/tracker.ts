@@ -1,6 +1,5 @@
 // Keeps one repository's survey current. While nothing changes on disk, it runs no git.
 
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Repo } from "../../protocol/worktrees.ts";
@@ -9,6 +8,8 @@ import { within } from "../async/within.ts";
 import type { Context } from "../context.ts";
 import { guessDefaultBranch } from "../git/repository.ts";
 import type { Git } from "../git/run.ts";
+import type { Log } from "../log.ts";
+import { isReachable } from "../paths.ts";
 import { messageOf } from "../refusal.ts";
 import type { Table } from "../store/table.ts";
 import type { RepoRecord, WorktreeRecord } from "./records.ts";
@@ -24,6 +25,8 @@ const MAX_REST_MS = 3000;
 const SWEEP_MS = 300_000;
 /** The same, while something cannot be read or watched. */
 const TROUBLED_SWEEP_MS = 15_000;
+/** How often to look whether the repository is still there, or there again. */
+const PROBE_MS = 2000;
 /** The scratch store is emptied at a sweep once it holds this many snapshots. */
 const MAX_SNAPSHOTS = 500;
 /** A stuck git delays closing by no more than this. */
@@ -42,6 +45,9 @@ export class Tracker implements AsyncDisposable {
   #record: RepoRecord;
   readonly #repos: Table<RepoRecord>;
   readonly #records: Table<WorktreeRecord>;
+  /** Worktrees that git may not list just now, because they are being made or moved. */
+  readonly #inTransit = new Set<string>();
+  readonly #log: Log;
   readonly #sentry: Sentry;
   readonly #reads = new Queue();
   readonly #timer = setInterval(() => this.#tick(), TICK_MS);
@@ -49,12 +55,14 @@ export class Tracker implements AsyncDisposable {
   #waiting?: Promise<void>;
   #restUntil = 0;
   #sweptAt = performance.now();
+  #probeAt = 0;
   #present = true;
   #scratchReady = false;
   #closed = false;
 
-  constructor({ options, store }: Context, git: Git, record: RepoRecord) {
+  constructor({ options, store, log }: Context, git: Git, record: RepoRecord) {
     this.#record = record;
+    this.#log = log;
     this.#repos = store.table("repos");
     this.#records = store.table("worktrees");
     this.git = git.at(record.path);
@@ -78,6 +86,12 @@ export class Tracker implements AsyncDisposable {
     const record = { ...this.#record, ...change };
     await this.#repos.set(record.id, record);
     this.#record = record;
+  }
+
+  /** A record is deleted once git does not list its worktree, but not during `work`. */
+  async keepingRecord(id: string, work: () => Promise<void>): Promise<void> {
+    this.#inTransit.add(id);
+    await work().finally(() => this.#inTransit.delete(id));
   }
 
   /** Lists afresh, and reads what has changed. `worktree` is read even if no change was seen in it. */
@@ -114,15 +128,25 @@ export class Tracker implements AsyncDisposable {
   #tick(): void {
     const now = performance.now();
     const troubled = this.#problem || !this.#sentry.complete || this.survey.entries.values().some((it) => it.problem);
-    // No event tells that a repository is back, or that a directory above it was moved.
-    const present = existsSync(this.#record.gitDir);
-    if (present !== this.#present || now - this.#sweptAt > (troubled ? TROUBLED_SWEEP_MS : SWEEP_MS)) {
-      this.#present = present;
-      this.#sweptAt = now;
-      this.#scratchReady &&= this.survey.scratch.snapshots < MAX_SNAPSHOTS;
-      this.#suspectAll();
-    }
+    if (now >= this.#probeAt) this.#probe();
+    if (now - this.#sweptAt > (troubled ? TROUBLED_SWEEP_MS : SWEEP_MS)) this.#sweep();
     if (this.#sentry.look() && now >= this.#restUntil) this.refresh();
+  }
+
+  /** No event tells that a repository or a worktree is back, or that a directory above it was moved. */
+  async #probe(): Promise<void> {
+    this.#probeAt = Infinity;
+    const present = await isReachable(this.#record.gitDir);
+    if (present !== this.#present) this.#sweep();
+    this.#present = present;
+    for (const path of this.survey.missing) if (await isReachable(join(path, ".git"))) this.#sentry.alert();
+    this.#probeAt = performance.now() + PROBE_MS;
+  }
+
+  #sweep(): void {
+    this.#sweptAt = performance.now();
+    this.#scratchReady &&= this.survey.scratch.snapshots < MAX_SNAPSHOTS;
+    this.#suspectAll();
   }
 
   #suspectAll(): void {
@@ -148,7 +172,7 @@ export class Tracker implements AsyncDisposable {
       this.#problem = null;
     } catch (error) {
       this.#problem = messageOf(error);
-      if (!existsSync(this.#record.gitDir)) survey.entries.clear();
+      if (!await isReachable(this.#record.gitDir)) survey.entries.clear();
     }
     if (this.#closed) return;
     this.#sentry.guard(new Set(survey.entries.values().map(({ checkout }) => checkout.path)));
@@ -158,11 +182,17 @@ export class Tracker implements AsyncDisposable {
 
   async #list(): Promise<void> {
     const { survey } = this;
-    const before = [...survey.entries.keys()];
-    await survey.list(this.#record);
-    if (before.length === 0) this.updated.emit();
+    const isFirst = survey.entries.size === 0;
+    const settled = this.#records.entries().filter(([id, it]) =>
+      it.repoId === this.#record.id && !this.#inTransit.has(id)
+    );
+    const listed = await survey.list(this.#record);
+    if (isFirst) this.updated.emit();
     // Another worktree at the same path will have the same id, and must not inherit these.
-    await Promise.all(before.filter((id) => !survey.entries.has(id)).map((id) => this.#records.delete(id)));
+    const orphans = settled.filter(([id, it]) =>
+      !listed.has(id) && !this.#inTransit.has(id) && this.#records.get(id) === it
+    );
+    await Promise.all(orphans.map(([id]) => this.#records.delete(id))).catch(this.#log.failure("worktree.forget"));
 
     const { settings } = this.#record;
     if (survey.refs.find(settings.defaultBranch)) return;

@@ -19,14 +19,18 @@ import type { Tracker } from "./tracker.ts";
 /** How long a read waits for a repository that is being surveyed, before it makes do with what is known. */
 const CATCH_UP_MS = 2000;
 
-/** A worktree that has just been read, with what it takes to act on it. */
-export interface Inspection {
+/** A worktree that git has just been asked about. */
+export interface Sighting {
   worktree: Worktree;
-  reading: Reading;
+  /** Missing if it cannot be read, or has no commit. */
+  reading?: Reading;
   tracker: Tracker;
   /** Runs in the worktree. */
   git: Git;
 }
+
+/** One that could be read, with what it takes to act on it. */
+export type Inspection = Required<Sighting>;
 
 export class Worktrees {
   readonly changed: Emitter<Worktree> = new Emitter();
@@ -75,29 +79,39 @@ export class Worktrees {
   }
 
   /** `thorough` asks git even if no change was seen, as anything that is about to act must. */
-  async inspect(id: string, { thorough = true } = {}): Promise<Inspection> {
+  async sight(id: string, { thorough = true } = {}): Promise<Sighting> {
     const { repoId, path } = this.get(id);
     const tracker = this.#repos.tracker(repoId);
     await (thorough ? tracker.refresh(path) : tracker.catchUp());
     await tracker.settle(id);
     const worktree = this.get(id);
-    const reading = tracker.survey.entries.get(id)?.reading;
-    const problem = tracker.repo.problem ?? worktree.problem;
-    if (problem || !reading) {
-      throw new Refusal("conflict", `Cannot read "${path}": ${problem ?? "its branch has no commit yet"}`);
-    }
+    if (tracker.repo.problem) throw new Refusal("conflict", `Cannot read "${path}": ${tracker.repo.problem}`);
+    const reading = worktree.problem ? undefined : tracker.survey.entries.get(id)?.reading;
     return { worktree, reading, tracker, git: tracker.git.at(path) };
   }
 
+  /** Like `sight`, but refuses one that cannot be read. */
+  async inspect(id: string, options?: { thorough: boolean }): Promise<Inspection> {
+    const { reading, ...sighting } = await this.sight(id, options);
+    if (reading) return { ...sighting, reading };
+    const { path, problem = "its branch has no commit yet" } = sighting.worktree;
+    throw new Refusal("conflict", `Cannot read "${path}": ${problem}`);
+  }
+
+  /** Like `claim`, for work that needs the worktree to be readable. */
+  act<T>(id: string, activity: string, work: (inspection: Inspection) => Promise<T>): Promise<T> {
+    return this.claim(id, activity, async () => work(await this.inspect(id)));
+  }
+
   /** Does one thing at a time to a worktree, and shows the result in its row. `activity` is such as "being landed". */
-  async act<T>(id: string, activity: string, work: (inspection: Inspection) => Promise<T>): Promise<T> {
+  async claim<T>(id: string, activity: string, work: () => Promise<T>): Promise<T> {
     const worktree = this.get(id);
     const other = this.#activities.get(id);
     if (other) throw new Refusal("conflict", `${labelOf(worktree)} is ${other}. Try again when that is done`, "busy");
     const tracker = this.#repos.tracker(worktree.repoId);
     this.#activities.set(id, activity);
     try {
-      return await work(await this.inspect(id));
+      return await work();
     } finally {
       await tracker.refresh(worktree.path);
       await tracker.settle(id);

@@ -3,7 +3,7 @@
 import { basename, join } from "node:path";
 import { clashingBranch } from "../../git/refs.ts";
 import { listCheckouts } from "../../git/worktree.ts";
-import { isTaken } from "../create.ts";
+import { isTaken } from "../../paths.ts";
 import { firstFree } from "../names.ts";
 import type { Tracker } from "../tracker.ts";
 import type { Place, TrashRecord } from "./record.ts";

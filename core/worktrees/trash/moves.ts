@@ -10,8 +10,8 @@ import { gitDirOf } from "../../git/worktree.ts";
 import { isWithin } from "../../paths.ts";
 import { type Place, shelvedAdminDir, shelves, type TrashRecord } from "./record.ts";
 
-/** `git` runs in the repository. If the files cannot be moved, the worktree is left as it was. */
-export async function shelve(git: Git, entry: TrashRecord, dataDir: string): Promise<void> {
+/** If the files cannot be moved, the worktree is left as it was. */
+export async function shelve(entry: TrashRecord, dataDir: string): Promise<void> {
   // This goes first: left behind without its files, it would be `git worktree prune`'s to delete.
   if (!existsSync(shelvedAdminDir(entry))) await move(entry.adminDir, shelvedAdminDir(entry));
   const [usual, beside] = shelves(entry, dataDir);
@@ -28,6 +28,10 @@ export async function shelve(git: Git, entry: TrashRecord, dataDir: string): Pro
     await move(shelvedAdminDir(entry), entry.adminDir);
     throw error;
   }
+}
+
+/** `git` runs in the repository. */
+export async function dropLandedBranch(git: Git, entry: TrashRecord): Promise<void> {
   if (entry.dropBranch && entry.branch && await resolveCommit(git, `refs/heads/${entry.branch}`) === entry.tip) {
     await git.attempt(["branch", "-D", "--", entry.branch]);
   }
@@ -73,7 +77,8 @@ function nameBranchIn(adminDir: string, branch: string): void {
 
 /** A submodule and its git directory point at each other by paths that go through the worktree's old names. */
 async function reconnectSubmodules(git: Git, from: Place, to: Place): Promise<void> {
-  const links = records(await git.run(["ls-files", "--stage", "-z"])).filter((entry) => entry.startsWith("160000"));
+  const staged = await git.ask(["ls-files", "--stage", "-z"]) ?? "";
+  const links = records(staged).filter((entry) => entry.startsWith("160000"));
   for (const path of links.map((entry) => join(git.cwd, entry.slice(entry.indexOf("\t") + 1)))) {
     if (!existsSync(join(path, ".git"))) continue;
     const stale = gitDirOf(path);

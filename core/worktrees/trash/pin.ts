@@ -16,11 +16,13 @@ const AUTOSTASH_FILES = ["rebase-merge/autostash", "rebase-apply/autostash"];
 
 /**
  * Points `ref` at a commit whose tree holds every blob of the index, and whose parents are HEAD, wherever HEAD has been,
- * and the commits of an operation in progress. `git` runs in the worktree.
+ * and the commits of an operation in progress. `git` uses the worktree's HEAD and index.
  */
 export async function pin(git: Git, adminDir: string, ref: string): Promise<void> {
+  // A corrupt index holds nothing that git could get back.
+  const staged = await git.ask(["ls-files", "--stage", "-z"]) ?? "";
   // A tree cannot hold an unresolved conflict, so each stage of the index becomes a folder.
-  const entries = records(await git.run(["ls-files", "--stage", "-z"])).map((it) => it.replace(/ (\d)\t/, " 0\t$1/"));
+  const entries = records(staged).map((it) => it.replace(/ (\d)\t/, " 0\t$1/"));
   const fill = (indexed: Git): Promise<string> =>
     indexed.run(["update-index", "-z", "--index-info"], { input: nulTerminated(entries) });
   const tree = await withIndex(git, adminDir, fill);

@@ -2,17 +2,19 @@
 
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
+import { dirname } from "node:path";
 import { TRASH_DAYS, type TrashEntry } from "../../../protocol/trash.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import type { Context } from "../../context.ts";
 import { Git } from "../../git/run.ts";
+import { isReachable, isTaken, movedAlong } from "../../paths.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Table } from "../../store/table.ts";
 import type { Parts } from "../parts.ts";
 import { worktreeId } from "../records.ts";
 import type { Tracker } from "../tracker.ts";
 import { freePlace, keptWork } from "./destination.ts";
-import { shelve, unshelve } from "./moves.ts";
+import { dropLandedBranch, shelve, unshelve } from "./moves.ts";
 import { pinRef, shelvedAdminDir, shelves, type TrashRecord } from "./record.ts";
 
 const KEEP_MS = TRASH_DAYS * 24 * 3600_000;
@@ -25,6 +27,8 @@ export class Trash implements AsyncDisposable {
   readonly #timer = setInterval(() => this.#expire(), EXPIRY_CHECK_MS);
   readonly #chores = new Set<Promise<void>>();
   readonly #restoring = new Set<string>();
+  /** Moved in, though still journalled as `removing`. The next start puts that right. */
+  readonly #unsaved = new Set<string>();
 
   constructor(context: Context, parts: Parts) {
     this.#context = context;
@@ -46,11 +50,19 @@ export class Trash implements AsyncDisposable {
     this.#context.topics.publish("trash");
   }
 
-  /** Moves a journalled and pinned worktree in. */
+  /** Moves a journalled and pinned worktree in. Once it has been moved, nothing makes this fail. */
   async take(entry: TrashRecord): Promise<void> {
-    await shelve(this.#git(entry), entry, this.#context.options.dataDir);
-    await this.journal({ ...entry, state: "trashed" });
-    this.#chore("trash.measure", this.#measure(entry));
+    const { options, log, topics } = this.#context;
+    await shelve(entry, options.dataDir);
+    try {
+      await dropLandedBranch(this.#git(entry), entry);
+      await this.journal({ ...entry, state: "trashed" });
+      this.#chore("trash.measure", this.#measure(entry));
+    } catch (error) {
+      log.failure("trash.take", { path: entry.path })(error);
+      this.#unsaved.add(entry.id);
+      topics.publish("trash");
+    }
   }
 
   /** Drops the journal and the pin of an entry that holds no files. */
@@ -89,17 +101,19 @@ export class Trash implements AsyncDisposable {
   /** Follows a repository that was moved. */
   async relocate(oldGitDir: string, { record: { gitDir, path } }: Tracker): Promise<void> {
     for (const entry of this.#table.values().filter((it) => it.gitDir === oldGitDir)) {
-      await this.journal({ ...entry, gitDir, repoPath: path });
+      const moved = movedAlong(entry.path, entry.repoPath, path);
+      const hasFollowed = !isTaken(dirname(entry.path)) && isTaken(dirname(moved));
+      await this.journal({ ...entry, gitDir, repoPath: path, path: hasFollowed ? moved : entry.path });
     }
   }
 
   async recover(): Promise<void> {
     for (const entry of this.#table.values()) {
       const failed = this.#context.log.failure("trash.recover", { path: entry.path });
-      if (entry.state === "restoring") await this.restore(entry.id).catch(failed);
       if (entry.state === "trashed" && entry.bytes === null) this.#chore("trash.measure", this.#measure(entry));
-      if (entry.state !== "removing" || !existsSync(entry.gitDir)) continue;
-      await (existsSync(shelvedAdminDir(entry)) ? this.take(entry) : this.forget(entry)).catch(failed);
+      if (entry.state === "trashed" || entry.state === "purging" || !await isReachable(entry.gitDir)) continue;
+      if (entry.state === "restoring") await this.restore(entry.id).catch(failed);
+      else await (existsSync(shelvedAdminDir(entry)) ? this.take(entry) : this.forget(entry)).catch(failed);
     }
     this.#expire();
   }
@@ -109,8 +123,8 @@ export class Trash implements AsyncDisposable {
     await Promise.all(this.#chores);
   }
 
-  #isRestorable({ state }: TrashRecord): boolean {
-    return state === "trashed" || state === "restoring";
+  #isRestorable({ id, state }: TrashRecord): boolean {
+    return state === "trashed" || state === "restoring" || (state === "removing" && this.#unsaved.has(id));
   }
 
   #get(id: string): TrashRecord {
@@ -133,8 +147,10 @@ export class Trash implements AsyncDisposable {
     const repoId = tracker.record.id;
     const id = worktreeId(repoId, destination.path);
     await this.journal({ ...entry, state: "restoring", destination });
-    await this.#parts.worktrees.records.set(id, { ...entry.kept, repoId, work: keptWork(entry, destination) });
-    await unshelve(tracker.git, entry, destination, dataDir);
+    await tracker.keepingRecord(id, async () => {
+      await this.#parts.worktrees.records.set(id, { ...entry.kept, repoId, work: keptWork(entry, destination) });
+      await unshelve(tracker.git, entry, destination, dataDir);
+    });
     await this.forget(entry);
     await tracker.refresh();
     return id;

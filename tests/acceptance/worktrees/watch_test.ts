@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { Repo, Worktree } from "../../protocol/worktrees.ts";
-import { FILES, interceptGit, numbered, TestForest } from "../support/forest.ts";
-import { until } from "../support/until.ts";
+import type { Repo, Worktree } from "../../../protocol/worktrees.ts";
+import { FILES, interceptGit, numbered, TestForest } from "../../support/forest.ts";
+import { until } from "../../support/until.ts";
 
 Deno.test("a row follows edits, commits, the base, operations and a switched branch", async () => {
   await using forest = await TestForest.open();

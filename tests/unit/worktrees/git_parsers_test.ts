@@ -2,15 +2,15 @@
 
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { diffFiles, diffLines, parseFiles, parsePatch, pathsOf } from "../../core/git/diff.ts";
-import { parseTouches, wasAbsorbed } from "../../core/git/landed.ts";
-import { mergeAll, parseMerges } from "../../core/git/merge.ts";
-import { parseRefs } from "../../core/git/refs.ts";
-import { Git } from "../../core/git/run.ts";
-import { parseStatus, readStatus } from "../../core/git/status.ts";
-import { listCheckouts, parseCheckouts } from "../../core/git/worktree.ts";
-import { TestRepo } from "../support/repo.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { diffFiles, diffLines, parseFiles, parsePatch, pathsOf } from "../../../core/git/diff.ts";
+import { parseTouches, wasAbsorbed } from "../../../core/git/landed.ts";
+import { mergeAll, parseMerges } from "../../../core/git/merge.ts";
+import { parseRefs } from "../../../core/git/refs.ts";
+import { Git } from "../../../core/git/run.ts";
+import { parseStatus, readStatus } from "../../../core/git/status.ts";
+import { listCheckouts, parseCheckouts } from "../../../core/git/worktree.ts";
+import { TestRepo } from "../../support/repo.ts";
+import { Sandbox } from "../../support/sandbox.ts";
 
 const pieces = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 4 });
 const name = pieces("a", " ", "\n", "\t", "-", ":", "*", "?", "\\", '"', "木", "1 ", "! ", "\uFEFF");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fifo, FILES, interceptGit, TestForest } from "../support/forest.ts";
+import { fifo, FILES, interceptGit, TestForest } from "../../support/forest.ts";
 
 /** Freezes the daemon that runs it, once, just before or after the git command named in `~/trap`. */
 const TRAP = `

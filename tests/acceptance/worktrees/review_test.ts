@@ -1,11 +1,11 @@
 // The diff, viewed marks, and prompts about the work.
 
 import assert from "node:assert/strict";
-import type { Delivery, DiffLine } from "../../protocol/changes.ts";
-import type { List } from "../../protocol/rest.ts";
-import { prepareClaude } from "../support/claude.ts";
-import { FILES, numbered, refused, TestForest, type Tree } from "../support/forest.ts";
-import { ScriptedModel } from "../support/scripted_model.ts";
+import type { Delivery, DiffLine } from "../../../protocol/changes.ts";
+import type { List } from "../../../protocol/rest.ts";
+import { prepareClaude } from "../../support/claude.ts";
+import { FILES, numbered, refused, TestForest, type Tree } from "../../support/forest.ts";
+import { ScriptedModel } from "../../support/scripted_model.ts";
 
 function diff(forest: TestForest, { url }: Tree, path: string, cursor = "0"): Promise<List<DiffLine>> {
   return forest.api.get(`${url}/diff?${new URLSearchParams({ path, cursor })}`);
@@ -98,4 +98,13 @@ Deno.test("comments reach Claude as one prompt, a busy Claude blocks landing, an
   await daemon.untilSession(inMain.id, ({ activity }) => activity === "busy");
   await refused(api.post(`${tree.url}/update`), 409, /is busy in ".*work"/);
   await refused(api.post(`${tree.url}/land`, { method: "merge" }), 409, /is busy in ".*shop"/);
+});
+
+Deno.test("a committed file of a few huge lines is cut off", async () => {
+  await using forest = await TestForest.open();
+  const tree = await forest.create("work");
+  tree.commit("Data", { "data.json": `${"x".repeat(5 * 1024 * 1024)}\n`.repeat(5) });
+  const { items } = await diff(forest, tree, "data.json");
+  assert.deepEqual(items.map(({ kind }) => kind), ["hunk", "added", "added", "added", "note"]);
+  assert.match(items.at(-1)!.text, /too large to show/);
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { FILES, refused, TestForest } from "../support/forest.ts";
+import { FILES, refused, TestForest } from "../../support/forest.ts";
 
 Deno.test("a new branch goes beside the repository, remembers its base and never tracks it", async () => {
   await using forest = await TestForest.open();

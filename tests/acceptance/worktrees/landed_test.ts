@@ -1,8 +1,8 @@
 // Telling that a branch has landed, however it was done.
 
 import assert from "node:assert/strict";
-import { numbered, TestForest } from "../support/forest.ts";
-import type { TestRepo } from "../support/repo.ts";
+import { numbered, TestForest } from "../../support/forest.ts";
+import type { TestRepo } from "../../support/repo.ts";
 
 const WAYS: Record<string, (main: TestRepo, branch: string) => void> = {
   "fast-forward": (main, branch) => main.git("merge", "--ff-only", branch),

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { Directories, Repo } from "../../protocol/worktrees.ts";
-import { FILES, refused, TestForest } from "../support/forest.ts";
-import { TestRepo } from "../support/repo.ts";
-import { until } from "../support/until.ts";
+import type { Directories, Repo } from "../../../protocol/worktrees.ts";
+import { FILES, refused, TestForest } from "../../support/forest.ts";
+import { TestRepo } from "../../support/repo.ts";
+import { until } from "../../support/until.ts";
 
 Deno.test("every way of naming a repository leads to the same one", async () => {
   await using forest = await TestForest.open({ "src/cart.js": "" });

@@ -2,30 +2,19 @@
 
 import assert from "node:assert/strict";
 import { existsSync, statSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Context } from "../../core/context.ts";
-import type { Timeouts } from "../../core/git/run.ts";
-import { openLifecycle, openWorktrees } from "../../core/worktrees/mod.ts";
-import { remove } from "../../core/worktrees/removal.ts";
-import { shelvedAdminDir, shelves, type TrashRecord } from "../../core/worktrees/trash/record.ts";
-import { interceptGit } from "../support/forest.ts";
-import { TestRepo } from "../support/repo.ts";
-import { Sandbox } from "../support/sandbox.ts";
-import { until } from "../support/until.ts";
-
-/** With no sessions, and no way to start one. */
-async function open(context: Context, timeouts?: Timeouts) {
-  const stack = new AsyncDisposableStack();
-  const forest = stack.use(await openWorktrees(context, timeouts));
-  const roster = { list: () => [], start: () => assert.fail(), end: () => assert.fail() };
-  const lifecycle = stack.use(
-    await openLifecycle(context, { ...forest, roster, claude: { prompt: () => assert.fail() } }),
-  );
-  return { ...lifecycle, [Symbol.asyncDispose]: () => stack.disposeAsync() };
-}
+import type { Context } from "../../../core/context.ts";
+import { remove } from "../../../core/worktrees/removal.ts";
+import { shelvedAdminDir, shelves, type TrashRecord } from "../../../core/worktrees/trash/record.ts";
+import { fifo, interceptGit } from "../../support/forest.ts";
+import { openParts } from "../../support/lifecycle.ts";
+import { TestRepo } from "../../support/repo.ts";
+import { Sandbox } from "../../support/sandbox.ts";
+import { until } from "../../support/until.ts";
 
 async function trashOne(sandbox: Sandbox, context: Context) {
-  await using parts = await open(context);
+  await using parts = await openParts(context);
   const main = TestRepo.create(sandbox);
   const tree = main.worktree("work").write({ "a.txt": "unsaved" });
   await parts.repos.add(main.path);
@@ -38,7 +27,7 @@ Deno.test("a worktree in which git hangs says so, and its siblings go on meanwhi
   const main = TestRepo.create(sandbox);
   const [stuck, fine] = [main.worktree("stuck").write({ "hang": "" }), main.worktree("fine")];
   interceptGit(sandbox, 'if [ "$1" = status ] && [ -e hang ]; then exec sleep 600; fi');
-  await using parts = await open(await sandbox.context(), { quickMs: 4000, slowMs: 4000 });
+  await using parts = await openParts(await sandbox.context(), { timeouts: { quickMs: 4000, slowMs: 4000 } });
   const { worktrees } = parts;
   await parts.repos.add(main.path);
   fine.write({ "a.txt": "" });
@@ -51,11 +40,27 @@ Deno.test("a worktree in which git hangs says so, and its siblings go on meanwhi
   assert.equal((await worktrees.inspect(worktrees.holding(stuck.path)!.id)).worktree.problem, undefined);
 });
 
+Deno.test("a setup that is stopped while it looks for files to copy goes no further", async () => {
+  await using sandbox = new Sandbox();
+  const main = TestRepo.create(sandbox, "shop", { ".worktreeinclude": ".env", ".gitignore": ".env" }).write({
+    ".env": "",
+  });
+  const [entered, gate] = [fifo(sandbox, "entered"), fifo(sandbox, "gate")];
+  interceptGit(sandbox, `if [ "$1" = check-ignore ]; then echo > ${entered}; cat ${gate}; fi`);
+  await using parts = await openParts(await sandbox.context());
+  const starting = parts.tasks.start({ repoId: (await parts.repos.add(main.path)).id, prompt: "Go" });
+  await readFile(entered);
+  const { id, path } = parts.worktrees.list().find((it) => !it.main)!;
+  await Promise.all([parts.tasks.stop(id), writeFile(gate, "")]);
+  assert.deepEqual([(await starting).sessionId, main.at(path).has(".env")], [null, false]);
+  assert.partialDeepStrictEqual(await parts.tasks.report(id), { error: "Setup was stopped", waitingPrompt: "Go" });
+});
+
 Deno.test("a git that is too old is named when a repository is added", async () => {
   await using sandbox = new Sandbox();
   const { path } = TestRepo.create(sandbox);
   interceptGit(sandbox, 'if [ "$1" = version ]; then echo git version 2.9.5; exit; fi');
-  await using parts = await open(await sandbox.context());
+  await using parts = await openParts(await sandbox.context());
   await assert.rejects(parts.repos.add(path), /needs git 2.39 or later, and this is 2.9.5/);
 });
 
@@ -66,7 +71,7 @@ Deno.test("the trash keeps an entry for 14 days", async () => {
   const [files] = shelves(table.get(trashId)!, sandbox.dataDir);
   for (const [days, isKept] of [[13.9, true], [14.1, false]] as const) {
     await table.set(trashId, { ...table.get(trashId)!, removedAt: Date.now() - days * 86_400_000 });
-    await (await open(context))[Symbol.asyncDispose]();
+    await (await openParts(context))[Symbol.asyncDispose]();
     const traces = [table.get(trashId), existsSync(files), main.git("for-each-ref", "refs/arboretum")];
     assert.deepEqual(traces.map(Boolean), [isKept, isKept, isKept]);
   }
@@ -82,12 +87,12 @@ Deno.test("a crash between the two renames of a removal or a restore is made goo
 
   await Deno.rename(files, tree.path);
   await table.set(trashId, { ...entry, state: "removing" });
-  await (await open(context))[Symbol.asyncDispose]();
+  await (await openParts(context))[Symbol.asyncDispose]();
   assert.deepEqual([table.get(trashId)!.state, tree.has(".")], ["trashed", false]);
 
   await Deno.rename(files, tree.path);
   await table.set(trashId, { ...entry, state: "restoring", destination: entry });
-  await (await open(context))[Symbol.asyncDispose]();
+  await (await openParts(context))[Symbol.asyncDispose]();
   assert.deepEqual([table.get(trashId), tree.git("status", "--short")], [undefined, "?? a.txt"]);
 });
 
@@ -100,7 +105,7 @@ Deno.test("a worktree on another file system is trashed on that one", { ignore: 
   const context = await sandbox.context();
   const { tree, trashId } = await trashOne(sandbox, context);
   assert(existsSync(join(sandbox.home, ".arboretum-trash", trashId, "a.txt")));
-  await using parts = await open(context);
+  await using parts = await openParts(context);
   await parts.trash.restore(trashId);
   assert.equal(tree.read("a.txt"), "unsaved");
 });

@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
-import type { Removal } from "../../protocol/trash.ts";
-import type { Task } from "../../protocol/worktrees.ts";
-import { prepareClaude } from "../support/claude.ts";
-import { fifo, FILES, refused, TestForest } from "../support/forest.ts";
-import { ScriptedModel } from "../support/scripted_model.ts";
+import type { Removal } from "../../../protocol/trash.ts";
+import type { Task } from "../../../protocol/worktrees.ts";
+import { prepareClaude } from "../../support/claude.ts";
+import { fifo, FILES, refused, TestForest } from "../../support/forest.ts";
+import { ScriptedModel } from "../../support/scripted_model.ts";
 
 Deno.test("Claude starts in its worktree once setup has succeeded, even after a failure and a restart", async () => {
   await using model = new ScriptedModel();

@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { Emitter } from "../../protocol/emitter.ts";
-import { directoriesUnder, openDirectoryWatch, RecursiveWatch } from "../../core/worktrees/watch/directory_watch.ts";
-import { TestRepo } from "../support/repo.ts";
-import { Sandbox } from "../support/sandbox.ts";
-import { until } from "../support/until.ts";
+import { Emitter } from "../../../protocol/emitter.ts";
+import { directoriesUnder, openDirectoryWatch, RecursiveWatch } from "../../../core/worktrees/watch/directory_watch.ts";
+import { TestRepo } from "../../support/repo.ts";
+import { Sandbox } from "../../support/sandbox.ts";
+import { until } from "../../support/until.ts";
 
 for (const [name, open] of Object.entries({ native: openDirectoryWatch, recursive: () => new RecursiveWatch() })) {
   Deno.test(`the ${name} watch reports writes in its directories, also in one that was replaced`, async () => {

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { Cleanup } from "../../protocol/trash.ts";
-import { FILES, numbered, refused, TestForest } from "../support/forest.ts";
-import { TestRepo } from "../support/repo.ts";
-import { until } from "../support/until.ts";
+import type { Cleanup } from "../../../protocol/trash.ts";
+import { FILES, numbered, refused, TestForest } from "../../support/forest.ts";
+import { TestRepo } from "../../support/repo.ts";
+import { until } from "../../support/until.ts";
 
 function collectGarbage(repo: TestRepo) {
   repo.git("reflog", "expire", "--expire=now", "--all");

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { Git } from "../../core/git/run.ts";
-import { fifo, interceptGit } from "../support/forest.ts";
-import { TestRepo } from "../support/repo.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { Git } from "../../../core/git/run.ts";
+import { fifo, interceptGit } from "../../support/forest.ts";
+import { TestRepo } from "../../support/repo.ts";
+import { Sandbox } from "../../support/sandbox.ts";
 
 Deno.test("a hung git is stopped with its hook, says what it printed, and leaves no lock", async () => {
   await using sandbox = new Sandbox();

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Git } from "../../core/git/run.ts";
-import { carryOver, measure } from "../../core/worktrees/standing.ts";
-import { TestRepo } from "../support/repo.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { Git } from "../../../core/git/run.ts";
+import { carryOver, measure } from "../../../core/worktrees/standing.ts";
+import { TestRepo } from "../../support/repo.ts";
+import { Sandbox } from "../../support/sandbox.ts";
 
 let files = 0;
 const STEPS: Record<string, (main: TestRepo, work: TestRepo) => unknown> = {

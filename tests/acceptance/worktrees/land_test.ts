@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { Pushed } from "../../protocol/changes.ts";
-import type { Worktree } from "../../protocol/worktrees.ts";
-import { numbered, refused, TestForest, type Tree } from "../support/forest.ts";
+import type { Pushed } from "../../../protocol/changes.ts";
+import type { Worktree } from "../../../protocol/worktrees.ts";
+import { numbered, refused, TestForest, type Tree } from "../../support/forest.ts";
 
 const land = (forest: TestForest, { url }: Tree, method = "merge") => forest.api.post(`${url}/land`, { method });
 
