@@ -69,7 +69,8 @@ export class Tracker implements AsyncDisposable {
     this.survey = new Survey(this.git, record, this.#records, join(options.dataDir, "scratch", record.id));
     this.#sentry = new Sentry(record.gitDir);
     this.listed = new Promise((resolve) => this.updated.on(resolve));
-    this.refresh();
+    // The worktrees are read at the first tick, so that their many git processes do not hold up the daemon's start.
+    this.#reads.run(() => this.#list().catch(() => this.#refresh()));
   }
 
   get record(): RepoRecord {
