@@ -22,7 +22,7 @@ export function createApp(manifest: Manifest): App {
     const handlers = module?.handler as Handlers | undefined;
     const method = (ctx.req.method === "HEAD" ? "GET" : ctx.req.method) as keyof Handlers;
     const handle = typeof handlers === "function" ? handlers as Handlers["GET"] : handlers?.[method];
-    if (!handle) throw new Refusal("not_found", `There is no ${ctx.req.method} ${ctx.url.pathname}`);
+    if (!handle) throw new Refusal("not_found", `Nothing at ${ctx.url.pathname} takes a ${ctx.req.method} request`);
 
     const result = await handle(ctx);
     if (result instanceof Response) return result;

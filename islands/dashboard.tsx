@@ -52,10 +52,11 @@ function Actions(): VNode {
   const newShell = (): void => void openNewSession({ command: "shell" }).catch(toastError);
   return (
     <>
-      <IconButton icon={SquareTerminal} label="New shell" onClick={newShell} />
+      <IconButton icon={SquareTerminal} label="New shell" class="max-[22rem]:hidden" onClick={newShell} />
       <Menu
         label="More"
         items={[
+          { label: "Shell in home folder", icon: SquareTerminal, run: newShell },
           { label: "Add repository", icon: FolderPlus, run: () => openOverlay({ name: "addRepo" }) },
           { label: "Search and commands", icon: Search, run: () => openOverlay({ name: "palette" }) },
         ]}

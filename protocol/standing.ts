@@ -51,6 +51,7 @@ export function needsYou(sessions: SessionSummary[]): SessionSummary[] {
 export function lastWords(session: SessionSummary): string {
   const { dialog, outcome, signal, exitCode } = session;
   if (session.cutShort) return "A restart of the machine, or a kill, cut it short.";
+  if (session.status === "exited" && session.stopped) return "You ended it.";
   if (session.status === "exited") return signal ? `Ended by ${signal}.` : `Exited with status ${exitCode}.`;
   if (session.unresponsive) return "Its terminal does not answer. It is kept, and comes back if it thaws.";
   if (dialog) return dialog.title;

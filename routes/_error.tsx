@@ -7,6 +7,7 @@ import type { ErrorBody } from "../protocol/rest.ts";
 import { isForProgram, refusalResponse, STATUS } from "./(_http)/errors.ts";
 
 export function handler({ error, url, route, state }: RouteContext): HandlerResult<string> {
+  if (!route && !isForProgram(url)) return { data: `There is no page at ${url.pathname}`, status: 404 };
   if (error instanceof Refusal) {
     return isForProgram(url) ? refusalResponse(error) : { data: error.message, status: STATUS[error.kind] };
   }

@@ -21,7 +21,10 @@ const command = join(bin, "arboretum");
 const program = join(dirname(bin), "lib/arboretum/arboretum.js");
 for (const file of [command, program]) await Deno.mkdir(dirname(file), { recursive: true });
 await replaceFile(program, await Deno.readTextFile(PACKED));
-await replaceFile(command, `#!/bin/sh\nexec ${shellWords([EXECUTABLE, "run", ...DENO_FLAGS, program])} "$@"\n`);
+// npx keeps Deno in a cache, which may be cleared.
+const deno = EXECUTABLE.includes("/_npx/") ? join(dirname(program), "deno") : EXECUTABLE;
+if (deno !== EXECUTABLE) await Deno.copyFile(EXECUTABLE, `${deno}.new`).then(() => Deno.rename(`${deno}.new`, deno));
+await replaceFile(command, `#!/bin/sh\nexec ${shellWords([deno, "run", ...DENO_FLAGS, program])} "$@"\n`);
 
 console.log(`Installed ${command}`);
 if (!isOnPath(bin)) console.log(`That folder is not on PATH. Add it with: export PATH=${shellWords([bin])}:"$PATH"`);

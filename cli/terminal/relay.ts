@@ -33,7 +33,7 @@ export async function attach(session: SessionSummary, key: DetachKey): Promise<n
 
 function obstacleTo({ managed, status, pid }: SessionSummary): string | undefined {
   if (!managed) return "it runs in another terminal. Take it over from the dashboard first";
-  if (status === "exited") return "it has ended";
+  if (status === "exited") return "it has ended. `arboretum open` shows its last screen";
   for (let ancestor = Deno.ppid; ancestor > 1; ancestor = inspectProcesses([ancestor]).get(ancestor)?.parent ?? 0) {
     if (ancestor === pid) return "this terminal is that session, so it would show itself without end";
   }

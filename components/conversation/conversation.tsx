@@ -16,15 +16,20 @@ interface Props {
   claudeSessionId: string | null;
   /** The last page, if the server rendered one. */
   initial?: ConversationPage | null;
+  /** Claude has yet to get to its first prompt, if it was given one. */
+  isStarting?: boolean;
 }
 
-export function Conversation({ claudeSessionId, initial }: Props): VNode {
-  if (!claudeSessionId) return <Unstarted />;
+export function Conversation({ claudeSessionId, initial, isStarting }: Props): VNode {
+  const empty = isStarting ? <Starting /> : <Unstarted />;
+  if (!claudeSessionId) return empty;
   const page = initial?.claudeSessionId === claudeSessionId ? initial : undefined;
-  return <Reader key={claudeSessionId} claudeSessionId={claudeSessionId} initial={page} />;
+  return <Reader key={claudeSessionId} claudeSessionId={claudeSessionId} initial={page} empty={empty} />;
 }
 
-function Reader({ claudeSessionId, initial }: { claudeSessionId: string; initial?: ConversationPage }): VNode {
+function Reader(
+  { claudeSessionId, initial, empty }: { claudeSessionId: string; initial?: ConversationPage; empty: VNode },
+): VNode {
   const feed = useFeed({ claudeSessionId }, initial);
   const { scroller, content, isAtEnd, isWatched, toEnd } = useScroll();
   useEffect(() => feed.setWatched(isWatched), [isWatched]);
@@ -43,7 +48,7 @@ function Reader({ claudeSessionId, initial }: { claudeSessionId: string; initial
       >
         <div ref={content} class="mx-auto flex w-full max-w-3xl shrink-0 grow flex-col px-3 py-3 text-sm sm:px-6">
           {Boolean(stretch?.start) && <Earlier key={stretch?.start} feed={feed} />}
-          {isEmpty ? <Unstarted /> : <Entries feed={feed} />}
+          {isEmpty ? empty : <Entries feed={feed} />}
           <Notice>{feed.error.value}</Notice>
         </div>
       </div>
@@ -78,6 +83,16 @@ function Earlier({ feed }: { feed: Feed }): VNode {
         ? <Button onClick={() => feed.loadEarlier()}>Show earlier</Button>
         : <LoaderCircle size={16} class="animate-spin" role="img" aria-label="Loading earlier messages" />}
     </div>
+  );
+}
+
+function Starting(): VNode {
+  return (
+    <Empty
+      icon={MessageSquare}
+      title="Claude is starting"
+      hint="If you gave it a prompt, that is kept and comes first."
+    />
   );
 }
 

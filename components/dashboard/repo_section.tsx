@@ -62,9 +62,9 @@ export function RepoSection({ repo }: { repo: Repo }): VNode {
 function WorktreeRow({ worktree, sessions = [] }: { worktree: Worktree; sessions?: SessionSummary[] }): VNode {
   const Icon = worktree.main ? House : GitBranch;
   const name = branchName(worktree);
-  // Of those that have ended, the last is worth resuming. The rest are in History.
-  const lastEnded = sessions.findLast(({ status }) => status === "exited");
-  const shown = sessions.filter((session) => session.status !== "exited" || session === lastEnded);
+  // One that has ended is worth resuming only until another starts. From then on it is in History.
+  const latest = sessions.at(-1);
+  const shown = sessions.filter((session) => session.status !== "exited" || session === latest);
   const removal = useRemoval(worktree);
   const remove = !worktree.main && { label: "Remove worktree", icon: Trash2, danger: true, run: removal.run };
   return (

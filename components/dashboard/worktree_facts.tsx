@@ -25,13 +25,13 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
           <span class="text-accent">+{added}</span> <span class="text-danger">−{removed}</span>
         </span>
       )}
-      {ahead > 0 && (
+      {!landed && ahead > 0 && (
         <span class="flex items-center" title={`${count(ahead, "commit")} ahead of ${base}`}>
           <ArrowUp size={12} />
           {ahead} ahead
         </span>
       )}
-      {behind > 0 && (
+      {!landed && behind > 0 && (
         <span class="flex items-center" title={`${count(behind, "commit")} behind ${base}`}>
           <ArrowDown size={12} />
           {behind} behind

@@ -35,7 +35,11 @@ export function DialogCard({ sessionId, dialog, hasKeys = false, children }: Dia
   const answer = useAction((choice: Omit<Answer, "dialogId">) =>
     api.post(`/sessions/${sessionId}/answer`, { ...choice, dialogId: dialog.id })
   );
-  const ready = !useLive().offline.value && steady && !answer.busy;
+  const live = useLive();
+  const cwd = `${live.session(sessionId)?.cwd}/`;
+  const { description = "" } = dialog;
+  const about = dialog.format === "diff" && description.startsWith(cwd) ? description.slice(cwd.length) : description;
+  const ready = !live.offline.value && steady && !answer.busy;
   const reply: Reply = { ready, hasKeys, send: (choice) => void (ready && answer.run(choice)) };
 
   return (
@@ -45,9 +49,7 @@ export function DialogCard({ sessionId, dialog, hasKeys = false, children }: Dia
         <div class="flex flex-wrap items-center gap-x-2">
           <h3 class="text-sm font-semibold wrap-anywhere">{makeVisible(dialog.title)}</h3>
           {dialog.subagent && <Badge icon={Bot}>Subagent: {dialog.subagent}</Badge>}
-          {dialog.description && (
-            <p class="min-w-0 text-sm text-muted wrap-anywhere">{makeVisible(dialog.description)}</p>
-          )}
+          {about && <p class="min-w-0 text-sm text-muted wrap-anywhere">{makeVisible(about)}</p>}
         </div>
         {!dialog.questions && dialog.detail && <Detail dialog={dialog} />}
         <Notice tone="attention">
@@ -62,7 +64,8 @@ export function DialogCard({ sessionId, dialog, hasKeys = false, children }: Dia
 
 function Detail({ dialog: { detail, format, kind } }: { dialog: Dialog }): VNode {
   const text = makeVisible(detail);
-  if (format === "diff") return <UnifiedDiff text={text} />;
+  // The card names the file, and an edit knows no line numbers, so the diff's three lines of header say nothing.
+  if (format === "diff") return <UnifiedDiff text={text.replace(/^--- .*\n\+\+\+ .*\n@@ .*\n/, "")} />;
   if (format === "markdown") {
     return (
       <div class="text-sm">

@@ -4,13 +4,17 @@ import { GitFork } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PastConversation } from "../../protocol/history.ts";
-import type { ApiError } from "../../protocol/rest.ts";
+import type { ApiError, List } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import type { TrashEntry } from "../../protocol/trash.ts";
 import { useLive } from "../live/live.ts";
+import { useResource } from "../live/use_resource.ts";
 import { openNewSession } from "../sessions/actions.ts";
+import { restore } from "../trash/restore.ts";
 import { Button, type ButtonProps, IconButton } from "../ui/button.tsx";
 import { Actions, Modal } from "../ui/modal.tsx";
 import { Notice } from "../ui/notice.tsx";
+import { useAction } from "../ui/use_action.ts";
 
 type Way = "resume" | "fork" | "takeOver";
 
@@ -19,28 +23,33 @@ export function useLiveSession(id: string): SessionSummary | undefined {
 }
 
 /** `inList` is quieter, and on a phone leaves Fork to the conversation's own page. */
-export function Resume({ item, inList }: { item: PastConversation; inList?: boolean }): VNode {
+export function Resume(
+  { item, inList }: { item: Pick<PastConversation, "claudeSessionId" | "cwd">; inList?: boolean },
+): VNode {
   const variant = inList ? "secondary" : "primary";
   const session = useLiveSession(item.claudeSessionId);
   const [busy, setBusy] = useState<Way | null>(null);
   const [refusal, setRefusal] = useState<ApiError | null>(null);
   const close = (): void => setRefusal(null);
 
-  function button(way: Way): ButtonProps {
-    async function onClick(): Promise<void> {
-      setBusy(way);
-      const request = { resume: item.claudeSessionId, fork: way === "fork", takeOver: way === "takeOver" };
-      await openNewSession({ command: "claude", ...request }).then(close, setRefusal);
-      setBusy(null);
-    }
-    return { onClick, busy: busy === way, disabled: busy !== null };
+  async function start(way: Way): Promise<void> {
+    setBusy(way);
+    const request = { resume: item.claudeSessionId, fork: way === "fork", takeOver: way === "takeOver" };
+    await openNewSession({ command: "claude", ...request }).then(close, setRefusal);
+    setBusy(null);
   }
+  const button = (way: Way): ButtonProps => ({
+    onClick: () => start(way),
+    busy: busy === way,
+    disabled: busy !== null,
+  });
 
   return (
     <div class="flex shrink-0 items-center sm:gap-1">
       {session?.managed
         ? <Button variant={variant} class="min-w-22!" href={`/sessions/${session.id}`}>Open</Button>
-        : <Button variant={variant} class="min-w-22!" {...button("resume")}>Resume</Button>}
+        : <Button variant={variant} class="min-w-22!" {...button("resume")}>{session ? "Take over…" : "Resume"}
+        </Button>}
       <IconButton
         {...button("fork")}
         icon={GitFork}
@@ -67,8 +76,26 @@ export function Resume({ item, inList }: { item: PastConversation; inList?: bool
         : refusal && (
           <Modal title="Claude was not started" onClose={close}>
             <Notice>{refusal.message}</Notice>
+            {refusal.code === "directory_gone" && <RestoreFirst cwd={item.cwd} then={() => start("resume")} />}
           </Modal>
         )}
     </div>
+  );
+}
+
+/** Offered where the conversation's directory is in the trash. */
+function RestoreFirst({ cwd, then }: { cwd: string; then(): Promise<void> }): VNode | null {
+  const entry = useResource<List<TrashEntry>>("/trash").data?.items.find(({ path }) =>
+    `${cwd}/`.startsWith(`${path}/`)
+  );
+  const action = useAction((trashId: string) => restore(trashId).then(then));
+  if (!entry) return null;
+  return (
+    <>
+      <Notice>{action.error}</Notice>
+      <Actions>
+        <Button variant="primary" busy={action.busy} onClick={() => action.run(entry.id)}>Restore and resume</Button>
+      </Actions>
+    </>
   );
 }

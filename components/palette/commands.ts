@@ -63,7 +63,10 @@ export function paletteCommands(live: Live): PaletteCommand[] {
       label: "Remove worktree",
       place,
       icon: Trash2,
-      run: () => removeWorktree(worktree).catch(toastError),
+      run: () =>
+        removeWorktree(worktree).catch((error: unknown) =>
+          toastError(error, { label: "Open", run: link(`/worktrees/${worktree.id}`) })
+        ),
     })),
     ...live.repos.value.flatMap((repo) =>
       [

@@ -1,21 +1,19 @@
 // The bottom of a session's page: its open dialog, and the composer or whatever stands in for it.
 
-import { Play } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { lastWords, standingOf } from "../../protocol/standing.ts";
 import { Composer } from "../composer/composer.tsx";
 import { Queue } from "../composer/queue.tsx";
 import { DialogCard } from "../dialogs/dialog_card.tsx";
-import { openNewSession, resumeRequest } from "../sessions/actions.ts";
-import { Button } from "../ui/button.tsx";
+import { Resume } from "../history/resume.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { useAction } from "../ui/use_action.ts";
 
-export function Dock({ session }: { session: SessionSummary }): VNode | null {
-  const { dialog, status, managed, command, claudeSessionId } = session;
-  const resume = useAction(() => openNewSession(resumeRequest(session)));
-  const inTrouble = ["error", "limit", "unresponsive"].includes(standingOf(session));
+/** With `showsErrors`, the view above already shows an error of the API. */
+export function Dock({ session, showsErrors }: { session: SessionSummary; showsErrors: boolean }): VNode | null {
+  const { dialog, status, managed, command, claudeSessionId, cwd } = session;
+  const resume = claudeSessionId && <Resume item={{ claudeSessionId, cwd }} />;
+  const inTrouble = session.unresponsive || (!showsErrors && ["error", "limit"].includes(standingOf(session)));
   if (command !== "claude" && status !== "exited" && !inTrouble) return null;
 
   return (
@@ -26,19 +24,12 @@ export function Dock({ session }: { session: SessionSummary }): VNode | null {
             <DialogCard key={dialog.id} sessionId={session.id} dialog={dialog} />
           </div>
         )}
-        <Notice>{inTrouble ? lastWords(session) : resume.error}</Notice>
+        <Notice>{inTrouble && lastWords(session)}</Notice>
         {status === "exited" && <Queue session={session} />}
-        {status === "exited" && (
-          <Standby text={lastWords(session)}>
-            {claudeSessionId && (
-              <Button variant="primary" icon={Play} busy={resume.busy} onClick={resume.run}>Resume</Button>
-            )}
-            <Button href="/">Dashboard</Button>
-          </Standby>
-        )}
+        {status === "exited" && <Standby text={lastWords(session)}>{resume}</Standby>}
         {status !== "exited" && !managed && (
           <Standby text="This session runs in another terminal.">
-            {claudeSessionId && <Button href={`/history/${claudeSessionId}`}>Fork or take over</Button>}
+            {resume}
           </Standby>
         )}
         {status !== "exited" && managed && command === "claude" && <Composer session={session} />}

@@ -24,10 +24,14 @@ interface SessionViewProps {
 }
 
 export function SessionView({ session, tab: wanted, onTab, conversation }: SessionViewProps): VNode {
-  const { id, command, managed, worktreeId } = session;
+  const { id, command, managed, worktreeId, status, activity } = session;
   const panels: Record<Tab, ComponentChildren> = {
     conversation: command === "claude" && (
-      <Conversation claudeSessionId={session.claudeSessionId} initial={conversation} />
+      <Conversation
+        claudeSessionId={session.claudeSessionId}
+        initial={conversation}
+        isStarting={status !== "exited" && activity !== "idle"}
+      />
     ),
     terminal: managed && <Terminal session={session} />,
     changes: worktreeId && <Changes worktreeId={worktreeId} />,
@@ -46,7 +50,7 @@ export function SessionView({ session, tab: wanted, onTab, conversation }: Sessi
       <div role="tabpanel" aria-label={LABELS[tab]} class="flex min-h-0 flex-1 flex-col has-[.xterm]:min-h-40">
         {panels[tab]}
       </div>
-      <Dock session={session} />
+      <Dock session={session} showsErrors={tab === "conversation"} />
     </>
   );
 }

@@ -21,7 +21,11 @@ export async function addRepo(path: string): Promise<void> {
 export function AddRepo({ onClose }: { onClose(): void }): VNode {
   const [path, setPath] = useState("~/");
   const { data: listing } = useResource<Directories>(`/directories?${new URLSearchParams({ path })}`);
-  const add = useAction((path: string) => addRepo(path).then(onClose));
+  const [tried, setTried] = useState<string>();
+  const add = useAction((chosen: string) => {
+    setTried(path);
+    return addRepo(chosen).then(onClose);
+  });
 
   return (
     <Modal title="Add repository" onClose={onClose}>
@@ -49,7 +53,7 @@ export function AddRepo({ onClose }: { onClose(): void }): VNode {
               : <Entry key={path} icon={Folder} name={name} onClick={() => setPath(`${path}/`)} />
           )}
         </div>
-        <Notice>{add.error}</Notice>
+        <Notice>{tried === path && add.error}</Notice>
         <Actions>
           <Button type="submit" variant="primary" busy={add.busy}>Add repository</Button>
         </Actions>

@@ -17,6 +17,9 @@ import { submitOnCtrlEnter, submits, useAction } from "../ui/use_action.ts";
 import { useStored } from "../ui/use_stored.ts";
 import { AddRepo } from "./add_repo.tsx";
 
+/** By the names that every supported Claude Code takes. Blank leaves it to the user's settings. */
+const MODES = { "": "Your default", default: "Ask each time", acceptEdits: "Accept edits", plan: "Plan first" };
+
 export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void }): VNode {
   const live = useLive();
   const [lastUsed, setLastUsed] = useStored("task.repo", "");
@@ -24,10 +27,17 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
   const [chosen, setChosen] = useState(repoId);
   const [branch, setBranch] = useState("");
   const [base, setBase] = useState("");
+  const [mode, setMode] = useState("");
   const repo = live.repo(chosen) ?? live.repo(lastUsed) ?? live.repos.value[0];
 
   const start = useAction(async (repoId: string) => {
-    const request: Request = { repoId, prompt, branch: branch.trim(), base: base.trim() || undefined };
+    const request: Request = {
+      repoId,
+      prompt,
+      branch: branch.trim(),
+      base: base.trim() || undefined,
+      permissionMode: mode || undefined,
+    };
     const { sessionId, worktree } = await api.post<Task>("/tasks", request);
     setLastUsed(repoId);
     setPrompt("");
@@ -52,10 +62,15 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
             onInput={({ currentTarget }) => setPrompt(currentTarget.value)}
           />
         </Field>
-        <div class="grid grid-cols-2 gap-3 sm:grid-cols-3 max-sm:*:first:col-span-2">
+        <div class="grid grid-cols-2 gap-3">
           <Field label="Repository">
             <Select value={repo.id} onChange={({ currentTarget }) => setChosen(currentTarget.value)}>
               {live.repos.value.map(({ id, name }) => <option key={id} value={id}>{name}</option>)}
+            </Select>
+          </Field>
+          <Field label="Permissions">
+            <Select value={mode} onChange={({ currentTarget }) => setMode(currentTarget.value)}>
+              {Object.entries(MODES).map(([name, label]) => <option key={name} value={name}>{label}</option>)}
             </Select>
           </Field>
           <BranchField label="Branch" placeholder="From the prompt" value={branch} onInput={setBranch} />

@@ -10,7 +10,7 @@ import { addShortcuts, type TerminalShortcuts } from "./shortcuts.ts";
 import { scrollByTouch } from "./touch.ts";
 
 /** Another viewer's grid is scaled down to this, and panned if it still does not fit. */
-const SMALLEST_FONT_PX = 9;
+const SMALLEST_FONT_PX = { interactive: 9, observer: 6 };
 const SCROLLBAR_PX = 14;
 /** A phone's bars and keyboard resize the page in bursts, and each resize repaints the program. */
 const RESIZE_SETTLE_MS = 100;
@@ -136,7 +136,7 @@ export class TerminalView {
     const { cols, rows } = this.#wanted();
     const fontSize = this.#fontSize;
     const scale = Math.min(cols / terminal.cols, rows / terminal.rows);
-    terminal.options.fontSize = clamp(fontSize * scale, SMALLEST_FONT_PX, fontSize);
+    terminal.options.fontSize = clamp(fontSize * scale, SMALLEST_FONT_PX[this.#options.mode], fontSize);
     this.#revealCursor();
     this.#options.onFitted(this.#isFitted = cols === terminal.cols && rows === terminal.rows);
   }

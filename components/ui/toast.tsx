@@ -24,8 +24,8 @@ export function toast(message: string, action?: Toast["action"]): void {
   current.value = { message, action };
 }
 
-export function toastError(error: unknown): void {
-  current.value = { message: error instanceof Error ? error.message : String(error), isError: true };
+export function toastError(error: unknown, action?: Toast["action"]): void {
+  current.value = { message: error instanceof Error ? error.message : String(error), isError: true, action };
 }
 
 export function Toaster(): VNode {

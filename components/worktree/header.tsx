@@ -1,6 +1,6 @@
 // The top of a worktree's page: where it is, how it stands, and who works in it.
 
-import { ArrowLeft, GitBranch, GitMerge, LoaderCircle, Lock, Trash2 } from "lucide-preact";
+import { ArrowLeft, GitBranch, LoaderCircle, Lock, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { branchName, standingOf, titleOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
@@ -30,7 +30,6 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
           <div class="flex items-center gap-2 lg:min-h-8">
             <GitBranch size={16} class="text-muted max-lg:hidden" />
             <h1 class="truncate font-semibold">{branchName(worktree)}</h1>
-            {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
             {locked !== undefined && <Badge icon={Lock} title={locked}>Locked</Badge>}
             {removal.busy && <Badge icon={LoaderCircle}>Removing…</Badge>}
           </div>

@@ -7,6 +7,7 @@ import type { Changes, Pushed, Updated } from "../../protocol/changes.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { api } from "../live/api.ts";
 import { useLive } from "../live/live.ts";
+import { Badge } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { toast } from "../ui/toast.tsx";
@@ -47,6 +48,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
     <div class="flex flex-col gap-2 border-b px-3 py-2">
       <div class="flex flex-wrap items-center gap-x-2 gap-y-1">
         {children}
+        {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
         <div class="ml-auto flex gap-1.5 empty:hidden @max-xl:w-full @max-xl:*:flex-1 @max-sm:*:px-2 @max-sm:[&_svg:not(.animate-spin)]:hidden">
           {!isDone && (behind > 0 || remote) && (
             <Button
@@ -66,7 +68,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
           )}
           {hasCommits && changedFiles === 0 && changes?.target && (
             <Button
-              variant="primary"
+              variant={worktree.conflicts.some(({ worktreeId }) => !worktreeId) ? "secondary" : "primary"}
               icon={GitMerge}
               onClick={() => setForm("land")}
             >

@@ -15,7 +15,7 @@ import { toast, toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
 
 export async function removeWorktree(worktree: Worktree, force = false): Promise<void> {
-  const { trashId, warning } = await api.delete<Removal>(`/worktrees/${worktree.id}?force=${force}`);
+  const { trashId, warning } = await api.delete<Removal>(`/worktrees/${worktree.id}?endIdle=true&force=${force}`);
   const undo = { label: "Undo", run: () => restore(trashId) };
   toast(`Removed ${branchName(worktree)}${warning ? `. ${warning}` : ""}`, undo);
 }

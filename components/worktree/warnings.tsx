@@ -59,5 +59,9 @@ export function AskToResolve({ worktreeId, onAsked }: { worktreeId: string; onAs
   const ask = useAction(() =>
     api.post<Delivery>(`/worktrees/${worktreeId}/resolve`).then(toastDelivery, toastError).then(onAsked)
   );
-  return <Button icon={Sparkles} class="min-w-max!" busy={ask.busy} onClick={ask.run}>Ask Claude to resolve</Button>;
+  return (
+    <Button variant="primary" icon={Sparkles} class="min-w-max!" busy={ask.busy} onClick={ask.run}>
+      Ask Claude to resolve
+    </Button>
+  );
 }

@@ -95,7 +95,9 @@ export class Emulator {
     let text = "";
     for (let x = 0; x < this.#terminal.cols; x += cell.getWidth() || 1) {
       line.getCell(x, cell);
-      text += (!cell.isDim() && cell.getChars()) || " ";
+      // A program that draws its own cursor puts it, in inverse video, on the first letter of a dim hint.
+      const isHint = cell.isDim() || (cell.isInverse() && line.getCell(x + 1)?.isDim());
+      text += (!isHint && cell.getChars()) || " ";
     }
     return text.trimEnd();
   }

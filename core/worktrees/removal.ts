@@ -12,12 +12,18 @@ import { pin } from "./trash/pin.ts";
 import { pinRef, type TrashRecord } from "./trash/record.ts";
 import { labelOf, type Sighting } from "./worktrees.ts";
 
-export function remove(lifecycle: Lifecycle, id: string, { force = false } = {}): Promise<Removal> {
+export interface RemovalOptions {
+  force?: boolean;
+  /** A Claude of ours that has nothing to do is no obstacle. It is ended, and can be resumed after a restore. */
+  endIdle?: boolean;
+}
+
+export function remove(lifecycle: Lifecycle, id: string, options: RemovalOptions = {}): Promise<Removal> {
   const { worktrees, crew, tasks, trash } = lifecycle;
   const endWork = (): Promise<void> => tasks.stop(id).then(() => crew.endAllIn(id));
   return worktrees.claim(id, "being removed", async () => {
     const first = await worktrees.sight(id);
-    const refusal = obstacle(lifecycle, first, force);
+    const refusal = obstacle(lifecycle, first, options);
     if (refusal) throw refusal;
     let entry = await describe(lifecycle, first, newId(), null);
     await trash.journal(entry);
@@ -48,7 +54,7 @@ export async function cleanUp(lifecycle: Lifecycle, repoId: string): Promise<Cle
   await lifecycle.repos.current(repoId);
   const result: Cleanup = { removed: [], kept: [] };
   for (const { id } of lifecycle.worktrees.list().filter((it) => it.repoId === repoId && it.landed && !it.main)) {
-    await remove(lifecycle, id).then(
+    await remove(lifecycle, id, { endIdle: true }).then(
       (removal) => result.removed.push(removal),
       (error: unknown) => result.kept.push({ worktreeId: id, reason: messageOf(error) }),
     );
@@ -63,7 +69,11 @@ export async function unlock({ worktrees, repos }: Lifecycle, id: string): Promi
   await tracker.refresh();
 }
 
-function obstacle({ worktrees, crew }: Lifecycle, { worktree, reading }: Sighting, force: boolean): Refusal | null {
+function obstacle(
+  { worktrees, crew }: Lifecycle,
+  { worktree, reading }: Sighting,
+  { force, endIdle }: RemovalOptions,
+): Refusal | null {
   const refusal = (reason: string, code: string): Refusal =>
     new Refusal("conflict", `Cannot remove ${labelOf(worktree)}: ${reason}`, code);
   const { id, path, main, locked, ahead, landed, operation, setup, problem } = worktree;
@@ -73,7 +83,10 @@ function obstacle({ worktrees, crew }: Lifecycle, { worktree, reading }: Sightin
   if (inner) return refusal(`the worktree "${inner.path}" lies inside it. Remove that one first`, "nested");
 
   const uncommitted = reading ? [...reading.status.changed, ...reading.status.nested] : [];
-  const sessions = crew.liveIn(id).map(({ title, command }) => `"${title ?? command}"`);
+  const sessions = crew.liveIn(id)
+    .filter(({ managed, activity, queue }) => !(endIdle && managed && activity === "idle" && queue.length === 0)).map((
+      { title, command },
+    ) => `"${title ?? command}"`);
   const reasons = [
     !reading && (problem ? `a state that cannot be read (${problem})` : "no commit yet"),
     uncommitted.length > 0 && `uncommitted changes (${someOf(uncommitted)})`,

@@ -53,7 +53,7 @@ browserTest("a conversation that is open in another terminal can be forked, or t
 
   async function choose(way: string) {
     const page = await browser.visit(`/history/${other.claudeSessionId}`);
-    await page.getByRole("button", { name: "Resume" }).tap();
+    await page.getByRole("button", { name: "Take over" }).tap();
     await page.getByRole("dialog").getByRole("button", { name: way }).tap();
     await page.waitForURL(/\/sessions\//);
     return await daemon.untilSession(page.url().split("/").at(-1)!, ({ activity }) => activity === "idle");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import type { Task } from "../../protocol/worktrees.ts";
 import { browserTest, PHONE } from "../support/browser.ts";
 import { shimOf, untilGone } from "../support/shims.ts";
 import { openWorkshop } from "../support/workshop.ts";
@@ -49,4 +50,29 @@ browserTest("History resumes an ended conversation, and the page follows /resume
   await page.getByRole("button", { name: "Send", exact: true }).tap();
   await conversation.getByText("You said: About apples").waitFor();
   assert.equal(await conversation.getByText("About pears").count(), 0);
+});
+
+browserTest("Clean up ends an idle Claude, whose page then offers to restore the worktree and resume", async () => {
+  await using workshop = await openWorkshop(PHONE);
+  const { browser, daemon, repo } = workshop;
+  const { id: repoId } = await daemon.api.post<{ id: string }>("/repos", { path: repo.path });
+  const { sessionId, worktree } = await daemon.api.post<Task>("/tasks", { repoId, branch: "done", prompt: "Hello" });
+  const { claudeSessionId } = await daemon.untilSession(
+    sessionId,
+    ({ outcome, activity }) => outcome && activity === "idle",
+  );
+  repo.at(worktree.path).commit("Work", { "work.txt": "done" });
+  await daemon.api.post(`/worktrees/${worktree.id}/land`, { method: "squash" });
+  await daemon.untilWorktree(worktree.id, ({ landed }) => landed);
+  await assert.rejects(daemon.api.delete(`/worktrees/${worktree.id}`), /a live session/);
+
+  const page = await browser.visit("/");
+  await page.getByRole("button", { name: "Clean up" }).tap();
+  await page.getByText("Removed 1 worktree").waitFor();
+  await browser.visit(`/sessions/${sessionId}`);
+  await page.getByText("You ended it.").waitFor();
+  await page.getByRole("button", { name: "Resume" }).tap();
+  await page.getByRole("button", { name: "Restore and resume" }).tap();
+  const resumed = await daemon.untilSession(null, ({ status }) => status === "running");
+  assert.deepEqual([resumed.cwd, resumed.claudeSessionId], [worktree.path, claudeSessionId]);
 });

@@ -48,6 +48,8 @@ browserTest("from New task through Claude's edit, a comment, commit, land and re
   assert.equal(forest.main.git("log", "-1", "--format=%s"), "Sum the cart");
   assert.match(forest.main.read("cart.js"), /sum\(items\)/);
 
+  // An idle Claude is ended without a word, but a shell may be running anything.
+  await forest.api.post("/sessions", { command: "bash", worktreeId: tree.id });
   await press("Remove worktree");
   await page.getByText("it has a live session").waitFor();
   await press("Remove anyway");

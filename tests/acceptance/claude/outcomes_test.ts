@@ -19,10 +19,14 @@ for (const path of PATHS) {
     assert.deepEqual([serving.activity, serving.outcome!.kind], ["idle", "finished"]);
   });
 
-  Deno.test(`by ${path}: a turn that ran into a limit says so`, async () => {
+  Deno.test(`by ${path}: a turn that ran into a limit says so, and the next prompt is sent`, async () => {
     await using rig = await Rig.start({ path, settings: { env: { CLAUDE_CODE_MAX_RETRIES: "0" } } });
     const claude = await rig.claude({ prompt: "Try @429" });
     assert.equal((await claude.finished("429")).outcome!.kind, "limit");
+
+    // The input box now holds a hint to try again, which is no draft.
+    await claude.prompt("Once more");
+    await claude.finished("Once more");
   });
 }
 

@@ -3,13 +3,15 @@ import { remove } from "../../../../../core/worktrees/removal.ts";
 import { define, type Handlers } from "../../../../../host/define.ts";
 import { readQuery } from "../../../../(_http)/body.ts";
 
+const Flag = v.pipe(v.optional(v.picklist(["true", "false"]), "false"), v.transform((text) => text === "true"));
+
 export const handler: Handlers = define.handlers({
   async GET({ params, state: { daemon } }) {
     await daemon.worktrees.catchUp();
     return Response.json(daemon.worktrees.get(params.id));
   },
   async DELETE({ url, params, state }) {
-    const { force } = readQuery(url, v.object({ force: v.optional(v.picklist(["true", "false"])) }));
-    return Response.json(await remove(state.daemon.lifecycle, params.id, { force: force === "true" }));
+    const options = readQuery(url, v.object({ force: Flag, endIdle: Flag }));
+    return Response.json(await remove(state.daemon.lifecycle, params.id, options));
   },
 });
