@@ -143,6 +143,8 @@ export class Agent extends DisposableStack {
     // Holding a subagent's request hides its dialog from whoever is at the terminal.
     const isWatched = !terminal || terminal.interactiveViewers > 0;
     this.#dialogs.held.release(({ call }) => this.#hasExited || (isWatched && call.subagent !== undefined));
+    const isOver = entry?.status === "waiting" && current?.activity === "busy";
+    if (isOver) this.#dialogs.held.release((request) => request.stretch === stretch);
     this.#dialogs.update(stretch, (current?.activity ?? entry?.status) === "waiting", current);
 
     const dialog = this.#dialogs.current;

@@ -14,6 +14,9 @@ import { activityOf, lookOf, stretchOf } from "./state.ts";
 /** A call that is not in the transcript this long after its dialog was drawn is not going to be. */
 const TRANSCRIPT_LAG_MS = 5000;
 
+/** Claude draws a dialog at once, or 600 ms after the last key. */
+const DRAWING_MS = 2000;
+
 export interface Sight {
   stretch: string;
   activity: Activity;
@@ -45,7 +48,9 @@ export class Lookout {
     // In this order, a dialog is never taken for one of an earlier stretch.
     const entry = this.#sources.entry();
     const stretch = stretchOf(entry);
-    const activity = activityOf({ status: entry?.status, report: screen?.report, look: screen && lookOf(screen) });
+    const { status, statusUpdatedAt = Infinity } = entry ?? {};
+    const overdue = status === "waiting" && Date.now() - statusUpdatedAt > DRAWING_MS && screen && !parseDialog(screen);
+    const activity = activityOf({ status, report: screen?.report, look: screen && lookOf(screen), overdue });
     if (activity !== "waiting") return { stretch, activity, screen };
     if (!screen) return { stretch, activity, reading: readElsewhere(await this.#pending(entry)) };
 

@@ -14,16 +14,19 @@ export interface Observations {
   report?: string | null;
   /** Undefined for a session in another terminal. */
   look?: Look;
+  /** The registry has said `waiting` for longer than a dialog takes to be drawn, and none is on screen. */
+  overdue?: boolean;
 }
 
-export function activityOf({ status, report, look }: Observations): Activity {
-  if (status === "waiting") return "waiting";
+export function activityOf({ status, report, look, overdue }: Observations): Activity {
+  const reported = report?.match(/(?:^|:)state=(\w+)/)?.[1];
+  // When a hook answers at once, the registry can be left saying `waiting` while the tool runs.
+  if (status === "waiting") return overdue && look === "working" && reported !== "blocked" ? "busy" : "waiting";
   // `shell`: the turn is over, and only a background command still runs.
   if (status === "idle" || status === "shell") return "idle";
   // Some versions stay busy while an MCP server's form is open.
   if (status !== undefined) return look === "form" ? "waiting" : "busy";
 
-  const reported = report?.match(/(?:^|:)state=(\w+)/)?.[1];
   if (look === undefined) return "idle";
   if (look === "blank") return "busy";
   if (look !== "ready" && look !== "working") return "waiting";

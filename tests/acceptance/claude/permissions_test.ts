@@ -170,10 +170,18 @@ Deno.test("a request that the user's own hook answers leaves the queue while its
   const claude = await rig.claude({ prompt: "Build @bash:touch built.txt && cat slow" });
 
   const dialog = await claude.dialog();
+  // Now and then Claude leaves its registry saying "waiting" at this point. The test makes that certain.
+  const registry = join(rig.sandbox.claudeDir, "sessions", `${(await claude.get()).pid}.json`);
+  const waiting = await Deno.readFile(registry);
+  Deno.kill(rig.daemon.pid, "SIGSTOP");
   await Deno.writeTextFile(join(rig.project, "gate"), "");
+  const slow = await Deno.open(join(rig.project, "slow"), { write: true });
+  await Deno.writeFile(registry, waiting);
+  Deno.kill(rig.daemon.pid, "SIGCONT");
+
   await claude.until(({ activity, dialog }) => activity === "busy" && !dialog);
   await assert.rejects(claude.choose(dialog, "deny"), STALE);
-  await Deno.writeTextFile(join(rig.project, "slow"), "");
+  slow.close();
   await claude.finished();
   assert(rig.has("built.txt"));
 });

@@ -11,6 +11,13 @@ const TABLE: [string, Observations, string][] = [
   ["a turn, read in the transcript view", { status: "busy", look: "other" }, "busy"],
   ["a form that the registry misses", { status: "busy", look: "form" }, "waiting"],
   ["a dialog not yet drawn", { status: "waiting", look: "ready" }, "waiting"],
+  ["a registry left behind by a hook's answer", { status: "waiting", look: "working", overdue: true }, "busy"],
+  [
+    "a dialog held back by typing",
+    { status: "waiting", look: "working", overdue: true, report: "state=blocked" },
+    "waiting",
+  ],
+  ["a wait that nothing recognises", { status: "waiting", look: "other", overdue: true }, "waiting"],
   ["a wait in another terminal", { status: "waiting" }, "waiting"],
   ["a finished turn", { status: "idle", look: "ready" }, "idle"],
   ["a finished turn with a background shell", { status: "shell", look: "ready", report: "state=working" }, "idle"],
