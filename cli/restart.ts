@@ -5,7 +5,7 @@ import { C, cString, cStrings } from "../core/shim/libc.ts";
 
 /** The pid stays the same, so signals and supervisors still reach the program. */
 export function restart(): never {
-  const { execv } = Deno.dlopen(C.library, { execv: { parameters: ["buffer", "buffer"], result: "i32" } }).symbols;
+  const { execv } = Deno.dlopen(C.libcPath, { execv: { parameters: ["buffer", "buffer"], result: "i32" } }).symbols;
   const argv = selfCommand(Deno.args);
   execv(cString(argv[0]), cStrings(argv));
   throw new Error(`Cannot run "${argv[0]}" again`);

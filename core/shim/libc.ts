@@ -3,7 +3,7 @@
 export const IS_MACOS = Deno.build.os === "darwin";
 
 const LINUX = {
-  library: "libc.so.6",
+  libcPath: "libc.so.6",
   errno: "__errno_location",
   O_NOCTTY: 0x100,
   O_NONBLOCK: 0x800,
@@ -18,7 +18,7 @@ const LINUX = {
 };
 
 const MACOS: typeof LINUX = {
-  library: "libSystem.B.dylib",
+  libcPath: "libSystem.B.dylib",
   errno: "__error",
   O_NOCTTY: 0x20000,
   O_NONBLOCK: 0x4,
@@ -49,7 +49,7 @@ function int<const P extends Deno.NativeType[]>(...parameters: P): { parameters:
   return { parameters, result: "i32" };
 }
 
-export const libc = Deno.dlopen(C.library, {
+export const libc = Deno.dlopen(C.libcPath, {
   errno: { name: C.errno, parameters: [], result: "pointer" },
   strerror: { parameters: ["i32"], result: "pointer" },
   open: int("buffer", "i32"),

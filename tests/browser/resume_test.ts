@@ -9,7 +9,7 @@ browserTest("after a reboot nothing resumes until Resume all, which brings back 
   const { browser, claude, daemon, sandbox } = workshop;
   const talker = await daemon.untilSession((await claude({ prompt: "Hello" })).id, ({ outcome }) => outcome);
   const shell = await daemon.startSession({ command: "bash" });
-  await daemon.api.get(`/history/${talker.claudeSessionId}/entries`);
+  await daemon.untilRecorded(talker.claudeSessionId, "You said: Hello");
 
   await daemon.stop("SIGKILL");
   for (const session of [talker, shell]) {

@@ -120,6 +120,13 @@ export class TestDaemon implements AsyncDisposable {
     return this.#untilItem("/worktrees", id, check);
   }
 
+  /** Claude writes its transcript a moment late, so a test that kills it and then resumes waits for this first. */
+  untilRecorded(claudeSessionId: string | null, text: string): Promise<unknown> {
+    const changes = { on: (look: () => void) => this.client.watch(`conversation:${claudeSessionId}`, look) };
+    const page = () => this.api.get(`/history/${claudeSessionId}/entries`);
+    return until(`"${text}" in the transcript`, changes, async () => JSON.stringify(await page()).includes(text));
+  }
+
   #untilItem<T extends { id: string }>(path: string, id: string | null, check: (item: T) => unknown): Promise<T> {
     let seen: T[] = [];
     return until(() => `${check} among ${JSON.stringify(seen, null, 2)}\n${this.stderr}`, this.changed, async () => {

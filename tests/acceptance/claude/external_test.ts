@@ -35,6 +35,7 @@ Deno.test("it is found, answered through the installed hook, and resumed where i
   await assert.rejects(byHand.prompt("Hello"), { status: 409 });
 
   await terminal.shows(/Go down[^]*Done\./);
+  await rig.daemon.untilRecorded(claudeSessionId, "pwd");
   Deno.kill(pid!, "SIGKILL");
   const isGone = async () => (await rig.daemon.sessions()).every(({ managed }) => managed);
   await until("the killed session to leave the list", rig.daemon.changed, isGone);

@@ -47,6 +47,7 @@ Deno.test("a session cut short keeps its conversation and its queue, and gives w
   const claude = await rig.claude({ prompt: "Build @bash" });
   const { pid, claudeSessionId } = await claude.until(({ title, dialog }) => title === TITLE && dialog);
   await claude.prompt("Still to do");
+  await rig.daemon.untilRecorded(claudeSessionId, "touch built.txt");
 
   await rig.daemon.stop("SIGKILL");
   const shim = inspectProcesses([pid!]).get(pid!)!.parent;
@@ -71,6 +72,7 @@ Deno.test("a queue outlives a crash and a take-over, and a take-over that cannot
   const resume = claudeSessionId!;
   await crashing.prompt("Once more @bash:touch again.txt");
   await crashing.prompt("Still to do");
+  await rig.daemon.untilRecorded(claudeSessionId, "touch built.txt");
   Deno.kill(pid!, "SIGKILL");
   await crashing.until(({ status }) => status === "exited");
 

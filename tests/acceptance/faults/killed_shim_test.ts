@@ -12,6 +12,7 @@ Deno.test("a killed shim cuts one Claude short, the dashboard offers Resume, and
   );
   const [lost, open] = await Promise.all([victim.dialog(), bystander.dialog()]);
   const before = await victim.get();
+  await rig.daemon.untilRecorded(before.claudeSessionId, "touch victim.txt");
 
   Deno.kill(shimOf(before), "SIGKILL");
   const after = await victim.until(({ cutShort }) => cutShort);
