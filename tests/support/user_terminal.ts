@@ -10,6 +10,7 @@ import { TestScreen } from "./terminal.ts";
 export class UserTerminal extends TestScreen implements AsyncDisposable {
   readonly #pty: Pty;
   readonly #exited = Promise.withResolvers<unknown>();
+  readonly #prompted = Promise.withResolvers<void>();
   #answers = true;
 
   constructor(sandbox: Sandbox, { cwd = sandbox.home, cols = 100, rows = 30 } = {}) {
@@ -20,7 +21,7 @@ export class UserTerminal extends TestScreen implements AsyncDisposable {
     const env = { ...sandbox.env, TERM: "xterm-256color", PS1: "desk> ", PATH: `${bin}:${sandbox.env.PATH}` };
     // With no line editing, the shell itself sets no mode and repairs none.
     this.#pty = new Pty({ file: "/bin/bash", argv: ["bash", "--norc", "--noediting"], cwd, env, cols, rows }, {
-      output: (chunk) => this.xterm.write(chunk.slice()),
+      output: (chunk) => this.xterm.write(chunk.slice(), this.#prompted.resolve),
       exit: this.#exited.resolve,
     });
     this.xterm.onData((answer) => this.#answers && this.type(answer));
@@ -32,8 +33,9 @@ export class UserTerminal extends TestScreen implements AsyncDisposable {
     return Array.from({ length: normal.length }, (_, y) => normal.getLine(y)!.translateToString(true)).join("\n");
   }
 
+  /** Keys wait for the first prompt, which would otherwise land in the middle of the output. */
   type(keys: string): void {
-    this.#pty.write(Buffer.from(keys));
+    this.#prompted.promise.then(() => this.#pty.write(Buffer.from(keys)));
   }
 
   /** Once it has ended, the shell prints `status` and its exit status. */
