@@ -39,10 +39,9 @@ export function scrollByTouch(room: HTMLElement, terminal: Terminal, signal: Abo
       signal,
     });
 
-  on("pointerdown", (event) => {
-    cancelAnimationFrame(frame);
-    [last, pxPerFrame] = [event, 0];
-  });
+  // A touch anywhere ends a fling, which would otherwise carry the screen away from what the key bar has just typed.
+  addEventListener("pointerdown", () => cancelAnimationFrame(frame), { capture: true, signal });
+  on("pointerdown", (event) => [last, pxPerFrame] = [event, 0]);
   on("pointermove", (event) => {
     if (!last) return;
     const px = last.clientY - event.clientY;

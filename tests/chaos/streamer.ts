@@ -20,10 +20,14 @@ export async function streamer(stage: Stage, dice: Dice): Promise<Actor> {
   keyboard.attachment.detach();
 
   // Not node:fs, whose write to a full pipe blocks this process, and with it the viewers that would make room.
-  const feed = rig.use(await Deno.open(join(sandbox.home, "feed"), { write: true })).writable.getWriter();
+  const feed = rig.use(await Deno.open(join(sandbox.home, "feed"), { write: true }));
+  // Nor `feed.writable`, which holds small writes back.
+  async function pour(bytes: Uint8Array) {
+    for (let at = 0; at < bytes.length;) at += await feed.write(bytes.subarray(at));
+  }
   const direct = new TestScreen();
   await direct.write("ready");
-  const print = (text: string) => Promise.all([feed.write(new TextEncoder().encode(text)), direct.write(text)]);
+  const print = (text: string) => Promise.all([pour(new TextEncoder().encode(text)), direct.write(text)]);
   const steady = rig.use(new Viewer(stage, session.id, "interactive"));
   const sleepy = rig.use(new Viewer(stage, session.id, "interactive"));
   let rounds = 0;

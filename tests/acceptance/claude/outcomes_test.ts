@@ -55,9 +55,11 @@ Deno.test("a session that has been given a prompt is not idle until it has answe
     const session = message.type === "session" ? message.session : undefined;
     if (session?.activity === "idle" && session.queue.length === 0) idleAfter.push(session.outcome?.message);
   });
-  const claude = await rig.claude({ prompt: "First" });
+  const claude = await rig.claude({ prompt: "First @hold" });
   await claude.prompt("Second");
   await claude.prompt("Third");
+  await rig.model.request("First");
+  rig.model.release();
   await until("the last turn to end", rig.daemon.changed, () => idleAfter.length > 0);
   assert.equal(idleAfter[0], "You said: Third");
 });
