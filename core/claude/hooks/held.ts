@@ -13,6 +13,9 @@ const CONFIRMATION_MS = 3000;
 /** The registry trails the hook, so a request this young may have met the end of the wait before its own. */
 const REGISTRY_LAG_MS = 250;
 
+/** These ask one after another, so a later request on screen means that an earlier one is over. */
+const ASK_IN_TURN = ["Bash", "Edit", "Write"];
+
 export interface HeldRequest {
   id: string;
   openedAt: number;
@@ -95,7 +98,13 @@ export class HeldRequests {
   followScreen(isShown: (call: ToolCall) => boolean): void {
     const shown = this.#replies.keys().filter(({ call }) => isShown(call)).toArray();
     if (shown.length !== 1) return;
+    const all = [...this.#replies.keys()];
+    const earlier = all.slice(0, all.findIndex((request) => shown.includes(request)));
     this.release((request) => request.seen === true && !shown.includes(request));
+    // The user's own hook can answer one before it is ever drawn.
+    this.release((request) =>
+      earlier.includes(request) && ASK_IN_TURN.includes(request.call.name) && !request.call.subagent
+    );
     for (const request of shown) request.seen = true;
   }
 }

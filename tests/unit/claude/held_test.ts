@@ -44,3 +44,16 @@ Deno.test("of parallel requests, each leaves when it runs, is replaced on screen
   hangUp.abort();
   assert.deepEqual([first(), await Promise.all(replies)], [undefined, [{}, {}, {}]]);
 });
+
+Deno.test("a command that was never drawn is over once the next one is on screen", async () => {
+  const held = new HeldRequests(() => {});
+  const [first, second] = ["first", "second"].map((command) => {
+    const event = { hook_event_name: "PermissionRequest", session_id: "s", tool_name: "Bash", tool_input: { command } };
+    return held.hold(event, new AbortController().signal);
+  });
+  held.followStatus("waiting@1", true);
+  held.followScreen(({ input }) => input.command === "second");
+  assert.equal(held.first?.call.input.command, "second");
+  held.release();
+  assert.deepEqual(await Promise.all([first, second]), [{}, {}]);
+});
