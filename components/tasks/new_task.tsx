@@ -73,7 +73,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
               {Object.entries(MODES).map(([name, label]) => <option key={name} value={name}>{label}</option>)}
             </Select>
           </Field>
-          <BranchField label="Branch" placeholder="From the prompt" value={branch} onInput={setBranch} />
+          <BranchField label="Branch" placeholder="Automatic" value={branch} onInput={setBranch} />
           <BranchField label="Base" placeholder={repo.defaultBranch} value={base} onInput={setBase} />
         </div>
         <BranchList repo={repo} />
