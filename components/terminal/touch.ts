@@ -10,6 +10,7 @@ const FRAME_MS = 16;
 
 /** `room` is the box around the terminal, which scrolls when the grid is larger. */
 export function scrollByTouch(room: HTMLElement, terminal: Terminal, signal: AbortSignal): void {
+  let first: PointerEvent | undefined;
   let last: PointerEvent | undefined;
   let pxPerFrame = 0;
   let frame = 0;
@@ -41,7 +42,7 @@ export function scrollByTouch(room: HTMLElement, terminal: Terminal, signal: Abo
 
   // A touch anywhere ends a fling, which would otherwise carry the screen away from what the key bar has just typed.
   addEventListener("pointerdown", () => cancelAnimationFrame(frame), { capture: true, signal });
-  on("pointerdown", (event) => [last, pxPerFrame] = [event, 0]);
+  on("pointerdown", (event) => [first, last, pxPerFrame] = [event, event, 0]);
   on("pointermove", (event) => {
     if (!last) return;
     const px = last.clientY - event.clientY;
@@ -52,6 +53,11 @@ export function scrollByTouch(room: HTMLElement, terminal: Terminal, signal: Abo
     if (last && event.timeStamp - last.timeStamp < RESTED_MS) glide(event);
     last = undefined;
   });
+  // Chrome would run a fling of its own, which moves nothing here, and swallow the next tap as the one that stops it.
+  room.addEventListener("touchmove", (event) => {
+    if (!first || !last || event.touches.length > 1 || !event.cancelable) return;
+    if (Math.abs(last.clientY - first.clientY) > Math.abs(last.clientX - first.clientX)) event.preventDefault();
+  }, { passive: false, signal });
 }
 
 /** A program that tracks the mouse, or has a screen of its own, scrolls itself: xterm.js tells it of a wheel. */
