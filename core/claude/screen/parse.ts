@@ -47,7 +47,7 @@ export function parseDialog(grid: Grid): ScreenDialog | undefined {
   // A plan has a second rule, between itself and its question.
   const rule = isPlan ? ruleBefore(ruleBefore(above.length)) : ruleBefore(above.length);
   const body = above.slice(rule + 1).filter((line) => !isRule(line, cols));
-  const text = dedent(body.filter((line) => !isFence(line, cols)));
+  const text = dedent(body.filter((line) => !isFence(line, cols)).map(withoutBar));
   const common = { text, detail: text, cut: rule === -1, rows: menu.rows, footer: menu.footer, behindDraft: !!box };
 
   const isRequest = isPlan || isPermissionMenu(menu, text);
@@ -63,7 +63,7 @@ export function parseDialog(grid: Grid): ScreenDialog | undefined {
   const [heading = [], ...paragraphs] = paragraphsOf(body);
   const question = paragraphs.map((lines) => unwrap(lines, cols)).findLast((text) => text.endsWith("?")) ?? "";
   const title = firstSentence(heading, cols);
-  return { ...common, kind: "choice", title: unwrap(title, cols), question, detail: dedent(after(title, body)) };
+  return { ...common, kind: "choice", title: unwrap(title, cols), question, detail: reflow(after(title, body), cols) };
 }
 
 /** Any wait that `parseDialog` cannot read. Its `text` is what lies below the last rule, where nothing blinks. */
@@ -143,6 +143,16 @@ function firstSentence(paragraph: string[], cols: number): string[] {
     `${line.trimEnd()} ${paragraph[at + 1]?.trim().split(" ")[0] ?? ""}`.length <= cols - 2 * indentOf(line)
   );
   return last === -1 ? paragraph : paragraph.slice(0, last + 1);
+}
+
+/** Prose as it was written, for a card that is not as wide as the terminal. */
+function reflow(lines: string[], cols: number): string {
+  const sentences = (paragraph: string[]): string[] => {
+    const first = firstSentence(paragraph, cols);
+    return first.length === 0 ? [] : [unwrap(first, cols), ...sentences(paragraph.slice(first.length))];
+  };
+  const unbarred = lines.map((line) => withoutBar(line).padStart(line.length));
+  return paragraphsOf(unbarred).map((paragraph) => sentences(paragraph).join("\n")).join("\n\n");
 }
 
 function after(heading: string[], body: string[]): string[] {

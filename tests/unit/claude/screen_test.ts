@@ -72,6 +72,19 @@ Deno.test("a dialog keeps its face as the cursor moves or a reason is typed, and
   assert.notEqual(face("two-calls-first"), face("two-calls-second"));
 });
 
+Deno.test("a menu's text loses the terminal's wrapping and bars, so it is the same dialog at any width", () => {
+  const path = `/home/dev/${"clients/".repeat(9)}shop`;
+  const [narrow, wide] = [45, 120].map((cols) => {
+    const barred = path.match(new RegExp(`.{1,${cols - 4}}`, "g"))!.map((part) => ` │ ${part}`);
+    const menu = [" ❯ No, exit", "   Yes, I trust this repository", "", " enter to confirm · esc to cancel"];
+    return readScreen(parseDialog(gridOf(["─".repeat(cols), " Trust this?", "", ...barred, "", ...menu], cols))!);
+  });
+  assert.equal(narrow.content.detail, path);
+  assert.deepEqual([narrow.content, narrow.face], [wide.content, wide.face]);
+  const warning = parseDialog(captured("bypass-warning-45x30.txt"))!.detail;
+  assert.match(warning, /^In Bypass Permissions mode, Claude Code will not ask for your approval before running/);
+});
+
 Deno.test("a question is still one in plan mode, with its field filled in and its rule scrolled away", () => {
   const { lines, cols } = captured("ask-free-text-45x30.txt");
   const tabs = lines.findIndex((line) => line.includes("Ask ·"));
