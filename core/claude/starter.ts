@@ -104,8 +104,9 @@ export class Starter {
   async #launch({ cwd, title, cols, rows, prompt = "", queue = [], ...rest }: Plan): Promise<Session> {
     const { claudeSessionId, resume } = rest;
     const id = newId();
-    const isArgument = fitsInArgument(prompt);
-    const prompts = isArgument ? queue : [storedPrompt(prompt), ...queue];
+    // A resumed conversation has no opening to keep its prompt in, should Claude exit at a start-up dialog.
+    const isArgument = fitsInArgument(prompt) && resume !== claudeSessionId;
+    const prompts = isArgument || !prompt ? queue : [storedPrompt(prompt), ...queue];
     const opening: Opening = { ...rest, prompt: isArgument ? prompt : undefined };
     try {
       await new Slot<Identity>(this.#context, "identities", id).set({ claudeSessionId, title });

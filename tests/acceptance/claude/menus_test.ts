@@ -43,6 +43,23 @@ Deno.test("refusing to trust a folder ends the session, and Resume starts it ove
   assert.deepEqual(rig.model.requests.map(({ prompt }) => prompt), ["Hello", "And then this"]);
 });
 
+Deno.test("a prompt that came with a resume outlives an exit at a start-up dialog", async () => {
+  await using rig = await Rig.start();
+  const first = await rig.claude({ prompt: "@say:Begun" });
+  const { claudeSessionId } = await first.finished("Begun");
+  await rig.daemon.untilRecorded(claudeSessionId, "Begun");
+  await rig.daemon.api.delete(`/sessions/${first.id}`);
+  const config = join(rig.sandbox.home, ".claude.json");
+  await Deno.writeTextFile(config, JSON.stringify({ ...JSON.parse(await Deno.readTextFile(config)), projects: {} }));
+
+  const refused = await rig.claude({ resume: claudeSessionId!, prompt: "@say:Kept" });
+  await refused.choose(await refused.dialog(), "deny");
+  await refused.until(({ status }) => status === "exited");
+  const again = await rig.claude({ resume: claudeSessionId! });
+  await again.choose(await again.dialog(), /^Yes, I trust/);
+  await again.finished("Kept");
+});
+
 Deno.test("a menu opened by a slash command is answered, or closed by Stop", async () => {
   await using rig = await Rig.start();
   const claude = await rig.claude();

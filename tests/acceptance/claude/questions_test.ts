@@ -73,6 +73,8 @@ for (const path of PATHS) {
     await arrival("Feedback");
     await claude.prompt("Ask me @ask");
     const question = await claude.dialog();
+    // On a busy machine the screen is read before the hook arrives.
+    if (path === "hook") await claude.until(({ dialog }) => dialog?.options.some(({ id }) => id === "deny"));
     const reply = (text: string) => claude.answer(question, { answers: { [database.question]: [text] } });
     if (path === "screen") await assert.rejects(reply(words("Answer")), { status: 400, message: /270 characters/ });
     const fitting = words("Answer").slice(0, path === "screen" ? 270 : undefined).trim();
