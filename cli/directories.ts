@@ -1,11 +1,12 @@
 // Where Arboretum's and Claude Code's files are.
 
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
+import { resolveUserPath } from "../core/paths.ts";
 
 /** Resolves a path as it was typed. A shell leaves the `~` of `--flag=~/x` alone. */
-export function absolutePath(path: string, from?: string): string {
-  return resolve(from ?? "", path.replace(/^~(?=\/|$)/, homedir));
+export function absolutePath(path: string, from = "."): string {
+  return resolveUserPath(path, homedir(), from);
 }
 
 export function configHome(): string {

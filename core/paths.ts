@@ -3,9 +3,9 @@
 import { lstatSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 
-/** Expands a leading `~`, and reads a relative path from the home directory. */
-export function resolveUserPath(path: string, home: string): string {
-  return resolve(home, path.replace(/^~(?=\/|$)/, "."));
+/** Expands a leading `~`, and reads a relative path from the directory `from`. */
+export function resolveUserPath(path: string, home: string, from: string = home): string {
+  return resolve(from, path.replace(/^~(?=\/|$)/, () => home));
 }
 
 export function isWithin(path: string, directory: string): boolean {

@@ -17,7 +17,9 @@ const list = <T>(item: v.GenericSchema<T>, max: number) => v.pipe(v.array(item),
 const name = v.pipe(v.string(), v.nonEmpty(), v.maxLength(MAX_NAME_CHARS));
 const text = v.pipe(v.string(), v.maxBytes(MAX_PROMPT_BYTES));
 const channel = integer(0, 2 ** 32 - 1);
-const size = { cols: integer(MIN_COLS, MAX_COLS), rows: integer(MIN_ROWS, MAX_ROWS) };
+export const Cols: v.GenericSchema<number> = integer(MIN_COLS, MAX_COLS);
+export const Rows: v.GenericSchema<number> = integer(MIN_ROWS, MAX_ROWS);
+const size = { cols: Cols, rows: Rows };
 // A topic that nothing publishes is harmless: it never changes.
 const topic = name as v.GenericSchema<string> as v.GenericSchema<Topic>;
 

@@ -3,7 +3,6 @@
 import { Buffer } from "node:buffer";
 import { access, constants, stat } from "node:fs/promises";
 import { delimiter, resolve } from "node:path";
-import { MAX_COLS, MAX_ROWS, MIN_COLS, MIN_ROWS } from "../../protocol/limits.ts";
 import type { Command } from "../../protocol/sessions.ts";
 import type { DaemonOptions } from "../context.ts";
 import { Refusal } from "../refusal.ts";
@@ -30,9 +29,6 @@ export async function planLaunch(spec: SessionSpec, options: DaemonOptions): Pro
   const env: Record<string, string> = { ...options.env, PWD: cwd, ...spec.env };
   const refusal = (reason: string): Refusal => new Refusal("invalid", `Cannot start ${command}: ${reason}`);
 
-  if (cols < MIN_COLS || cols > MAX_COLS || rows < MIN_ROWS || rows > MAX_ROWS) {
-    throw refusal(`a terminal has ${MIN_COLS} to ${MAX_COLS} columns and ${MIN_ROWS} to ${MAX_ROWS} rows`);
-  }
   if (argv.some((argument) => argument.includes("\0"))) throw refusal("an argument holds a NUL character");
   const directory = await stat(cwd).catch(() => undefined);
   if (!directory) throw refusal(`the directory "${cwd}" does not exist`);

@@ -3,7 +3,7 @@
 import { HIGH_WATERMARK, LAGGING_BYTES, LOW_WATERMARK, STALL_MS, WINDOW_BYTES } from "../../protocol/flow.ts";
 
 /** A snapshot stops the shim for tens of milliseconds, which a viewer that keeps falling behind must not do often. */
-export const RESYNC_INTERVAL_MS = 500;
+const RESYNC_INTERVAL_MS = 500;
 
 export interface Progress {
   /** The offset in the program's output of the next byte to send. Null while the viewer needs a snapshot instead. */

@@ -1,6 +1,6 @@
 // Making a worktree, on a new branch or an existing one.
 
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { checkBranchName, clashingBranch, type Ref, type Refs, resolveCommit } from "../git/refs.ts";
 import { adminDirOf, listCheckouts } from "../git/worktree.ts";
 import { isTaken, isWithin, resolveUserPath } from "../paths.ts";
@@ -105,10 +105,8 @@ async function makeRoomFor({ git, survey, record }: Tracker, branch: string, isN
 }
 
 async function freePath({ git, record }: Tracker, home: string, branch: string): Promise<string> {
-  const chosen = record.settings.worktreeDirectory;
-  const wanted = chosen.startsWith("~")
-    ? resolveUserPath(chosen, home)
-    : resolve(record.path, chosen || defaultWorktreeDirectory(record));
+  const chosen = record.settings.worktreeDirectory || defaultWorktreeDirectory(record);
+  const wanted = resolveUserPath(chosen, home, record.path);
   const made = await Deno.mkdir(wanted, { recursive: true }).then(() => Deno.realPath(wanted)).catch(
     (error: unknown) => {
       const advice = "Choose another folder in the repository's settings";

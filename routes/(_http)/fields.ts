@@ -1,7 +1,6 @@
 // The schemas of fields that several routes take.
 
 import * as v from "valibot";
-import { MAX_COLS, MAX_ROWS, MIN_COLS, MIN_ROWS } from "../../protocol/limits.ts";
 
 const withoutNul = v.excludes<string, "\0", string>("\0", "it holds a NUL character");
 
@@ -14,17 +13,4 @@ export const Text: v.GenericSchema<string> = v.pipe(
   v.maxLength(32 * 1024),
   withoutNul,
   v.transform((text) => text.replaceAll("\r\n", "\n").trim()),
-);
-
-export const Cols: v.GenericSchema<number> = v.pipe(
-  v.number(),
-  v.integer(),
-  v.minValue(MIN_COLS),
-  v.maxValue(MAX_COLS),
-);
-export const Rows: v.GenericSchema<number> = v.pipe(
-  v.number(),
-  v.integer(),
-  v.minValue(MIN_ROWS),
-  v.maxValue(MAX_ROWS),
 );

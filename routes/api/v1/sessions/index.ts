@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { define, type Handlers } from "../../../../host/define.ts";
+import { Cols, Rows } from "../../../../protocol/client_messages.ts";
 import type { NewSession } from "../../../../protocol/sessions.ts";
 import { readJson } from "../../../(_http)/body.ts";
-import { Cols, Name, Rows } from "../../../(_http)/fields.ts";
+import { Name } from "../../../(_http)/fields.ts";
 
 const Body: v.GenericSchema<NewSession> = v.object({
   command: v.picklist(["claude", "shell", "bash"]),
