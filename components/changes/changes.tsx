@@ -8,6 +8,7 @@ import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../live/live.ts";
 import { useResource } from "../live/use_resource.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { LineCounts } from "../ui/line_counts.tsx";
 import { Modal } from "../ui/modal.tsx";
 import { Empty, Notice } from "../ui/notice.tsx";
 import { useStored } from "../ui/use_stored.ts";
@@ -16,7 +17,7 @@ import { LandingBar } from "../worktree/landing_bar.tsx";
 import { Warnings } from "../worktree/warnings.tsx";
 import { CommentTray } from "./comments.tsx";
 import { FileCard } from "./file_card.tsx";
-import { FileList, LineCounts, Pager, useFilePage } from "./file_list.tsx";
+import { FileList, Pager, useFilePage } from "./file_list.tsx";
 
 /** Fills its flex parent, and scrolls itself. */
 export function Changes({ worktreeId, initial }: { worktreeId: string; initial?: ChangesData }): VNode {

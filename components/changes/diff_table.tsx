@@ -5,6 +5,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { DiffLine, LineComment } from "../../protocol/changes.ts";
 import type { Span } from "../text/highlight.ts";
 import { useModule } from "../text/use_module.ts";
+import { moveFocus } from "../ui/use_keys.ts";
 import { Comment, CommentForm } from "./comments.tsx";
 import { type Anchor, anchorOf, colour, type DiffRow, findAnchor, sideBySide } from "./rows.ts";
 
@@ -65,7 +66,7 @@ export function DiffTable({ worktreeId, path, lines, comments, split }: Props): 
     );
 
   return (
-    <div style={{ "--digits": `${digits}ch` }} onKeyDown={moveBetweenLines}>
+    <div style={{ "--digits": `${digits}ch` }} onKeyDown={(event) => moveFocus(event, "[data-gutter]")}>
       {under(undefined)}
       {rows.map((row, index) => (
         <Fragment key={index}>
@@ -115,14 +116,4 @@ function Line({ line: { kind, text }, number, spans, isFirst, onComment }: LineP
       </code>
     </div>
   );
-}
-
-function moveBetweenLines(event: KeyboardEvent): void {
-  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (!step) return;
-  const gutters = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("[data-gutter]")];
-  const index = gutters.indexOf(event.target as HTMLElement);
-  if (index < 0) return;
-  event.preventDefault();
-  gutters[index + step]?.focus();
 }

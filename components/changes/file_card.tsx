@@ -8,10 +8,12 @@ import type { List } from "../../protocol/rest.ts";
 import { api } from "../live/api.ts";
 import { Button } from "../ui/button.tsx";
 import { Choice } from "../ui/field.tsx";
+import { LineCounts } from "../ui/line_counts.tsx";
+import { Path } from "../ui/path.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
 import { DiffTable } from "./diff_table.tsx";
-import { LineCounts, StatusLetter } from "./file_list.tsx";
+import { StatusLetter } from "./file_list.tsx";
 
 /** A file with more changed lines is seldom read line by line, so it starts folded. */
 const UNFOLDED_LINES = 500;
@@ -60,16 +62,22 @@ export function FileCard(props: Props): VNode {
           <Chevron size={16} class="text-muted" />
           <StatusLetter status={status} />
           <span class="flex min-w-0 flex-wrap items-baseline gap-x-2">
-            <span class="min-w-0 font-mono text-xs font-medium wrap-anywhere">
-              {oldPath && <span class="font-normal text-muted">{`${oldPath} → `}</span>}
-              {path}
-            </span>
+            {oldPath && (
+              <span class="flex min-w-0 gap-2 font-mono text-xs text-muted">
+                <Path path={oldPath} />→
+              </span>
+            )}
+            <Path path={path} class="font-mono text-xs font-medium" />
             <LineCounts added={added} removed={removed} />
             {uncommitted && <span class="text-xs text-muted">uncommitted</span>}
           </span>
         </button>
-        <Choice class="shrink-0 gap-1.5! text-xs text-muted" checked={viewed} onChange={() => mark(!viewed)}>
-          Viewed
+        <Choice
+          class="shrink-0 justify-end gap-1.5! text-xs text-muted touch:min-w-11"
+          checked={viewed}
+          onChange={() => mark(!viewed)}
+        >
+          <span class="max-[22rem]:sr-only">Viewed</span>
         </Choice>
       </header>
       {open && <Body {...props} />}

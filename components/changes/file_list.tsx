@@ -61,7 +61,11 @@ export function FileList({ page, onPick }: { page: FilePage; onPick(path: string
               class="flex min-h-7 w-full items-center gap-2 rounded px-2 text-left text-sm -outline-offset-2 hover:bg-sunken touch:min-h-11"
             >
               <StatusLetter status={status} />
-              <span class={`min-w-0 flex-1 truncate ${viewed ? "text-muted" : ""}`}>
+              <span
+                class={`min-w-0 flex-1 truncate touch:py-1 touch:whitespace-normal touch:wrap-anywhere ${
+                  viewed ? "text-muted" : ""
+                }`}
+              >
                 {folderName(path)} <span class="text-xs text-muted">{path.replace(/\/?[^/]*$/, "")}</span>
               </span>
               {viewed && <Check size={14} class="text-accent" role="img" aria-label="viewed" />}
@@ -92,15 +96,6 @@ export function StatusLetter({ status }: Pick<ChangedFile, "status">): VNode {
   return (
     <span role="img" aria-label={status} title={status} class={`font-mono text-xs font-bold ${STATUS_COLOURS[status]}`}>
       {status.charAt(0).toUpperCase()}
-    </span>
-  );
-}
-
-export function LineCounts({ added, removed }: { added: number; removed: number }): VNode {
-  return (
-    <span class="flex shrink-0 gap-1.5 text-xs font-medium tabular-nums">
-      {added > 0 && <span class="text-accent">+{added.toLocaleString("en")}</span>}
-      {removed > 0 && <span class="text-danger">−{removed.toLocaleString("en")}</span>}
     </span>
   );
 }

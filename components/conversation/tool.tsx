@@ -21,6 +21,7 @@ import { CodeBlock } from "../text/code.tsx";
 import { Prose } from "../text/prose.tsx";
 import { UnifiedDiff } from "../text/unified_diff.tsx";
 import { Badge } from "../ui/badge.tsx";
+import { LineCounts } from "../ui/line_counts.tsx";
 import { Clipped } from "./clipped.tsx";
 import type { Feed } from "./feed.ts";
 import { Fold } from "./fold.tsx";
@@ -76,10 +77,10 @@ function Status({ result }: { result?: Entry<ToolResult> }): VNode | null {
   if (result.outcome === "declined") return <Badge icon={Ban}>Declined</Badge>;
   if (!result.diff || result.clipped) return null;
   return (
-    <span class="shrink-0 font-mono text-xs">
-      <span class="text-accent">+{result.diff.match(/^\+/gm)?.length ?? 0}</span>{" "}
-      <span class="text-danger">−{result.diff.match(/^-/gm)?.length ?? 0}</span>
-    </span>
+    <LineCounts
+      added={result.diff.match(/^\+/gm)?.length ?? 0}
+      removed={result.diff.match(/^-/gm)?.length ?? 0}
+    />
   );
 }
 

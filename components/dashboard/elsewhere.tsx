@@ -6,6 +6,7 @@ import { useLive } from "../live/live.ts";
 import { addRepo } from "../tasks/add_repo.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card, Section } from "../ui/layout.tsx";
+import { Path } from "../ui/path.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { SessionRow } from "./session_row.tsx";
 
@@ -20,15 +21,17 @@ export function Elsewhere(): VNode | null {
           <div key={cwd} class="py-1">
             <div class="flex min-h-8 items-center gap-2 pr-1.5 pl-3">
               <Folder size={16} class="text-muted" />
-              <span title={cwd} class="flex-1 truncate text-sm font-medium">{live.shortPath(cwd)}</span>
-              <Button
-                variant="ghost"
-                icon={FolderPlus}
-                class="shrink-0"
-                onClick={() => addRepo(cwd).catch(toastError)}
-              >
-                Add repository
-              </Button>
+              <Path path={live.shortPath(cwd)} class="flex-1 text-sm font-medium" />
+              {live.shortPath(cwd) !== "~" && (
+                <Button
+                  variant="ghost"
+                  icon={FolderPlus}
+                  class="shrink-0"
+                  onClick={() => addRepo(cwd).catch(toastError)}
+                >
+                  Add repository
+                </Button>
+              )}
             </div>
             {sessions.map((session) => <SessionRow key={session.id} session={session} />)}
           </div>

@@ -10,6 +10,7 @@ import { addRepo } from "../tasks/add_repo.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card, Row, Section } from "../ui/layout.tsx";
 import { Empty } from "../ui/notice.tsx";
+import { Path } from "../ui/path.tsx";
 import { toastError } from "../ui/toast.tsx";
 
 export function FirstRun(): VNode {
@@ -35,7 +36,7 @@ export function FirstRun(): VNode {
               <Row key={path}>
                 <span class="min-w-0 flex-1 text-sm">
                   <span class="block truncate font-medium">{name}</span>
-                  <span class="block truncate text-xs text-muted">{live.shortPath(path)}</span>
+                  <Path path={live.shortPath(path)} class="block text-xs text-muted" />
                 </span>
                 <Button aria-label={`Add ${name}`} onClick={() => addRepo(path).catch(toastError)}>Add</Button>
               </Row>

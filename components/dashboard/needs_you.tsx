@@ -50,7 +50,7 @@ export function NeedsYou(): VNode {
                 <Whose session={session} class="rounded-t-[7px] bg-attention-soft" />
               </DialogCard>
             )
-            : <Report session={session} />}
+            : <Report session={session} hasKeys={hasKeys && session === selected} />}
         </div>
       ))}
       {queue.length === 0 && (
@@ -83,13 +83,15 @@ function Whose({ session, class: extra }: { session: SessionSummary; class: stri
 }
 
 /** A session that has stopped and asks nothing: it finished, failed or crashed. */
-function Report({ session }: { session: SessionSummary }): VNode {
+function Report({ session, hasKeys }: { session: SessionSummary; hasKeys: boolean }): VNode {
   const card = useRef<HTMLElement>(null);
   const steady = useSteady(card);
   const exited = session.status === "exited";
   const worktree = useLive().worktree(session.worktreeId);
   const hasWork = worktree && !worktree.landed && worktree.changedFiles + worktree.ahead > 0;
-  const acknowledge = (): Promise<unknown> => exited ? dismiss(session) : api.post(`/sessions/${session.id}/read`);
+  const acknowledge = (): Promise<unknown> =>
+    (exited ? dismiss(session) : api.post(`/sessions/${session.id}/read`)).catch(toastError);
+  useKeys({ e: hasKeys && !exited ? acknowledge : undefined });
   return (
     <article ref={card} class={`rounded-lg border bg-surface ${steady ? "" : "pointer-events-none"}`}>
       <Whose session={session} class="rounded-lg" />
@@ -108,7 +110,7 @@ function Report({ session }: { session: SessionSummary }): VNode {
           <IconButton
             icon={Check}
             label={exited ? "Dismiss" : "Mark as read"}
-            onClick={() => acknowledge().catch(toastError)}
+            onClick={acknowledge}
           />
         )}
       </div>

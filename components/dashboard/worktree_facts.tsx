@@ -6,6 +6,7 @@ import { branchName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../live/live.ts";
 import { Badge } from "../ui/badge.tsx";
+import { LineCounts } from "../ui/line_counts.tsx";
 import { count } from "../ui/words.ts";
 
 const SETUP = { unapproved: "Setup needs approval", running: "Setting up", failed: "Setup failed" };
@@ -20,11 +21,7 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
       {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
       {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
       {changedFiles > 0 && <span>{count(changedFiles, "file")} uncommitted</span>}
-      {added + removed > 0 && (
-        <span>
-          <span class="text-accent">+{added}</span> <span class="text-danger">−{removed}</span>
-        </span>
-      )}
+      <LineCounts added={added} removed={removed} />
       {!landed && ahead > 0 && (
         <span class="flex items-center" title={`${count(ahead, "commit")} ahead of ${base}`}>
           <ArrowUp size={12} />

@@ -3,10 +3,12 @@
 import { GitBranch, Radio } from "lucide-preact";
 import type { VNode } from "preact";
 import type { PastConversation } from "../../protocol/history.ts";
+import { folderName } from "../../protocol/standing.ts";
 import { useLive } from "../live/live.ts";
 import { Age } from "../ui/age.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Row } from "../ui/layout.tsx";
+import { Path } from "../ui/path.tsx";
 import { Resume, useLiveSession } from "./resume.tsx";
 
 export const UNTITLED = "Untitled conversation";
@@ -36,16 +38,15 @@ export function HistoryRow({ item }: Props): VNode {
   );
 }
 
-/** Where it ran. A long path loses its start, since its end is what tells it apart. */
+/** Where it ran. */
 export function Place({ item: { cwd, gitBranch } }: Props): VNode {
   const path = useLive().shortPath(cwd);
+  // Claude Code says HEAD outside a repository, and a worktree's folder is usually named after its branch.
+  const addsBranch = gitBranch && gitBranch !== "HEAD" && folderName(cwd) !== gitBranch.replaceAll("/", "-");
   return (
     <span class="flex min-w-0 gap-3 text-xs text-muted">
-      <span dir="rtl" title={cwd} class="truncate">
-        <bdi dir="ltr">{path}</bdi>
-      </span>
-      {/* Claude Code says HEAD outside a repository. */}
-      {gitBranch && gitBranch !== "HEAD" && (
+      <Path path={path} />
+      {addsBranch && (
         <span class="flex min-w-12 items-center gap-1">
           <GitBranch size={12} />
           <span class="truncate">{gitBranch}</span>

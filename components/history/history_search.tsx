@@ -9,7 +9,7 @@ import { TextInput, VERBATIM } from "../ui/field.tsx";
 import { Card } from "../ui/layout.tsx";
 import { Empty, Notice } from "../ui/notice.tsx";
 import { useAction } from "../ui/use_action.ts";
-import { count } from "../ui/words.ts";
+import { count, numeral } from "../ui/words.ts";
 import { HistoryRow } from "./history_row.tsx";
 import { useHistory } from "./use_history.ts";
 
@@ -24,7 +24,7 @@ export function HistorySearch({ q, initial }: { q: string; initial: HistoryList 
         {...VERBATIM}
         type="search"
         aria-label="Search conversations"
-        placeholder="Search titles, prompts, branches, folders"
+        placeholder="Title, prompt, branch or folder"
         maxLength={1000}
         value={query}
         onInput={({ currentTarget }) => setQuery(currentTarget.value)}
@@ -50,7 +50,7 @@ function Progress({ done, total }: IndexProgress): VNode {
         value={done}
         max={total || 1}
       />
-      {total > 0 ? `Reading ${done.toLocaleString("en")} of ${count(total, "transcript")}` : "Looking for transcripts"}
+      {total > 0 ? `Reading ${numeral(done)} of ${count(total, "transcript")}` : "Looking for transcripts"}
     </>
   );
 }

@@ -9,6 +9,7 @@ const GROUPS: Record<string, [keys: string[], does: string][]> = {
     [["Ctrl K", "⌘ K"], "Search and commands"],
     [["N"], "New task"],
     [["D"], "Dashboard"],
+    [["U"], "Undo, while it is offered"],
     [["?"], "This list"],
   ],
   "Needs you": [
@@ -16,12 +17,17 @@ const GROUPS: Record<string, [keys: string[], does: string][]> = {
     [["Y"], "Allow once, or approve the plan"],
     [["X"], "Deny"],
     [["R"], "Give a reason or feedback"],
+    [["E"], "Mark as read"],
     [["O"], "Open the session"],
   ],
   "Session": [
     [["1", "2", "3"], "Conversation, Terminal, Changes"],
     [["[", "]"], "Previous, next session"],
     [["C"], "Write a prompt"],
+  ],
+  "Changes": [
+    [["L"], "Commit, and then land"],
+    [["↑", "↓"], "Previous, next line"],
   ],
   "Terminal, where every other key is the program's": [
     [["Ctrl Shift K", "⌘ K"], "Search and commands"],

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { RepoConfig, RepoSettings } from "../../protocol/worktrees.ts";
 import { api } from "../live/api.ts";
+import { useLive } from "../live/live.ts";
 import { Button } from "../ui/button.tsx";
 import { Field, TextArea, TextInput, VERBATIM } from "../ui/field.tsx";
 import { Code } from "../ui/layout.tsx";
@@ -14,6 +15,7 @@ import { submits, useAction } from "../ui/use_action.ts";
 
 export function SettingsForm({ repoId, config }: { repoId: string; config: RepoConfig }): VNode {
   const [settings, setSettings] = useState<Record<keyof RepoSettings, string | number>>(config.settings);
+  const usualFolder = useLive().shortPath(config.defaultWorktreeDirectory);
   const save = useAction(async () => {
     await api.patch(`/repos/${repoId}`, { ...settings, hookTimeoutSeconds: Number(settings.hookTimeoutSeconds) });
     toast("Settings saved");
@@ -33,7 +35,7 @@ export function SettingsForm({ repoId, config }: { repoId: string; config: RepoC
           <TextInput {...bind("defaultBranch")} required />
         </Field>
         <Field label="Folder for new worktrees" hint="Absolute, from ~, or relative to the repository.">
-          <TextInput {...bind("worktreeDirectory")} placeholder={config.defaultWorktreeDirectory} />
+          <TextInput {...bind("worktreeDirectory")} placeholder={usualFolder} />
         </Field>
       </div>
       <Field label="Setup hook" hint="Runs with bash in each new worktree, before Claude starts.">

@@ -24,9 +24,11 @@ export function SessionHeader({ session }: { session: SessionSummary }): VNode {
       </Button>
       <div class="min-w-0 flex-1">
         <h1 class="truncate text-sm font-semibold">{titleOf(session)}</h1>
-        <p title={session.cwd} class="truncate text-xs text-muted">{placeOf(session, live)}</p>
+        <p class="flex items-center gap-2 text-xs text-muted">
+          <StandingMark session={session} />
+          <span title={session.cwd} class="truncate">{placeOf(session, live)}</span>
+        </p>
       </div>
-      <StandingMark session={session} />
       {actions.length > 0 && <Menu label="Session actions" items={actions} />}
     </header>
   );

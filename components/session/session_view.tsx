@@ -43,11 +43,17 @@ export function SessionView({ session, tab: wanted, onTab, conversation }: Sessi
 
   return (
     <>
-      <div class="border-b bg-surface lg:flex lg:pr-2 lg:*:last:*:min-h-12">
+      <div class="border-b bg-surface lg:flex lg:pr-2 lg:**:[[role=tab]]:min-h-12">
         <SessionHeader session={session} />
-        <Tabs label="Views" tabs={tabs.map((id) => ({ id, label: LABELS[id] }))} current={tab} onSelect={onTab} />
+        {tabs.length > 1 && (
+          <Tabs label="Views" tabs={tabs.map((id) => ({ id, label: LABELS[id] }))} current={tab} onSelect={onTab} />
+        )}
       </div>
-      <div role="tabpanel" aria-label={LABELS[tab]} class="flex min-h-0 flex-1 flex-col has-[.xterm]:min-h-40">
+      <div
+        role={tabs.length > 1 ? "tabpanel" : "region"}
+        aria-label={LABELS[tab]}
+        class="flex min-h-0 flex-1 flex-col has-[.xterm]:min-h-40"
+      >
         {panels[tab]}
       </div>
       <Dock session={session} showsErrors={tab === "conversation"} />

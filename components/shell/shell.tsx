@@ -61,7 +61,7 @@ function OfflineBar(): VNode {
   return (
     <div role="status">
       {useLive().offline.value && (
-        <p class="flex items-center justify-center gap-2 bg-danger-soft px-3 py-1.5 text-sm text-danger">
+        <p class="flex items-center justify-center gap-2 bg-danger-soft px-3 py-1.5 text-xs text-danger sm:text-sm">
           <WifiOff size={16} /> Cannot reach the daemon. Reconnecting…
         </p>
       )}

@@ -15,6 +15,9 @@ import { KeyBar } from "./key_bar.tsx";
 import { TextSize, useTextSize } from "./text_size.tsx";
 import type { TerminalView } from "./view.ts";
 
+/** With fewer, as above a phone's keyboard or a tall card, Claude folds a dialog's options away, even for the daemon. */
+const CLAUDE_ROWS = 24;
+
 const loadView = (): Promise<typeof import("./view.ts")> => import("./view.ts");
 
 /** An observer only watches, and never changes the session's size. */
@@ -39,6 +42,7 @@ export function Terminal({ session, observer }: { session: SessionSummary; obser
       sessionId: session.id,
       mode: observer ? "observer" : "interactive",
       fontSize,
+      fewestRows: session.command === "claude" && !observer ? CLAUDE_ROWS : undefined,
       multiline: session.command === "claude",
       onFind: () => setFinding(true),
       onFitted: setFitted,
@@ -46,10 +50,10 @@ export function Terminal({ session, observer }: { session: SessionSummary; obser
     });
     setView(view);
     // On a phone, the focus would raise the keyboard.
-    const isFree = document.activeElement?.matches("body, a") ?? true;
+    const isFree = document.activeElement?.matches("body, a, [aria-pressed=true]") ?? true;
     if (!observer && isFree && matchMedia("(pointer: fine)").matches) view.terminal.focus();
     return () => view.close();
-  }, [module, session.id]);
+  }, [module, session.id, observer]);
 
   useEffect(() => {
     if (view) view.terminal.options.disableStdin = !takesKeys;
@@ -69,7 +73,7 @@ export function Terminal({ session, observer }: { session: SessionSummary; obser
         <div class="absolute top-2 right-4 z-20 flex max-w-[calc(100%-2rem)] flex-col items-end gap-2 text-ink">
           {finding && view && <FindBar view={view} onClose={() => setFinding(false)} />}
           {offersFit && <Button icon={Maximize2} onClick={() => view?.attachment.fit()}>Fit to this screen</Button>}
-          {offline && <Badge tone="danger" icon={WifiOff}>Link down: keys are not sent</Badge>}
+          {offline && !observer && <Badge tone="danger" icon={WifiOff}>Link down: keys are not sent</Badge>}
           <Notice>{problem}</Notice>
         </div>
       </div>

@@ -20,6 +20,8 @@ export interface ViewOptions extends TerminalShortcuts {
   sessionId: string;
   mode: "interactive" | "observer";
   fontSize: number;
+  /** A room too low for this many rows pans them. */
+  fewestRows?: number;
   /** Whether the grid is this view's own, or another viewer's. */
   onFitted(fitted: boolean): void;
   onFailed(message: string): void;
@@ -39,7 +41,7 @@ export class TerminalView {
   #cell: { width: number; height: number };
   /** False from when the user pans a grid that is too large until they next type. */
   #followsCursor = true;
-  #isFitted = true;
+  #isTooTall = false;
 
   /** `room` is the box to fill. It scrolls when the grid is larger. */
   constructor(room: HTMLElement, options: ViewOptions) {
@@ -102,7 +104,7 @@ export class TerminalView {
       this.#room.addEventListener(event, () => this.#followsCursor = false, options);
     }
     this.terminal.onData(() => this.#followsCursor = true);
-    this.terminal.onCursorMove(() => this.#followsCursor && !this.#isFitted && this.#revealCursor());
+    this.terminal.onCursorMove(() => this.#followsCursor && this.#isTooTall && this.#revealCursor());
   }
 
   /** Pans a grid that is too tall, so that the cursor's row is as near the middle as it can be. */
@@ -138,7 +140,8 @@ export class TerminalView {
     const scale = Math.min(cols / terminal.cols, rows / terminal.rows);
     terminal.options.fontSize = clamp(fontSize * scale, SMALLEST_FONT_PX[this.#options.mode], fontSize);
     this.#revealCursor();
-    this.#options.onFitted(this.#isFitted = cols === terminal.cols && rows === terminal.rows);
+    this.#isTooTall = this.#room.scrollHeight > this.#room.clientHeight;
+    this.#options.onFitted(cols === terminal.cols && rows === terminal.rows);
   }
 
   #measureCell(): { width: number; height: number } {
@@ -149,7 +152,7 @@ export class TerminalView {
   #wanted(): { cols: number; rows: number } {
     return {
       cols: clamp((this.#room.offsetWidth - SCROLLBAR_PX) / this.#cell.width, MIN_COLS, MAX_COLS),
-      rows: clamp(this.#room.offsetHeight / this.#cell.height, MIN_ROWS, MAX_ROWS),
+      rows: clamp(this.#room.offsetHeight / this.#cell.height, this.#options.fewestRows ?? MIN_ROWS, MAX_ROWS),
     };
   }
 }

@@ -2,17 +2,20 @@
 
 import { useEffect, useState } from "preact/hooks";
 
+const RETRY_MS = 1000;
+
 const loaded = new WeakMap<() => Promise<unknown>, unknown>();
 
-/** Undefined on the server, until it arrives, and if it cannot be fetched. `load` must be a module-level function. */
+/** Undefined on the server, and until it arrives. `load` must be a module-level function. */
 export function useModule<T>(load: () => Promise<T>, isWanted = true): T | undefined {
-  const [, arrived] = useState(false);
+  const [tries, setTries] = useState(0);
   useEffect(() => {
     if (!isWanted || loaded.has(load)) return;
+    const again = (): void => setTries(tries + 1);
     load().then((module) => {
       loaded.set(load, module);
-      arrived(true);
-    }, () => {});
-  }, [load, isWanted]);
+      again();
+    }, () => setTimeout(again, RETRY_MS));
+  }, [load, isWanted, tries]);
   return loaded.get(load) as T | undefined;
 }

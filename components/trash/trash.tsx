@@ -1,6 +1,6 @@
 // The trash: removed worktrees, their size, and how long each is kept.
 
-import { Trash2, Undo2 } from "lucide-preact";
+import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { List } from "../../protocol/rest.ts";
@@ -44,13 +44,14 @@ function Entry({ entry: { id, repoName, path, branch, removedAt, bytes, warning 
     <Row class="gap-1!">
       <div class="min-w-0 flex-1">
         <p class="truncate text-sm font-medium" title={path}>{name}</p>
-        <p class="text-xs text-muted wrap-anywhere">
-          {repoName} · {bytes !== null && `${formatBytes(bytes)} · `}
+        <p class="flex flex-wrap gap-x-2 text-xs text-muted">
+          <span class="truncate">{repoName}</span>
+          {bytes !== null && <span>{formatBytes(bytes)}</span>}
           <Age at={removedAt} />
         </p>
         {warning && <p class="line-clamp-3 text-xs whitespace-pre-wrap text-danger wrap-anywhere">{warning}</p>}
       </div>
-      <Button icon={Undo2} busy={bringBack.busy} onClick={bringBack.run} aria-label={`Restore ${name}`}>Restore</Button>
+      <Button busy={bringBack.busy} onClick={bringBack.run} aria-label={`Restore ${name}`}>Restore</Button>
       <IconButton icon={Trash2} label={`Delete ${name} for good`} onClick={() => setAsking(true)} />
       {asking && (
         <Modal title={`Delete ${name} for good?`} onClose={() => setAsking(false)}>

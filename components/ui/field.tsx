@@ -9,7 +9,7 @@ import type {
 } from "preact";
 
 const CONTROL = "min-h-8 w-full min-w-0 rounded-md border bg-surface px-2.5 py-1.5 text-sm font-normal text-ink " +
-  "-outline-offset-1 placeholder:text-muted disabled:opacity-60 touch:min-h-11 touch:py-2 touch:text-base";
+  "text-ellipsis -outline-offset-1 placeholder:text-muted disabled:opacity-60 touch:min-h-11 touch:py-2 touch:text-base";
 
 /** For paths, branches and codes, which a phone must not "correct". */
 export const VERBATIM = { autocapitalize: "off", autocomplete: "off", autocorrect: "off", spellcheck: false } as const;

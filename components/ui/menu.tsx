@@ -2,8 +2,9 @@
 
 import { Ellipsis, type LucideIcon } from "lucide-preact";
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { IconButton } from "./button.tsx";
+import { moveFocus } from "./use_keys.ts";
 
 export interface MenuItem {
   label: string;
@@ -21,22 +22,30 @@ export function Menu({ label, items }: { label: string; items: (MenuItem | false
     root.current?.querySelector("button")?.focus();
   };
 
+  // The last rows of a page have no room below them.
+  useLayoutEffect(() => void (open && root.current?.lastElementChild?.scrollIntoView({ block: "nearest" })), [open]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === "Escape") close();
+    else if (open) moveFocus(event, "button");
+  }
+
   return (
     <div
       ref={root}
       class="relative shrink-0"
-      onKeyDown={({ key }) => key === "Escape" && close()}
+      onKeyDown={onKeyDown}
       onFocusOut={({ relatedTarget }) =>
         relatedTarget && !root.current?.contains(relatedTarget as Node) && setOpen(false)}
     >
       <IconButton icon={Ellipsis} label={label} aria-expanded={open} onClick={() => setOpen(!open)} />
       {open && <div class="fixed inset-0 z-20" onClick={close} />}
       {open && (
-        <div class="absolute right-0 z-20 mt-1 flex w-max min-w-44 flex-col rounded-lg border bg-surface p-1 shadow-xl">
-          {items.map((item) =>
+        <div class="absolute right-0 z-20 mt-1 flex w-max max-w-[min(24rem,90vw)] scroll-mb-2 min-w-44 flex-col rounded-lg border bg-surface p-1 shadow-xl">
+          {items.map((item, index) =>
             item && (
               <button
-                key={item.label}
+                key={item.label + index}
                 type="button"
                 class={`flex min-h-8 items-center gap-2 rounded-md px-2 text-sm font-normal hover:bg-sunken touch:min-h-11 ${
                   item.danger ? "text-danger" : "text-ink"
@@ -47,7 +56,7 @@ export function Menu({ label, items }: { label: string; items: (MenuItem | false
                 }}
               >
                 <item.icon size={16} class={item.danger ? "" : "text-muted"} />
-                {item.label}
+                <span class="truncate">{item.label}</span>
               </button>
             )
           )}

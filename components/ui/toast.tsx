@@ -1,10 +1,11 @@
-// One passing message at a time. It lies over the navigation, so it never covers a dialog's card.
+// One passing message at a time. It lies over the navigation, but for the way back, so it never covers a dialog's card.
 
 import { signal } from "@preact/signals";
 import { CircleAlert, CircleCheck, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Button, IconButton } from "./button.tsx";
+import { useKeys } from "./use_keys.ts";
 
 interface Toast {
   message: string;
@@ -41,16 +42,18 @@ export function Toaster(): VNode {
     Promise.resolve(shown?.action?.run()).catch(toastError);
   }
 
+  useKeys({ u: shown?.action?.label === "Undo" ? act : undefined });
+
   return (
     <div
       role="status"
-      class="fixed inset-x-1 top-[max(0.125rem,env(safe-area-inset-top))] z-30 lg:top-auto lg:right-auto lg:bottom-2 lg:left-2 lg:w-64"
+      class="fixed right-1 left-13 top-[max(0.125rem,env(safe-area-inset-top))] z-30 lg:top-auto lg:right-auto lg:bottom-2 lg:left-2 lg:w-64"
     >
       {shown && (
         <div class="flex items-center gap-2 rounded-lg border bg-surface pl-3 text-sm shadow-xl lg:flex-wrap lg:justify-end lg:p-1 lg:pl-3">
           {shown.isError
             ? <CircleAlert size={16} class="text-danger" />
-            : <CircleCheck size={16} class="text-accent" />}
+            : <CircleCheck size={16} class="text-accent max-sm:hidden" />}
           <p class="max-h-40 min-w-0 flex-1 overflow-y-auto py-1.5 wrap-anywhere lg:basis-36">{shown.message}</p>
           {shown.action && <Button onClick={act}>{shown.action.label}</Button>}
           <IconButton icon={X} label="Dismiss" onClick={dismiss} />

@@ -22,3 +22,14 @@ export function useKeys(keys: Record<string, (() => unknown) | undefined>): void
     return () => removeEventListener("keydown", onKeyDown);
   }, []);
 }
+
+/** For `onKeyDown`: the up and down arrows move the focus among the descendants that match `selector`. */
+export function moveFocus(event: KeyboardEvent, selector: string): void {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (!step) return;
+  const stops = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>(selector)];
+  const index = stops.indexOf(event.target as HTMLElement);
+  if (index < 0) return;
+  event.preventDefault();
+  stops[index + step]?.focus();
+}

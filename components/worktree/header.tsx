@@ -34,7 +34,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
             {removal.busy && <Badge icon={LoaderCircle}>Removing…</Badge>}
           </div>
           <p class="flex gap-1.5 text-xs text-muted">
-            <a href={`/repos/${repoId}`} class="max-w-32 shrink-0 truncate underline hover:text-ink">
+            <a href={`/repos/${repoId}`} class="max-w-32 shrink-0 truncate underline lg:max-w-80 hover:text-ink">
               {live.repo(repoId)?.name}
             </a>
             {branch !== base && <span class="truncate">· from {base}</span>}

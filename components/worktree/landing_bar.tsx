@@ -8,10 +8,11 @@ import type { Worktree } from "../../protocol/worktrees.ts";
 import { api } from "../live/api.ts";
 import { useLive } from "../live/live.ts";
 import { Badge } from "../ui/badge.tsx";
-import { Button, IconButton } from "../ui/button.tsx";
+import { Button, type ButtonProps, IconButton } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
+import { useKeys } from "../ui/use_keys.ts";
 import { CommitForm, LandForm } from "./landing_forms.tsx";
 import { useRemoval } from "./removal.tsx";
 
@@ -44,6 +45,20 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   const hasCommits = ahead > 0 && !landed;
   const isDone = landed && changedFiles === 0 && !main;
   const close = (): void => setForm(null);
+  const canLand = hasCommits && changedFiles === 0 && Boolean(changes?.target);
+  const conflictsWithBase = worktree.conflicts.some(({ worktreeId }) => !worktreeId);
+  // One button takes every step in turn, so that the focus stays on it.
+  const next: ButtonProps | false = changedFiles > 0
+    ? { children: "Commit", variant: "primary", icon: GitCommitHorizontal, onClick: () => setForm("commit") }
+    : canLand
+    ? {
+      children: "Land",
+      variant: conflictsWithBase ? "secondary" : "primary",
+      icon: GitMerge,
+      onClick: () => setForm("land"),
+    }
+    : isDone && { children: "Remove worktree", icon: Trash2, busy: removal.busy, onClick: removal.run };
+  useKeys({ l: changedFiles > 0 || canLand ? () => setForm(canLand ? "land" : "commit") : undefined });
   return (
     <div class="flex flex-col gap-2 border-b px-3 py-2">
       <div class="flex flex-wrap items-center gap-x-2 gap-y-1">
@@ -63,19 +78,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
           {hasCommits && remote && worktree.branch && (
             <Button icon={Upload} busy={push.busy} onClick={push.run}>Push</Button>
           )}
-          {changedFiles > 0 && (
-            <Button variant="primary" icon={GitCommitHorizontal} onClick={() => setForm("commit")}>Commit</Button>
-          )}
-          {hasCommits && changedFiles === 0 && changes?.target && (
-            <Button
-              variant={worktree.conflicts.some(({ worktreeId }) => !worktreeId) ? "secondary" : "primary"}
-              icon={GitMerge}
-              onClick={() => setForm("land")}
-            >
-              Land
-            </Button>
-          )}
-          {isDone && <Button icon={Trash2} busy={removal.busy} onClick={removal.run}>Remove worktree</Button>}
+          {next && <Button {...next} />}
         </div>
       </div>
       {outcome && (

@@ -50,6 +50,30 @@ browserTest("a phone answers a permission, a multiple-choice question and a plan
   await model.request(({ prompt, results }) => prompt.startsWith("Again") && /approved/.test(results[1]?.text ?? ""));
 });
 
+browserTest("on a phone a task takes typing and two taps, and its edit is read and allowed with one", async () => {
+  await using workshop = await openWorkshop(PHONE);
+  const { browser, daemon, repo } = workshop;
+  await daemon.api.post("/repos", { path: repo.path });
+  const page = await browser.visit("/");
+  await page.getByRole("button", { name: "New task" }).tap();
+  await page.keyboard.type("Add a file @write");
+  await page.getByRole("button", { name: "Start task" }).tap();
+  await page.waitForURL("/sessions/*");
+
+  await browser.visit("/");
+  const card = page.getByRole("article", { name: "Write a file" });
+  await card.getByText("new.js", { exact: true }).waitFor();
+  assert.deepEqual(await card.locator("[data-line]").allTextContents(), ["+export const answer = 42;"]);
+  await card.getByRole("button", { name: "Allow", exact: true }).tap();
+  await daemon.untilWorktree(null, ({ changedFiles }) => changedFiles === 1);
+
+  await page.getByRole("button", { name: "New task" }).tap();
+  await page.keyboard.type("Add another @write");
+  await page.getByLabel("Permissions").selectOption("Accept edits");
+  await page.getByRole("button", { name: "Start task" }).tap();
+  await daemon.untilWorktree(null, ({ branch, changedFiles }) => branch === "add-another-write" && changedFiles === 1);
+});
+
 browserTest("a card that has just appeared or moved ignores taps", async () => {
   await using workshop = await openWorkshop();
   const { browser, claude, daemon, repo } = workshop;
@@ -108,6 +132,13 @@ browserTest("keys move through the queue and answer, and a finished turn waits u
 
   await page.locator("#needs-you article", { hasText: "Done." }).getByRole("link").click();
   await daemon.untilSession(ids[1]!, ({ unread }) => !unread);
+
+  await browser.visit("/");
+  await daemon.api.post(`/sessions/${ids[0]}/prompt`, { text: "@say:Nothing more" });
+  await page.locator("#needs-you article", { hasText: "Nothing more" }).waitFor();
+  await page.keyboard.press("j");
+  await page.keyboard.press("e");
+  await page.getByText("Nothing needs you").waitFor();
 });
 
 browserTest("the composer queues while Claude works, cancels, stops the turn, and shows an error as one", async () => {

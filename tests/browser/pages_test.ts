@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { startDemo } from "../demo/demo.ts";
 import { browserTest, DESK, PHONE, TestBrowser } from "../support/browser.ts";
 import { TestDaemon } from "../support/daemon.ts";
+import { FILES, TestForest } from "../support/forest.ts";
 import { ROUTES } from "../support/routes.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -48,4 +49,21 @@ browserTest("every page is sound when it is busy, with long names", async () => 
   };
   const pages = ROUTES.map(({ pattern }) => pattern).filter((pattern) => !/^\/(api|ws|login)/.test(pattern));
   await checkPages(daemon, pages.map((pattern) => pattern.replace(":id", String(ids[pattern.split("/")[1]!]))));
+});
+
+browserTest("every page is sound when its repository is gone, and then when the daemon is", async () => {
+  await using forest = await TestForest.open(FILES);
+  const { daemon, main } = forest;
+  const tree = await forest.create("stranded");
+  const { repoId } = await daemon.untilWorktree(tree.id, Boolean);
+  await using browser = await TestBrowser.open(daemon, SCREENS[0]);
+  await Deno.rename(main.path, `${main.path}.moved`);
+  for (const path of ["/", `/repos/${repoId}`, "/settings"]) {
+    const page = await browser.visit(path);
+    await page.getByText("was moved or deleted").first().waitFor();
+    await daemon.stop();
+    await page.getByText("Cannot reach the daemon. Reconnecting").waitFor();
+    await browser.assertAccessible();
+    await daemon.start();
+  }
 });

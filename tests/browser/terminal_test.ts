@@ -45,6 +45,14 @@ browserTest("an open terminal says that the daemon is gone, takes no keys, and r
   assert.equal(await page.evaluate("samePage"), true);
 });
 
+browserTest("a terminal whose script could not be fetched tries again", async () => {
+  await using shell = await openShell({ ...DESK, serviceWorkers: "block" });
+  const { page, browser, id } = shell;
+  await page.route("**/view-*.js", (route) => route.abort(), { times: 1 });
+  await Promise.all([page.waitForEvent("requestfailed"), browser.visit(`/sessions/${id}`)]);
+  await shown(page, "$");
+});
+
 browserTest("the terminal finds, copies, pastes, opens links and takes composed input", async () => {
   await using shell = await openShell({ ...DESK, permissions: ["clipboard-read", "clipboard-write"] });
   const { page, daemon, browser } = shell;
@@ -126,5 +134,10 @@ browserTest(
     await browser.visit("/watch");
     await shown(page, "c-4");
     assert.equal(await page.locator(".xterm").count(), 2);
+    await page.getByRole("button", { name: "Type in Bash" }).click();
+    await page.locator(".xterm textarea:focus").waitFor({ state: "attached" });
+    await shown(page, "c-4");
+    await run(page, "echo narrow-$((COLUMNS < 100))");
+    await shown(page, "narrow-1");
   },
 );

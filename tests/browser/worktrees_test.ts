@@ -60,6 +60,35 @@ browserTest("from New task through Claude's edit, a comment, commit, land and re
   assert.equal(tree.read(".env"), "KEY=1\n");
 });
 
+browserTest("keys alone commit, land, undo that, and reach the last row's menu", async () => {
+  await using forest = await TestForest.open(CART);
+  const tree = await forest.create("by-keys");
+  tree.write({ "cart.js": "const a = 1;\n" });
+  await using browser = await TestBrowser.open(forest.daemon, { viewport: { width: 1440, height: 300 } });
+  const page = await browser.visit(tree.url);
+  const button = (name: string) => page.getByRole("button", { name, exact: true });
+
+  await button("Commit").press("Enter");
+  await page.getByLabel("Message").fill("Keep it short");
+  await page.keyboard.press("Control+Enter");
+  await button("Land").and(page.locator(":focus")).waitFor();
+  await page.keyboard.press("l");
+  await page.getByRole("radio", { name: "Squash" }).press("Control+Enter");
+  await page.getByText("Landed", { exact: true }).waitFor();
+  await button("Remove worktree").and(page.locator(":focus")).waitFor();
+  await page.getByText("Landed on main").waitFor();
+  await page.keyboard.press("u");
+  await page.getByText("main is as it was").waitFor();
+  assert.equal(forest.main.read("cart.js"), CART["cart.js"]);
+
+  await browser.visit("/");
+  await button("Actions for by-keys").press("Enter");
+  const { y, height } = (await button("Remove worktree").boundingBox())!;
+  assert(y + height <= 300, `the menu ends at ${y + height}`);
+  await page.keyboard.press("ArrowDown");
+  await button("New Claude session").and(page.locator(":focus")).waitFor();
+});
+
 browserTest("the diff follows edits, keeps a draft, and works by keyboard on the narrowest phone", async () => {
   await using forest = await TestForest.open(CART);
   const tree = await forest.create("a-branch-with-a-very-long-name/that-goes-on-and-on-and-on");

@@ -9,6 +9,7 @@ import { PhoneRig } from "../../support/phone_rig.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { TestTerminal } from "../../support/terminal.ts";
 import { until } from "../../support/until.ts";
+import { openWorkshop } from "../../support/workshop.ts";
 
 const PNG = readFileSync(new URL("../../../static/icons/192.png", import.meta.url));
 
@@ -116,6 +117,19 @@ browserTest("a keyboard that lies over the window hides neither the cursor's row
   }
   const { y, height } = (await box.boundingBox())!;
   assert(y + height <= 480, `the text box ends at ${y + height}`);
+});
+
+browserTest("a terminal squeezed by a card keeps the rows that Claude needs to draw its dialog", async () => {
+  await using workshop = await openWorkshop({ ...PHONE, viewport: { width: 320, height: 640 } });
+  const { browser, claude, daemon } = workshop;
+  const { id } = await daemon.untilSession((await claude({ prompt: "@bash" })).id, ({ dialog }) => dialog);
+  const page = await browser.visit(`/sessions/${id}`);
+  await page.getByRole("tab", { name: "Terminal" }).tap();
+
+  const screen = new TestTerminal(daemon.client, id, { mode: "observer" });
+  await until("the phone's size", screen.changed, () => screen.xterm.cols < 45);
+  assert.equal(screen.xterm.rows, 24);
+  await screen.untilLine(/\d\. No$/);
 });
 
 browserTest("images are attached by picker, paste and drop, survive a reload, and reach the model", async () => {
