@@ -1,6 +1,6 @@
 // The page's way to the REST API. The cookie signs it in.
 
 import { Api } from "../../protocol/rest.ts";
-import { fetchPastDeadConnections } from "../pwa/wake.ts";
+import { fetchPastDeadConnections } from "./connections.ts";
 
 export const api: Api = new Api({ fetch: fetchPastDeadConnections });

@@ -9,8 +9,9 @@ import type { ServerMessage } from "../../protocol/messages.ts";
 import { ApiError } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
-import { flushConnections, onWake } from "../pwa/wake.ts";
+import { onWake } from "../pwa/wake.ts";
 import { api } from "./api.ts";
+import { flushConnections } from "./connections.ts";
 
 /** A change keeps the item's place, and a new item goes last, so that rows stay where they are. */
 function put<T extends { id: string }>(list: Signal<T[]>, item: T): void {

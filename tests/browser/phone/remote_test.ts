@@ -75,6 +75,10 @@ browserTest("a page whose connections died in silence catches up when it wakes",
   // With its heartbeat stopped, only waking can tell the page.
   await page.evaluate(() => Array.from({ length: setTimeout(() => {}) }, (_, timer) => clearInterval(timer)));
   assert(proxy.goSilent() > 1, "the WebSocket and idle HTTP connections");
+  // These leave reads and a write hanging.
+  for (const name of ["Changes", "Conversation"]) await page.getByRole("tab", { name }).tap();
+  await page.getByLabel("Prompt", { exact: true }).fill("Into the void");
+  await page.getByRole("button", { name: "Send" }).tap();
   await rig.daemon.api.post(`/sessions/${id}/prompt`, { text: "@bash:touch after-the-tunnel" });
   await rig.daemon.untilSession(id, ({ dialog }) => dialog);
   assert.equal(await page.getByText("after-the-tunnel").count(), 0);
@@ -82,6 +86,8 @@ browserTest("a page whose connections died in silence catches up when it wakes",
   await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
   await page.getByRole("article").getByText("after-the-tunnel").waitFor();
   await page.getByRole("tabpanel").getByText("@bash:touch after-the-tunnel").waitFor();
+  await page.getByRole("alert").getByText("Cannot reach the daemon").waitFor();
+  assert.equal(await page.getByLabel("Prompt", { exact: true }).inputValue(), "Into the void");
   await page.getByRole("button", { name: "Allow", exact: true }).click();
   await page.getByRole("tabpanel").getByText("Done.").waitFor();
   assert(rig.checkout.has("after-the-tunnel"));
