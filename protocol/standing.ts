@@ -84,8 +84,11 @@ export interface Places {
 }
 
 /** Such as "shop / fix-cart". */
+export function worktreePlace(worktree: Worktree, places: Places): string {
+  return `${places.repo(worktree.repoId)?.name} / ${branchName(worktree)}`;
+}
+
 export function placeOf({ worktreeId, cwd }: SessionSummary, places: Places): string {
   const worktree = places.worktree(worktreeId);
-  if (!worktree) return folderName(cwd);
-  return `${places.repo(worktree.repoId)?.name} / ${branchName(worktree)}`;
+  return worktree ? worktreePlace(worktree, places) : folderName(cwd);
 }

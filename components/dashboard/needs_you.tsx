@@ -1,10 +1,11 @@
 // The one queue of everything that waits for the user, across repositories.
 
-import { Check, CircleCheck, Play } from "lucide-preact";
+import { Check, CircleCheck, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { lastWords, needsYou, placeOf, since, standingOf, titleOf } from "../../protocol/standing.ts";
+import { lastWords, needsYou, placeOf, since, standingOf, titleOf, worktreePlace } from "../../protocol/standing.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
 import { DialogCard } from "../dialogs/dialog_card.tsx";
 import { api } from "../live/api.ts";
 import { useLive } from "../live/live.ts";
@@ -14,14 +15,17 @@ import { navigate } from "../shell/navigate.ts";
 import { Age } from "../ui/age.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
-import { Section } from "../ui/layout.tsx";
+import { Row, Section } from "../ui/layout.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { useKeys } from "../ui/use_keys.ts";
 import { useSettled, useSteady } from "../ui/use_steady.ts";
 import { count } from "../ui/words.ts";
+import { SetupBadge } from "./worktree_facts.tsx";
 
 export function NeedsYou(): VNode {
-  const sessions = useLive().sessions.value;
+  const live = useLive();
+  const sessions = live.sessions.value;
+  const waiting = live.waiting();
   const queue = needsYou(sessions);
   const working = sessions.filter((session) => standingOf(session) === "working").length;
 
@@ -36,7 +40,7 @@ export function NeedsYou(): VNode {
   useEffect(() => document.getElementById(`queue-${chosenId}`)?.scrollIntoView({ block: "nearest" }), [chosenId]);
 
   return (
-    <Section id="needs-you" title={<>Needs you {queue.length > 0 && <Badge tone="attention">{queue.length}</Badge>}</>}>
+    <Section id="needs-you" title={<>Needs you {waiting > 0 && <Badge tone="attention">{waiting}</Badge>}</>}>
       {queue.map((session) => (
         <div
           key={session.dialog?.id ?? session.id}
@@ -53,7 +57,8 @@ export function NeedsYou(): VNode {
             : <Report session={session} hasKeys={hasKeys && session === selected} />}
         </div>
       ))}
-      {queue.length === 0 && (
+      {live.stalled.map((worktree) => <Stalled key={worktree.id} worktree={worktree} />)}
+      {waiting === 0 && (
         <p class="flex items-center gap-2 rounded-lg border border-dashed px-3 py-3 text-sm text-muted">
           <CircleCheck size={16} />
           Nothing needs you.{" "}
@@ -99,21 +104,30 @@ function Report({ session, hasKeys }: { session: SessionSummary; hasKeys: boolea
         <p class="mb-1 line-clamp-3 flex-1 self-center text-sm text-muted wrap-anywhere">{lastWords(session)}</p>
         {!exited && hasWork && <Button href={`/worktrees/${worktree.id}`} class="shrink-0">Review</Button>}
         {exited && session.claudeSessionId && (
-          <Button
-            icon={Play}
-            onClick={() => openNewSession(resumeRequest(session)).catch(toastError)}
-          >
+          <Button onClick={() => openNewSession(resumeRequest(session)).catch(toastError)}>
             Resume
           </Button>
         )}
         {(exited || session.unread) && (
           <IconButton
-            icon={Check}
+            icon={exited ? X : Check}
             label={exited ? "Dismiss" : "Mark as read"}
             onClick={acknowledge}
           />
         )}
       </div>
     </article>
+  );
+}
+
+/** A task that has no session yet, since its setup failed or awaits approval. */
+function Stalled({ worktree }: { worktree: Worktree }): VNode {
+  return (
+    <a href={`/worktrees/${worktree.id}`} class="rounded-lg border bg-surface hover:bg-sunken">
+      <Row class="flex-wrap gap-y-1">
+        <span class="mr-auto truncate text-sm font-medium">{worktreePlace(worktree, useLive())}</span>
+        <SetupBadge {...worktree} />
+      </Row>
+    </a>
   );
 }

@@ -9,7 +9,15 @@ import { Badge } from "../ui/badge.tsx";
 import { LineCounts } from "../ui/line_counts.tsx";
 import { count } from "../ui/words.ts";
 
-const SETUP = { unapproved: "Setup needs approval", running: "Setting up", failed: "Setup failed" };
+const SETUP = {
+  unapproved: ["Setup needs approval", "attention"],
+  running: ["Setting up", "neutral"],
+  failed: ["Setup failed", "danger"],
+} as const;
+
+export function SetupBadge({ setup }: Pick<Worktree, "setup">): VNode | null {
+  return setup && <Badge tone={SETUP[setup][1]} icon={Wrench}>{SETUP[setup][0]}</Badge>;
+}
 
 export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
   const { changedFiles, added, removed, ahead, behind, landed, operation, setup, base, problem, locked } = worktree;
@@ -17,7 +25,7 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
     <span class="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted tabular-nums empty:hidden">
       {problem && <Badge tone="danger" icon={TriangleAlert} title={problem}>{problem}</Badge>}
       {locked !== undefined && <Badge icon={Lock} title={locked}>Locked</Badge>}
-      {setup && <Badge tone={setup === "running" ? "neutral" : "danger"} icon={Wrench}>{SETUP[setup]}</Badge>}
+      <SetupBadge setup={setup} />
       {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
       {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
       {changedFiles > 0 && <span>{count(changedFiles, "file")} uncommitted</span>}

@@ -2,6 +2,7 @@
 
 import {
   BrushCleaning,
+  CircleSlash,
   FolderPlus,
   GitBranch,
   Keyboard,
@@ -12,7 +13,8 @@ import {
   Settings,
   Trash2,
 } from "lucide-preact";
-import { branchName, needsYou, placeOf, titleOf } from "../../protocol/standing.ts";
+import type { SessionSummary } from "../../protocol/sessions.ts";
+import { needsYou, placeOf, titleOf, worktreePlace } from "../../protocol/standing.ts";
 import type { Live } from "../live/live.ts";
 import { cleanUp, fetchRepo } from "../repos/repo_actions.tsx";
 import { sessionActions, worktreeActions } from "../sessions/actions.ts";
@@ -22,6 +24,8 @@ import { openOverlay } from "../shell/overlays.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { removeWorktree } from "../worktree/removal.tsx";
 
+const SETTINGS = { devices: "Pair a device", notifications: "Notifications", trash: "Trash" };
+
 export interface PaletteCommand {
   label: string;
   /** What it applies to. */
@@ -30,21 +34,23 @@ export interface PaletteCommand {
   run(): void;
 }
 
-/** In the order that an empty search shows them: who needs the user comes first. */
+/** In the order that an empty search shows them: who needs the user comes first, and what has ended last. */
 export function paletteCommands(live: Live): PaletteCommand[] {
-  const sessions = [...new Set([...needsYou(live.sessions.value), ...live.sessions.value])];
-  const worktrees = live.worktrees.value.map((worktree) => ({
-    worktree,
-    place: `${live.repo(worktree.repoId)?.name} / ${branchName(worktree)}`,
-  }));
+  const all = live.sessions.value;
+  const sessions = [...new Set([...needsYou(all), ...all.filter(({ status }) => status !== "exited")])];
+  const ended = all.filter((session) => !sessions.includes(session)).reverse();
+  const worktrees = live.worktrees.value.map((worktree) => ({ worktree, place: worktreePlace(worktree, live) }));
   const link = (href: string) => (): void => navigate(href);
+  const open = (session: SessionSummary): PaletteCommand => ({
+    label: titleOf(session),
+    place: placeOf(session, live),
+    icon: session.status === "exited" ? CircleSlash : MessageSquare,
+    run: link(`/sessions/${session.id}`),
+  });
+  const actOn = (session: SessionSummary): PaletteCommand[] =>
+    sessionActions(session).map((action) => ({ ...action, place: `${titleOf(session)} · ${placeOf(session, live)}` }));
   return [
-    ...sessions.map((session) => ({
-      label: titleOf(session),
-      place: placeOf(session, live),
-      icon: MessageSquare,
-      run: link(`/sessions/${session.id}`),
-    })),
+    ...sessions.map(open),
     { label: "New task", icon: Plus, run: () => openOverlay({ name: "newTask" }) },
     { label: "Add repository", icon: FolderPlus, run: () => openOverlay({ name: "addRepo" }) },
     ...Object.values(PAGES).map(({ label, icon, href }) => ({ label, icon, run: link(href) })),
@@ -56,9 +62,7 @@ export function paletteCommands(live: Live): PaletteCommand[] {
       run: link(`/worktrees/${worktree.id}`),
     })),
     ...worktrees.flatMap(({ worktree, place }) => worktreeActions(worktree).map((action) => ({ ...action, place }))),
-    ...sessions.flatMap((session) =>
-      sessionActions(session).map((action) => ({ ...action, place: `${titleOf(session)} · ${placeOf(session, live)}` }))
-    ),
+    ...sessions.flatMap(actOn),
     ...worktrees.filter(({ worktree }) => !worktree.main).map(({ worktree, place }) => ({
       label: "Remove worktree",
       place,
@@ -76,14 +80,14 @@ export function paletteCommands(live: Live): PaletteCommand[] {
         { label: "Repository settings", icon: Settings, run: link(`/repos/${repo.id}`) },
       ].map((command) => ({ ...command, place: repo.name }))
     ),
-    ...Object.entries({ devices: "Pair a device", notifications: "Notifications", trash: "Trash" }).map((
-      [id, label],
-    ) => ({
+    ...Object.entries(SETTINGS).map(([id, label]) => ({
       label,
       place: "Settings",
       icon: Settings,
       run: link(`/settings#${id}`),
     })),
+    ...ended.map(open),
+    ...ended.flatMap(actOn),
   ];
 }
 

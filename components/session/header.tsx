@@ -3,7 +3,7 @@
 import { ArrowLeft } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { needsYou, placeOf, titleOf } from "../../protocol/standing.ts";
+import { placeOf, titleOf } from "../../protocol/standing.ts";
 import { useLive } from "../live/live.ts";
 import { sessionActions, worktreeActions } from "../sessions/actions.ts";
 import { StandingMark } from "../sessions/standing_mark.tsx";
@@ -14,7 +14,7 @@ import { Menu } from "../ui/menu.tsx";
 export function SessionHeader({ session }: { session: SessionSummary }): VNode {
   const live = useLive();
   const worktree = live.worktree(session.worktreeId);
-  const others = needsYou(live.sessions.value).filter(({ id }) => id !== session.id).length;
+  const others = live.waiting(session.id);
   const back = others > 0 ? `Dashboard, where ${others} more need you` : "Dashboard";
   const actions = [...worktree ? worktreeActions(worktree) : [], ...sessionActions(session)];
   return (

@@ -33,7 +33,8 @@ export function SessionView({ session, tab: wanted, onTab, conversation }: Sessi
         isStarting={status !== "exited" && activity !== "idle"}
       />
     ),
-    terminal: managed && <Terminal session={session} />,
+    // A session that was cut short has left no last screen.
+    terminal: managed && !(session.cutShort && command === "claude") && <Terminal session={session} />,
     changes: worktreeId && <Changes worktreeId={worktreeId} />,
   };
   const tabs = (Object.keys(LABELS) as Tab[]).filter((tab) => panels[tab]);

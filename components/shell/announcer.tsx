@@ -16,7 +16,7 @@ function countIcon(count: number): string {
 export function Announcer({ title }: { title: string }): VNode {
   const live = useLive();
   const waiting = needsYou(live.sessions.value);
-  const count = waiting.length;
+  const count = live.waiting();
 
   useEffect(() => {
     document.title = `${count > 0 ? `(${count}) ` : ""}${title} · Arboretum`;

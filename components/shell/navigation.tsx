@@ -3,7 +3,7 @@
 import { Columns2, History, Inbox, Plus, Search, Settings } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { needsYou, placeOf, titleOf } from "../../protocol/standing.ts";
+import { placeOf, titleOf } from "../../protocol/standing.ts";
 import { useLive } from "../live/live.ts";
 import { StandingMark } from "../sessions/standing_mark.tsx";
 import { Badge, Key } from "../ui/badge.tsx";
@@ -41,9 +41,9 @@ export function TopBar({ page }: { page?: PageName }): VNode {
 }
 
 export function Sidebar({ page, sessionId }: { page?: PageName; sessionId?: string }): VNode {
-  const sessions = useLive().sessions.value;
-  const waiting = needsYou(sessions).length;
-  const listed = sessions.filter(({ id, status }) => status !== "exited" || id === sessionId);
+  const live = useLive();
+  const waiting = live.waiting();
+  const listed = live.sessions.value.filter(({ id, status }) => status !== "exited" || id === sessionId);
   return (
     <nav
       aria-label="Pages and sessions"

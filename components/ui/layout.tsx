@@ -46,5 +46,9 @@ export function Row({ class: extra = "", children }: { class?: string; children:
 }
 
 export function Code({ children }: { children: ComponentChildren }): VNode {
-  return <code class="rounded bg-sunken px-1 py-0.5 font-mono text-[0.9em] text-ink wrap-anywhere">{children}</code>;
+  return (
+    <code class="inline-block max-w-full rounded bg-sunken px-1 font-mono text-[0.9em] text-ink wrap-anywhere">
+      {children}
+    </code>
+  );
 }

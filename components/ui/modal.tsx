@@ -23,7 +23,7 @@ export function Modal(
       aria-label={title}
       onCancel={onClose}
       onMouseDown={(event) => event.target === dialog.current && onClose()}
-      class="mx-auto mt-[max(0.5rem,env(safe-area-inset-top))] max-h-[calc(100dvh-1rem)] w-[calc(100%-1rem)] max-w-xl rounded-xl border bg-surface text-ink shadow-2xl backdrop:bg-terminal/50 sm:mt-[12vh] sm:max-h-[80vh]"
+      class="mx-auto mt-[max(0.5rem,env(safe-area-inset-top))] max-h-[calc(100dvh-1rem)] w-[calc(100%-1rem)] max-w-xl rounded-xl border bg-surface text-ink shadow-2xl backdrop:bg-terminal/50 sm:mt-[8vh] sm:max-h-[86vh]"
     >
       <div class="flex flex-col gap-3 p-4 pt-2.5">
         <div class="-mr-1.5 flex items-center gap-2">

@@ -60,6 +60,22 @@ browserTest("from New task through Claude's edit, a comment, commit, land and re
   assert.equal(tree.read(".env"), "KEY=1\n");
 });
 
+browserTest("a task whose setup failed needs the user, until they go on without it", async () => {
+  await using forest = await TestForest.open(FILES);
+  await forest.api.patch(`/repos/${forest.repo.id}`, { setup: "exit 1" });
+  await using browser = await TestBrowser.open(forest.daemon, PHONE);
+  const page = await browser.visit("/");
+  await forest.api.post("/worktrees", { repoId: forest.repo.id, branch: "doomed" });
+  await page.waitForFunction(() => document.title.startsWith("(1) "));
+  await browser.assertAccessible();
+
+  await page.locator("#needs-you").getByRole("link", { name: "doomed Setup failed" }).tap();
+  await page.waitForURL("/worktrees/*");
+  await browser.hydrated();
+  await page.getByRole("button", { name: "Skip setup" }).tap();
+  await page.waitForFunction(() => document.title.startsWith("doomed"));
+});
+
 browserTest("keys alone commit, land, undo that, and reach the last row's menu", async () => {
   await using forest = await TestForest.open(CART);
   const tree = await forest.create("by-keys");
