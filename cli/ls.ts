@@ -35,7 +35,8 @@ function rowOf(session: PlacedSession): Row {
   const { id, dialog, managed } = session;
   const standing = standingOf(session);
   const state = (standing === "cutShort" ? "cut short" : standing) + (managed ? "" : " (elsewhere)");
+  // A lone question is both its dialog's title and its detail.
   const what = dialog ? [dialog.title, dialog.detail] : [titleOf(session), lastWords(session)];
-  const cells = [shortId(id), state, placeOf(session), what.filter(Boolean).join(": ").slice(0, 200)];
+  const cells = [shortId(id), state, placeOf(session), [...new Set(what)].filter(Boolean).join(": ").slice(0, 200)];
   return { cells, colour: COLOURS[standing] };
 }

@@ -39,6 +39,9 @@ export class Lookout {
   /** The last answer from the transcript. Claude redraws twice a second while it waits, which changes nothing. */
   #matched: { key: string; since: number; call?: ToolCall } | undefined;
 
+  /** By a pending call's id, the stretch in which its dialog was last seen. */
+  #shownIn = new Map<string | undefined, string>();
+
   constructor(sources: Sources) {
     this.#sources = sources;
   }
@@ -63,8 +66,14 @@ export class Lookout {
 
   async #match(shown: ScreenDialog, entry: Entry | undefined): Promise<ToolCall | undefined> {
     if (shown.kind === "choice" || shown.kind === "unknown") return undefined;
-    const known = this.#sources.knownCall(stretchOf(entry));
-    const call = matchCall(shown, await this.#pending(entry));
+    const stretch = stretchOf(entry);
+    const known = this.#sources.knownCall(stretch);
+    const pending = await this.#pending(entry);
+    // A result reaches the transcript late. So of calls that read the same, one that has had its dialog comes last.
+    const wasShown = ({ id }: ToolCall): number => Number((this.#shownIn.get(id) ?? stretch) !== stretch);
+    const call = matchCall(shown, pending.toSorted((a, b) => wasShown(a) - wasShown(b)));
+    this.#shownIn = new Map([...this.#shownIn].filter(([id]) => pending.some((it) => it.id === id)));
+    if (call) this.#shownIn.set(call.id, stretch);
     // Parallel calls share a stretch, so the known one may be over. A plan comes alone, and its hook has all its text.
     const isKnown = known && call && (shown.kind === "plan" ? known.name === call.name : isSameCall(known, call));
     return isKnown ? known : call;

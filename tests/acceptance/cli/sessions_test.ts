@@ -30,6 +30,10 @@ Deno.test("a task is started, listed, prompted and stopped by its branch", async
   await session.choose(dialog, "allow");
   await session.finished("You said: add a test");
 
+  await session.prompt("@ask");
+  await session.dialog();
+  assert.match((await cli("ls")).stdout, /cart +Which database should we use\?$/m);
+
   await cli("stop", shell.id);
   assert.equal((await cli("stop", "shop/fix/cart")).code, 0);
   assert.equal((await session.get()).status, "exited");

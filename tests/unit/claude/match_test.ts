@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { matchCall } from "../../../core/claude/dialogs/match.ts";
 import { describeCall, type ToolCall } from "../../../core/claude/dialogs/tool_call.ts";
 import { optionsOf } from "../../../core/claude/hooks/decision.ts";
+import { Lookout } from "../../../core/claude/lookout.ts";
 import { parseDialog } from "../../../core/claude/screen/parse.ts";
 import { captured, gridOf } from "../../support/screens.ts";
 
@@ -75,5 +76,20 @@ Deno.test("a file is told from its namesake in another folder", () => {
   for (const path of [[" │ src/ne", " │ w.js"], [" …rc/new.js"], [" ../src/new.js"]]) {
     const grid = gridOf(lines.flatMap((line) => line.trim() === "src/new.js" ? path : line), cols);
     assert.equal(matchCall(parseDialog(grid)!, [write("/shop/lib/new.js"), shown]), shown, path.join());
+  }
+});
+
+Deno.test("of equal commands, the next dialog is about the next one, though the transcript has yet to say so", async () => {
+  const pending = [bash("touch built.txt"), bash("touch built.txt")];
+  let statusUpdatedAt = 0;
+  const lookout = new Lookout({
+    terminal: { screen: () => ({ ...captured("bash-80x24.txt"), inputs: 0 }) },
+    history: { pendingToolUses: () => pending },
+    entry: () => ({ status: "waiting", statusUpdatedAt }),
+    knownCall: () => undefined,
+  });
+  for (const call of pending) {
+    statusUpdatedAt++;
+    assert.equal((await lookout.look()).reading?.call, call);
   }
 });
