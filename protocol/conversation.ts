@@ -27,6 +27,8 @@ export interface ToolResult {
   text: string;
   /** For an edit: the unified diff that was applied. */
   diff?: string;
+  /** The answers to a question, or the reason for a denial. */
+  decision?: string;
   agentId?: string;
 }
 

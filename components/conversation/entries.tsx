@@ -103,9 +103,12 @@ function Call({ feed, call, result }: { feed: Feed; call: Entry<ToolCall>; resul
   const isAgent = (call.name === "Agent" || call.name === "Task") && (result?.outcome ?? "done") === "done";
   const subagent = result?.agentId ?? call.callId;
   return (
-    <Tool feed={feed} call={call} result={result}>
-      {isAgent && <Subagent key={subagent} claudeSessionId={feed.ref.claudeSessionId} subagent={subagent} />}
-    </Tool>
+    <>
+      <Tool feed={feed} call={call} result={result}>
+        {isAgent && <Subagent key={subagent} claudeSessionId={feed.ref.claudeSessionId} subagent={subagent} />}
+      </Tool>
+      {result?.decision && <p class="mb-1.5 ml-1.5 border-l-2 pl-3.5 wrap-anywhere">{result.decision}</p>}
+    </>
   );
 }
 

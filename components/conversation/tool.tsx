@@ -3,6 +3,7 @@
 import {
   Ban,
   Bot,
+  Check,
   CircleDashed,
   CircleX,
   FilePen,
@@ -55,7 +56,12 @@ export function Tool({ feed, call, result, children }: Props): VNode {
   const output = diff && result?.outcome === "done" ? "" : result?.text;
   const shown = result?.diff ? [result] : result ? [call, result] : [call];
   return (
-    <Fold icon={icon} name={name} summary={call.summary} status={<Status result={result} />}>
+    <Fold
+      icon={icon}
+      name={name}
+      summary={call.summary}
+      status={<Status result={result} isPlan={call.name === "ExitPlanMode"} />}
+    >
       {children || (
         <>
           {diff ? <Edit path={call.summary} diff={diff} /> : <Input input={call.input} />}
@@ -71,10 +77,11 @@ export function Tool({ feed, call, result, children }: Props): VNode {
   );
 }
 
-function Status({ result }: { result?: Entry<ToolResult> }): VNode | null {
+function Status({ result, isPlan }: { result?: Entry<ToolResult>; isPlan: boolean }): VNode | null {
   if (!result) return <CircleDashed size={14} role="img" aria-label="No result yet" />;
   if (result.outcome === "failed") return <Badge tone="danger" icon={CircleX}>Failed</Badge>;
   if (result.outcome === "declined") return <Badge icon={Ban}>Declined</Badge>;
+  if (isPlan) return <Badge tone="accent" icon={Check}>Approved</Badge>;
   if (!result.diff || result.clipped) return null;
   return (
     <LineCounts

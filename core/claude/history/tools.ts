@@ -6,8 +6,10 @@ import { blocksOf, count, type Fields, fields, list, oneLine, text } from "./rec
 
 const SUMMARY_CHARS = 200;
 /** The inputs that say what a call acts on, the most telling first. */
-const SUBJECTS = ["command", "pattern", "file_path", "notebook_path", "url", "query", "subject", "description", "plan"];
+const SUBJECTS = ["command", "pattern", "file_path", "notebook_path", "url", "query", "subject", "description"];
 const DECLINED = "The user doesn't want to proceed";
+const REASON_FOLLOWS = "the user said:\n";
+const DECISION_CHARS = 500;
 
 export function toolCall(block: Fields, cwd: string): ToolCall {
   const name = text(block.name);
@@ -24,13 +26,18 @@ export function toolCall(block: Fields, cwd: string): ToolCall {
 export function toolResult(block: Fields, record: Fields): ToolResult {
   const details = fields(record.toolUseResult);
   const output = blocksOf(block.content).map((part) => part.type === "image" ? "[Image]" : text(part.text)).join("\n");
-  const isDeclined = record.toolDenialByPerson === true || output.startsWith(DECLINED);
+  const isDeclined = record.toolDenialByPerson === true || Boolean(record.toolDenialKind) ||
+    output.startsWith(DECLINED);
+  // A hook's reason is the whole output, and one that was typed in the terminal ends it.
+  const reason = output.startsWith(DECLINED) ? output.split(REASON_FOLLOWS)[1] ?? "" : output;
+  const decision = isDeclined ? reason : Object.values(fields(details.answers)).map(text).join(" · ");
   return {
     kind: "result",
     callId: text(block.tool_use_id),
     outcome: block.is_error !== true ? "done" : isDeclined ? "declined" : "failed",
     text: output.replace(/^<tool_use_error>|<\/tool_use_error>$/g, ""),
     diff: list(details.structuredPatch).map(fields).map(hunk).join("\n") || undefined,
+    decision: oneLine(decision, DECISION_CHARS) || undefined,
     agentId: text(details.agentId) || undefined,
   };
 }
@@ -39,7 +46,8 @@ function subjectOf(input: Fields): string {
   const question = fields(list(input.questions)[0]).question;
   const task = input.taskId === undefined ? "" : `#${text(input.taskId)} ${text(input.status).replace("_", " ")}`;
   const todo = list(input.todos).map(fields).find(({ status }) => status !== "completed")?.content;
-  const candidates = [...SUBJECTS.map((key) => input[key]), question, task, todo, ...Object.values(input)];
+  const heading = text(input.plan).match(/[^#\s].*/)?.[0];
+  const candidates = [...SUBJECTS.map((key) => input[key]), heading, question, task, todo, ...Object.values(input)];
   return candidates.map(text).find(Boolean) ?? "";
 }
 

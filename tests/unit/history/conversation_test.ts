@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
+import { toolResult } from "../../../core/claude/history/tools.ts";
 import { MAX_RECORD_BYTES } from "../../../core/claude/history/transcript.ts";
 import { openHistory, outline } from "../../support/history.ts";
 import { RECORDED } from "../../support/transcripts.ts";
@@ -166,4 +167,18 @@ Deno.test("a transcript that is replaced by a shorter one is read from its new e
   writer.reply("Anew");
   assert.deepEqual(outline((await world.page(writer.id, { after: end })).entries), ["reply: Anew"]);
   assert.equal((await world.tally(writer.id)).tokens.output, 40);
+});
+
+Deno.test("a result carries what the user decided, by hook or in the terminal", () => {
+  const read = (content: string, record: Record<string, unknown>, is_error = true) => {
+    const { outcome, decision } = toolResult({ content, is_error }, record);
+    return [outcome, decision];
+  };
+  const rejected = "The user doesn't want to proceed with this tool use.";
+  assert.deepEqual(read("Use make", { toolDenialKind: "permission-rule" }), ["declined", "Use make"]);
+  assert.deepEqual(read(`${rejected} To tell you how, the user said:\nUse make`, {}), ["declined", "Use make"]);
+  assert.deepEqual(read(rejected, {}), ["declined", undefined]);
+  assert.deepEqual(read("Exit code 1", {}), ["failed", undefined]);
+  const answers = { "Which database?": "SQLite", "Where?": "Docker" };
+  assert.deepEqual(read("Answered", { toolUseResult: { answers } }, false), ["done", "SQLite · Docker"]);
 });
