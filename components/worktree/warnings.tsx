@@ -21,7 +21,11 @@ export function Warnings({ worktree: { id, base, operation, conflicts } }: { wor
   if (!operation && conflicts.length === 0) return null;
   return (
     <Card>
-      {operation && <Warning>A {operation} is in progress. Finish or abort it in a session.</Warning>}
+      {operation && (
+        <Warning action={operation !== "bisect" && <AskToResolve worktreeId={id} />}>
+          A {operation} is in progress. Finish or abort it in a session.
+        </Warning>
+      )}
       {conflicts.slice(0, SHOWN).map(({ worktreeId, files }) => {
         const sibling = live.worktree(worktreeId);
         return (

@@ -159,8 +159,8 @@ async function advance(git: Git, action: string, commit: string): Promise<void> 
   await fastForward(git, commit).catch((error: unknown) => {
     const inTheWay = [...messageOf(error).matchAll(/^\t(.+)$/gm)].map(([, path]) => path ?? "");
     if (!messageOf(error).includes("would be overwritten")) throw error;
-    const reason = `it would overwrite uncommitted work in "${git.cwd}": ${someOf(inTheWay)}. Nothing was changed`;
-    refuse(action, reason, "in_the_way");
+    const reason = `it would overwrite uncommitted work in "${git.cwd}": ${someOf(inTheWay)}`;
+    refuse(action, `${reason}. Nothing was changed. Commit or move that first`, "in_the_way");
   });
 }
 

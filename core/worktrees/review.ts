@@ -22,6 +22,7 @@ const PAGE_LINES = 1000;
 const MAX_LINE_CHARS = 2000;
 /** Reading a larger diff whole, for each page of it, would take too much memory. */
 const MAX_FILE_LINES = 500_000;
+const MAX_NAMED_FILES = 50;
 
 export class Review {
   readonly #parts: Parts;
@@ -94,20 +95,22 @@ export class Review {
     });
   }
 
-  /** Asks Claude to merge in whichever side of the base the worktree conflicts with. */
+  /** Asks Claude to finish what git has stopped in, or else to merge in the side of the base that conflicts. */
   async askToResolve(id: string): Promise<Delivery> {
-    const { tracker: { survey }, worktree, reading: { base, snapshot } } = await this.#parts.worktrees.inspect(id);
+    const { tracker: { survey }, worktree, reading } = await this.#parts.worktrees.inspect(id);
+    const { base, snapshot, operation, status: { unmerged } } = reading;
+    const ask = (request: string): Promise<Delivery> =>
+      this.#parts.crew.tell(id, `${request}. Keep the intent of both sides, check that the result works, and commit.`);
+    if (operation) {
+      const where = unmerged.length > 0 ? `, and resolve its conflicts in ${someOf(unmerged, MAX_NAMED_FILES)}` : "";
+      return await ask(`Finish the ${operation} that is in progress here${where}`);
+    }
     const merges = await mergeAll(survey.scratch.git, base.tips.map((tip) => [snapshot.commit, tip]));
     const index = merges.findIndex(({ clean }) => !clean);
     if (index < 0) throw new Refusal("conflict", `${labelOf(worktree)} no longer conflicts with "${base.name}"`);
     const name = (base.ref && (index === 0 ? base.ref : survey.refs.counterpart(base.ref))?.name) ?? base.name;
-    return await this.#parts.crew.tell(
-      id,
-      `Merge ${name} into this branch and resolve the conflicts, which are in ${
-        someOf(merges[index]!.conflicts, 50)
-      }. ` +
-        "Keep the intent of both sides, check that the result works, and commit the merge.",
-    );
+    const files = someOf(merges[index]!.conflicts, MAX_NAMED_FILES);
+    return await ask(`Merge ${name} into this branch and resolve the conflicts, which are in ${files}`);
   }
 
   #record(id: string): Partial<WorktreeRecord> {

@@ -14,7 +14,13 @@ export function commit({ worktrees }: Parts, id: string, message: string): Promi
     const refuse = (reason: string): never => {
       throw new Refusal("conflict", `Cannot commit in ${labelOf(worktree)}: ${reason}`);
     };
-    if (status.unmerged.length > 0) refuse(`conflicts are unresolved in ${someOf(status.unmerged)}`);
+    if (status.unmerged.length > 0) {
+      refuse(
+        `conflicts are unresolved in ${
+          someOf(status.unmerged)
+        }. Fix them and \`git add\` those files, or ask Claude to`,
+      );
+    }
     if (operation && operation !== "merge") refuse(`a ${operation} is in progress`);
     if (!operation && status.changed.length === 0) refuse("nothing has changed");
 
