@@ -12,7 +12,7 @@ const FILES = 200;
 /** One worktree in this many rewrites the same line, so each of those conflicts with all the others. */
 export const CLASH_EVERY = 5;
 
-export const sourceFile = (n: number): string => `src/part-${n % 10}/file-${n}.ts`;
+const sourceFile = (n: number): string => `src/part-${n % 10}/file-${n}.ts`;
 
 /** A repository whose worktrees each have a commit and an uncommitted change. */
 export function busyRepo(sandbox: Sandbox, name: string, count: number): { repo: TestRepo; worktrees: TestRepo[] } {

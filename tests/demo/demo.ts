@@ -5,9 +5,9 @@ import { prepareClaude } from "../support/claude.ts";
 import { TestDaemon } from "../support/daemon.ts";
 import { TestRepo } from "../support/repo.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { say, ScriptedModel } from "../support/scripted_model.ts";
+import { ScriptedModel } from "../support/scripted_model.ts";
 import { REPOSITORIES } from "./repositories.ts";
-import { HINT, TASKS } from "./tasks.ts";
+import { improvise, TASKS } from "./tasks.ts";
 
 export interface Demo extends AsyncDisposable {
   daemon: TestDaemon;
@@ -20,12 +20,16 @@ export async function startDemo(args: string[] = []): Promise<Demo> {
   const sandbox = stack.use(new Sandbox());
   const model = stack.use(
     new ScriptedModel(
-      { "": (_, request) => TASKS.find(({ prompt }) => prompt === request.prompt)?.steps(request) ?? [[say(HINT)]] },
-      (raw) => TASKS.find(({ prompt }) => raw.includes(prompt))?.title ?? "Try the demo",
+      {
+        "": (_, request) => TASKS.find(({ prompt }) => prompt === request.prompt)?.steps(request) ?? improvise(request),
+      },
+      (raw) => TASKS.find(({ prompt }) => raw.includes(prompt))?.title ?? "",
     ),
   );
   const paths = Object.entries(REPOSITORIES).map(([name, files]) => TestRepo.create(sandbox, name, files).path);
   await prepareClaude(sandbox, model, { trusted: paths });
+  // A login shell is given the system's PATH afresh.
+  await Deno.writeTextFile(`${sandbox.home}/.profile`, `PATH='${sandbox.env.PATH}'\n. ~/.bashrc\n`);
   const daemon = stack.use(await TestDaemon.start(sandbox, { args, detached: true }));
 
   const repos: Repo[] = [];

@@ -1,6 +1,7 @@
 // The tasks that the demo opens with, and what the scripted model does in each.
 
 import { ask, bash, type Block, type ModelRequest, QUESTIONS, say, tool } from "../support/scripted_model.ts";
+import { REPOSITORIES } from "./repositories.ts";
 
 export interface DemoTask {
   repo: string;
@@ -66,6 +67,22 @@ export const TASKS: DemoTask[] = [{
   ],
 }];
 
-export const HINT = "This demo's model is scripted. Send one of these to see each kind of dialog:\n\n" +
+const HINT = "This demo's model is scripted. Send one of these to see each kind of dialog:\n\n" +
   "- `@bash` or `@bashlong` asks to run a command\n- `@write` asks to write a file\n" +
   "- `@ask` or `@askmany` asks questions\n- `@plan`, in plan mode, proposes a plan\n- `@529` fails";
+
+/** `total()` with both branches' changes. */
+const RESOLVED = REPOSITORIES.shop!["cart.js"]!.replace(
+  "total(items) {\n  return items.length;",
+  `total(items, coupon) {\n  const discount = coupon?.percent ?? 0;\n  return ${SUM} * (1 - discount / 100);`,
+);
+
+/** What the model does with a prompt that is no task's: it resolves the demo's own conflict, or says how it works. */
+export function improvise({ prompt }: ModelRequest): Block[][] {
+  if (!/^Merge main .* in cart\.js\./.test(prompt)) return [[say(HINT)]];
+  const merge =
+    `git commit -qam "Work so far"; git merge -q main\ncat > cart.js <<'END'\n${RESOLVED}END\ngit commit -qa --no-edit`;
+  return [[bash(merge, { description: "Merge main" })], [
+    say("Merged. The coupon now applies to the sum of the prices."),
+  ]];
+}

@@ -11,7 +11,7 @@ const CACHE = join(Deno.env.get("XDG_CACHE_HOME") ?? join(homedir(), ".cache"), 
 const PACKAGE = `@anthropic-ai/claude-code-${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`;
 
 /** The path of that version's native binary, which npm fetches the first time. */
-export async function claudeBinary(version = CLAUDE_VERSION): Promise<string> {
+async function claudeBinary(version = CLAUDE_VERSION): Promise<string> {
   const binary = join(CACHE, `claude-${version}`);
   if (existsSync(binary)) return binary;
 
