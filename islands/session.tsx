@@ -2,7 +2,7 @@
 
 import { CircleSlash } from "lucide-preact";
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLive } from "../components/live/live.ts";
 import { SessionView, type Tab } from "../components/session/session_view.tsx";
 import { useSessionId } from "../components/session/use_switching.ts";
@@ -39,9 +39,16 @@ function Page({ sessionId, isPhone, conversation }: Omit<SessionProps, "overview
   const [tab, setTab] = useState<Tab>(isPhone ? "conversation" : "terminal");
   useLayoutEffect(() => void (matchMedia("(width < 40rem)").matches && setTab("conversation")), []);
 
+  const [steppedTo, setSteppedTo] = useState<string>();
+  useLayoutEffect(() => void (id !== steppedTo && setSteppedTo(undefined)), [id]);
+  // A session in another terminal leaves the list when it exits.
+  const lastSeen = useRef(session);
+  if (session || lastSeen.current?.id !== id) lastSeen.current = session;
+
   const running = live.sessions.value.filter((other) => other.status !== "exited" || other === session);
   const step = (by: number) => (): void => {
     const next = running.at((running.findIndex((other) => other === session) + by) % running.length);
+    setSteppedTo(next?.id);
     if (next) navigate(`/sessions/${next.id}`);
   };
   useKeys({ "[": step(-1), "]": step(1) });
@@ -49,17 +56,27 @@ function Page({ sessionId, isPhone, conversation }: Omit<SessionProps, "overview
   return (
     <Frame title={session ? titleOf(session) : "Session"} sessionId={id} ownHeader={session !== undefined}>
       {session
-        ? <SessionView key={id} session={session} tab={tab} onTab={setTab} conversation={conversation} />
-        : (
-          <Empty
-            icon={CircleSlash}
-            title="This session is gone"
-            hint="If it was Claude, its conversation is in History."
-          >
-            <Button variant="primary" href="/">Dashboard</Button>
-            <Button href="/history">History</Button>
-          </Empty>
-        )}
+        ? (
+          <SessionView
+            key={id}
+            session={session}
+            tab={tab}
+            onTab={setTab}
+            conversation={conversation}
+            isPassing={id === steppedTo}
+          />
+        )
+        : <Gone claudeSessionId={lastSeen.current?.claudeSessionId} />}
     </Frame>
+  );
+}
+
+function Gone({ claudeSessionId }: { claudeSessionId?: string | null }): VNode {
+  const hint = claudeSessionId ? "Its conversation is kept, and can be resumed." : "It has left nothing to read.";
+  return (
+    <Empty icon={CircleSlash} title="This session is gone" hint={hint}>
+      <Button variant="primary" href="/">Dashboard</Button>
+      {claudeSessionId && <Button href={`/history/${claudeSessionId}`}>Read the conversation</Button>}
+    </Empty>
   );
 }

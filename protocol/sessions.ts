@@ -60,6 +60,8 @@ export interface SessionSummary extends ProcessState, AgentState {
   /** False for a `claude` that was started in some other terminal. */
   managed: boolean;
   worktreeId: string | null;
+  /** For an unmanaged one that was typed into a shell of Arboretum's: that shell's session. */
+  shellId?: string;
 }
 
 export const NO_AGENT: AgentState = {

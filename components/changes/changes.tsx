@@ -1,6 +1,6 @@
 // The Changes view: a worktree's diff against its merge base, with what it takes to review and land it.
 
-import { Columns2, FileCheck, ListTree, Rows2 } from "lucide-preact";
+import { Columns2, FileCheck, ListTree, Rows2, Upload } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Changes as ChangesData } from "../../protocol/changes.ts";
@@ -73,7 +73,7 @@ function Review({ worktree, initial }: { worktree: Worktree; initial?: ChangesDa
           <div class="flex min-h-full flex-col gap-3 p-2 @2xl:p-3">
             <Notice>{error ?? worktree.problem}</Notice>
             <Warnings worktree={worktree} />
-            {files.length > 0 && comments.size === 0 && (
+            {files.length > 0 && (
               <p class="px-1 text-xs text-muted">
                 <span class="pointer-coarse:hidden">Click a line's number</span>
                 <span class="not-pointer-coarse:hidden">Tap a line</span> to leave Claude a comment.
@@ -83,7 +83,7 @@ function Review({ worktree, initial }: { worktree: Worktree; initial?: ChangesDa
               <FileCard key={file.path} worktreeId={id} file={file} comments={comments.get(file.path)} split={split} />
             ))}
             <Pager page={page} />
-            {data && files.length === 0 && <Unchanged worktree={worktree} />}
+            {data && files.length === 0 && <Unchanged worktree={worktree} changes={data} />}
           </div>
         </div>
       </div>
@@ -97,7 +97,14 @@ function Review({ worktree, initial }: { worktree: Worktree; initial?: ChangesDa
   );
 }
 
-function Unchanged({ worktree: { landed, base } }: { worktree: Worktree }): VNode {
+function Unchanged(
+  { worktree: { landed, base, ahead }, changes }: { worktree: Worktree; changes: ChangesData },
+): VNode {
+  // A checkout of the base itself lands nowhere, and is measured against its upstream.
+  if (ahead > 0 && !changes.target && !landed) {
+    const subjects = <span class="whitespace-pre-line">{changes.commits.join("\n")}</span>;
+    return <Empty icon={Upload} title={`${count(ahead, "commit")} not pushed`} hint={subjects} />;
+  }
   return landed
     ? <Empty icon={FileCheck} title="Everything has landed" hint={`This work is in ${base}. The worktree can go.`} />
     : <Empty icon={FileCheck} title="No changes yet" hint="Edits show up here as they are made, committed or not." />;

@@ -11,9 +11,11 @@ import { CodeBlock } from "../text/code.tsx";
 import { Markdown } from "../text/markdown.tsx";
 import { UnifiedDiff } from "../text/unified_diff.tsx";
 import { Badge } from "../ui/badge.tsx";
+import { Button } from "../ui/button.tsx";
+import { Code } from "../ui/layout.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { useAction } from "../ui/use_action.ts";
-import { useSteady } from "../ui/use_steady.ts";
+import { useSettled, useSteady } from "../ui/use_steady.ts";
 import { Decision } from "./decision.tsx";
 import { Options } from "./options.tsx";
 import { Questions } from "./questions.tsx";
@@ -32,14 +34,17 @@ interface DialogCardProps {
 export function DialogCard({ sessionId, dialog, hasKeys = false, children }: DialogCardProps): VNode {
   const card = useRef<HTMLElement>(null);
   const steady = useSteady(card);
+  // After a restart, the same dialog offers the screen's options in place of the hook's.
+  const sameOptions = useSettled(dialog.options.map(({ id }) => id).join());
   const answer = useAction((choice: Omit<Answer, "dialogId">) =>
     api.post(`/sessions/${sessionId}/answer`, { ...choice, dialogId: dialog.id })
   );
   const live = useLive();
-  const cwd = `${live.session(sessionId)?.cwd}/`;
+  const session = live.session(sessionId);
+  const cwd = `${session?.cwd}/`;
   const { description = "" } = dialog;
   const about = dialog.format === "diff" && description.startsWith(cwd) ? description.slice(cwd.length) : description;
-  const ready = !live.offline.value && steady && !answer.busy;
+  const ready = !live.offline.value && steady && sameOptions && !answer.busy;
   const reply: Reply = { ready, hasKeys, send: (choice) => void (ready && answer.run(choice)) };
 
   return (
@@ -57,7 +62,9 @@ export function DialogCard({ sessionId, dialog, hasKeys = false, children }: Dia
         </Notice>
         <Notice>{answer.error}</Notice>
       </div>
-      <Replies dialog={dialog} reply={reply} />
+      {dialog.questions || dialog.options.length > 0
+        ? <Replies dialog={dialog} reply={reply} />
+        : <Unanswerable shellId={session?.shellId} />}
     </article>
   );
 }
@@ -81,9 +88,19 @@ function Replies({ dialog, reply }: { dialog: Dialog; reply: Reply }): VNode {
   if (dialog.questions) {
     return <Questions title={dialog.title} questions={dialog.questions} options={dialog.options} reply={reply} />;
   }
-  if (dialog.options.length === 0) {
-    return <p class="p-3 text-sm text-muted">This session waits in another terminal. Answer it there.</p>;
-  }
+
   if (dialog.kind === "permission" || dialog.kind === "plan") return <Decision dialog={dialog} reply={reply} />;
   return <Options dialog={dialog} reply={reply} />;
+}
+
+function Unanswerable({ shellId }: { shellId?: string }): VNode {
+  return (
+    <div class="flex flex-wrap items-center gap-2 p-3 text-sm text-muted">
+      <p class="flex-1 basis-64">
+        This session waits in another terminal. Answer it there. With{" "}
+        <Code>arboretum hooks install</Code>, most dialogs of new sessions can be answered here.
+      </p>
+      {shellId && <Button href={`/sessions/${shellId}`} class="max-sm:w-full">Open its shell</Button>}
+    </div>
+  );
 }

@@ -6,6 +6,7 @@ import { useState } from "preact/hooks";
 import type { PastConversation } from "../../protocol/history.ts";
 import type { ApiError, List } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { branchName } from "../../protocol/standing.ts";
 import type { TrashEntry } from "../../protocol/trash.ts";
 import { useLive } from "../live/live.ts";
 import { useResource } from "../live/use_resource.ts";
@@ -73,29 +74,40 @@ export function Resume(
             </Actions>
           </Modal>
         )
-        : refusal && (
-          <Modal title="Claude was not started" onClose={close}>
-            <Notice>{refusal.message}</Notice>
-            {refusal.code === "directory_gone" && <RestoreFirst cwd={item.cwd} then={() => start("resume")} />}
-          </Modal>
-        )}
+        : refusal && <NotStarted refusal={refusal} cwd={item.cwd} onRestored={() => start("resume")} onClose={close} />}
     </div>
   );
 }
 
-/** Offered where the conversation's directory is in the trash. */
-function RestoreFirst({ cwd, then }: { cwd: string; then(): Promise<void> }): VNode | null {
-  const entry = useResource<List<TrashEntry>>("/trash").data?.items.find(({ path }) =>
-    `${cwd}/`.startsWith(`${path}/`)
-  );
-  const action = useAction((trashId: string) => restore(trashId).then(then));
-  if (!entry) return null;
+interface NotStartedProps {
+  refusal: ApiError;
+  cwd: string;
+  onRestored(): Promise<void>;
+  onClose(): void;
+}
+
+/** Says why, or offers to restore the conversation's directory if that is in the trash. */
+function NotStarted({ refusal, cwd, onRestored, onClose }: NotStartedProps): VNode | null {
+  const trash = useResource<List<TrashEntry>>("/trash");
+  const isGone = refusal.code === "directory_gone";
+  const entry = isGone && trash.data?.items.find(({ path }) => `${cwd}/`.startsWith(`${path}/`));
+  const action = useAction((trashId: string) => restore(trashId).then(onRestored));
+  if (isGone && !trash.data && !trash.error) return null;
   return (
-    <>
-      <Notice>{action.error}</Notice>
-      <Actions>
-        <Button variant="primary" busy={action.busy} onClick={() => action.run(entry.id)}>Restore and resume</Button>
-      </Actions>
-    </>
+    <Modal title={entry ? "Its worktree is in the trash" : "Claude was not started"} onClose={onClose}>
+      <Notice>{entry ? action.error : refusal.message}</Notice>
+      {entry && (
+        <>
+          <p class="text-sm text-muted">
+            A conversation goes on where it began, so {branchName(entry)} comes back first.
+          </p>
+          <Actions>
+            <Button autofocus variant="primary" busy={action.busy} onClick={() => action.run(entry.id)}>
+              Restore and resume
+            </Button>
+          </Actions>
+        </>
+      )}
+    </Modal>
   );
 }

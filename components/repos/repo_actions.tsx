@@ -32,9 +32,10 @@ export function RepoActions({ repo }: { repo: Repo }): VNode {
           icon={BrushCleaning}
           busy={cleaning.busy}
           onClick={cleaning.run}
+          class="shrink-0"
           title="Remove landed worktrees"
         >
-          <span class="max-sm:sr-only">Clean up</span>
+          <span class="max-[22rem]:sr-only">Clean up</span>
         </Button>
       )}
       {remote && !problem && (

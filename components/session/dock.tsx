@@ -1,5 +1,6 @@
 // The bottom of a session's page: its open dialog, and the composer or whatever stands in for it.
 
+import { SquareTerminal } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { lastWords, standingOf } from "../../protocol/standing.ts";
@@ -7,6 +8,7 @@ import { Composer } from "../composer/composer.tsx";
 import { Queue } from "../composer/queue.tsx";
 import { DialogCard } from "../dialogs/dialog_card.tsx";
 import { Resume } from "../history/resume.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 
 /** With `showsErrors`, the view above already shows an error of the API. */
@@ -28,7 +30,10 @@ export function Dock({ session, showsErrors }: { session: SessionSummary; showsE
         {status === "exited" && <Queue session={session} />}
         {status === "exited" && <Standby text={lastWords(session)}>{resume}</Standby>}
         {status !== "exited" && !managed && (
-          <Standby text="This session runs in another terminal.">
+          <Standby text={`This session runs in ${session.shellId ? "a shell" : "another terminal"}.`}>
+            {session.shellId && (
+              <IconButton icon={SquareTerminal} label="Open its shell" href={`/sessions/${session.shellId}`} />
+            )}
             {resume}
           </Standby>
         )}

@@ -21,10 +21,14 @@ interface SessionViewProps {
   tab: Tab;
   onTab(tab: Tab): void;
   conversation?: ConversationPage;
+  /** The user came by a key that they may well press again. */
+  isPassing: boolean;
 }
 
-export function SessionView({ session, tab: wanted, onTab, conversation }: SessionViewProps): VNode {
+export function SessionView({ session, tab: wanted, onTab, conversation, isPassing }: SessionViewProps): VNode {
   const { id, command, managed, worktreeId, status, activity } = session;
+  // In the terminal, the digit that was meant to pick a tab would answer the dialog.
+  const eager = !session.dialog && !isPassing;
   const panels: Record<Tab, ComponentChildren> = {
     conversation: command === "claude" && (
       <Conversation
@@ -34,7 +38,7 @@ export function SessionView({ session, tab: wanted, onTab, conversation }: Sessi
       />
     ),
     // A session that was cut short has left no last screen.
-    terminal: managed && !(session.cutShort && command === "claude") && <Terminal session={session} />,
+    terminal: managed && !(session.cutShort && command === "claude") && <Terminal session={session} eager={eager} />,
     changes: worktreeId && <Changes worktreeId={worktreeId} />,
   };
   const tabs = (Object.keys(LABELS) as Tab[]).filter((tab) => panels[tab]);

@@ -36,7 +36,7 @@ export function AddRepo({ onClose }: { onClose(): void }): VNode {
             autofocus
             class="font-mono"
             value={path}
-            onInput={({ currentTarget }) => setPath(currentTarget.value)}
+            onInput={({ currentTarget }) => setPath(withoutFalseStart(currentTarget.value))}
           />
         </Field>
         <div class="h-56 overflow-y-auto rounded-md border p-1">
@@ -60,6 +60,11 @@ export function AddRepo({ onClose }: { onClose(): void }): VNode {
       </form>
     </Modal>
   );
+}
+
+/** A whole path that is typed or pasted after the box's own `~/` replaces that. */
+function withoutFalseStart(path: string): string {
+  return path.replace(/^~\/(?=~\/|\/)/, "");
 }
 
 function Entry(props: { icon: LucideIcon; name: string; action?: string; onClick(): void }): VNode {

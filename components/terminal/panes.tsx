@@ -24,7 +24,8 @@ export function Panes(): VNode {
   const running = live.sessions.value.filter(({ managed, status }) => managed && status !== "exited");
   const shown = running.filter(({ id }) => !hidden.includes(id)).slice(0, MAX_PANES);
   const rest = running.filter((session) => !shown.includes(session));
-  useAttention({ sessionIds: shown.map(({ id }) => id), queue: false });
+  // A pane is too small to count as having read a turn.
+  useAttention({ sessionIds: [], queue: true });
   // In a full grid, the last pane makes room.
   const show = (id: string): void =>
     setHidden([...rest, ...shown.slice(MAX_PANES - 1)].map((other) => other.id).filter((other) => other !== id));
@@ -77,7 +78,7 @@ function Pane({ session, onHide }: { session: SessionSummary; onHide(): void }):
         />
         <IconButton icon={X} label={`Hide ${title}`} onClick={onHide} />
       </div>
-      <Terminal session={session} observer={!typing} />
+      <Terminal session={session} observer={!typing} eager={typing} />
     </section>
   );
 }

@@ -9,6 +9,7 @@ import { useModule } from "../text/use_module.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
+import { useKeys } from "../ui/use_keys.ts";
 import { useSettled } from "../ui/use_steady.ts";
 import { FindBar } from "./find_bar.tsx";
 import { KeyBar } from "./key_bar.tsx";
@@ -20,8 +21,15 @@ const CLAUDE_ROWS = 24;
 
 const loadView = (): Promise<typeof import("./view.ts")> => import("./view.ts");
 
-/** An observer only watches, and never changes the session's size. */
-export function Terminal({ session, observer }: { session: SessionSummary; observer?: boolean }): VNode {
+interface TerminalProps {
+  session: SessionSummary;
+  /** It only watches, and never changes the session's size. */
+  observer?: boolean;
+  /** It takes the focus, unless something else has a use for it. */
+  eager: boolean;
+}
+
+export function Terminal({ session, observer, eager }: TerminalProps): VNode {
   const live = useLive();
   const module = useModule(loadView);
   const room = useRef<HTMLDivElement>(null);
@@ -49,15 +57,20 @@ export function Terminal({ session, observer }: { session: SessionSummary; obser
       onFailed: setProblem,
     });
     setView(view);
-    // On a phone, the focus would raise the keyboard.
-    const isFree = document.activeElement?.matches("body, a, [aria-pressed=true]") ?? true;
-    if (!observer && isFree && matchMedia("(pointer: fine)").matches) view.terminal.focus();
     return () => view.close();
   }, [module, session.id, observer]);
 
   useEffect(() => {
     if (view) view.terminal.options.disableStdin = !takesKeys;
   }, [view, takesKeys]);
+
+  useEffect(() => {
+    const isFree = document.activeElement?.matches("body, a, [aria-pressed=true]") ?? true;
+    // On a phone, the focus would raise the keyboard.
+    if (eager && isFree && matchMedia("(pointer: fine)").matches) view?.terminal.focus();
+  }, [view, eager]);
+
+  useKeys({ t: observer ? undefined : () => view?.terminal.focus() });
 
   useEffect(() => view?.setFontSize(fontSize), [view, fontSize]);
 

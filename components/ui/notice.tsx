@@ -11,8 +11,17 @@ export function Notice({ tone = "danger", children }: { tone?: Tone; children: C
   return (
     <div role={tone === "danger" ? "alert" : "status"} class={`flex gap-2 rounded-md px-3 py-2 text-sm ${TONES[tone]}`}>
       <Icon size={16} class="mt-0.5" />
-      <div class="min-w-0 flex-1 whitespace-pre-wrap wrap-anywhere">{children}</div>
+      <div class="min-w-0 flex-1 whitespace-pre-wrap wrap-anywhere">
+        {typeof children === "string" ? withCode(children) : children}
+      </div>
     </div>
+  );
+}
+
+/** The daemon's messages put a command in backticks. */
+function withCode(message: string): ComponentChildren {
+  return message.split(/`([^`\n]+)`/).map((part, at) =>
+    at % 2 ? <code key={at} class="font-mono text-[0.9em]">{part}</code> : part
   );
 }
 

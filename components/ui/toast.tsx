@@ -47,16 +47,18 @@ export function Toaster(): VNode {
   return (
     <div
       role="status"
-      class="fixed right-1 left-13 top-[max(0.125rem,env(safe-area-inset-top))] z-30 lg:top-auto lg:right-auto lg:bottom-2 lg:left-2 lg:w-64"
+      class="fixed right-1 left-10 top-[max(0.125rem,env(safe-area-inset-top))] z-30 lg:top-auto lg:right-auto lg:bottom-2 lg:left-2 lg:w-64"
     >
       {shown && (
         <div class="flex items-center gap-2 rounded-lg border bg-surface pl-3 text-sm shadow-xl lg:flex-wrap lg:justify-end lg:p-1 lg:pl-3">
           {shown.isError
             ? <CircleAlert size={16} class="text-danger" />
             : <CircleCheck size={16} class="text-accent max-sm:hidden" />}
-          <p class="max-h-40 min-w-0 flex-1 overflow-y-auto py-1.5 wrap-anywhere lg:basis-36">{shown.message}</p>
-          {shown.action && <Button onClick={act}>{shown.action.label}</Button>}
-          <IconButton icon={X} label="Dismiss" onClick={dismiss} />
+          <p class="max-h-40 min-w-0 flex-1 overflow-y-auto py-1.5 wrap-anywhere lg:basis-auto">{shown.message}</p>
+          <div class="flex shrink-0">
+            {shown.action && <Button variant="ghost" class="text-accent!" onClick={act}>{shown.action.label}</Button>}
+            <IconButton icon={X} label="Dismiss" onClick={dismiss} />
+          </div>
         </div>
       )}
     </div>

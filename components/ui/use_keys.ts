@@ -1,6 +1,6 @@
 // Single-key shortcuts. They rest while the user types, in a text box or a terminal, and while a modal is open.
 
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 function isTyping({ target }: Event): boolean {
   return target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
@@ -10,7 +10,7 @@ function isTyping({ target }: Event): boolean {
 export function useKeys(keys: Record<string, (() => unknown) | undefined>): void {
   const latest = useRef(keys);
   latest.current = keys;
-  useEffect(() => {
+  useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
       const run = latest.current[event.key];
       if (!run || event.ctrlKey || event.metaKey || event.altKey || event.repeat || isTyping(event)) return;

@@ -2,6 +2,7 @@
 
 import { ArrowLeft, GitBranch, LoaderCircle, Lock, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { branchName, standingOf, titleOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../live/live.ts";
@@ -18,8 +19,10 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
   const live = useLive();
   const removal = useRemoval(worktree);
   const sessions = live.sessions.value.filter((it) => it.worktreeId === id && it.status !== "exited");
-  // Reviewing a turn's work counts as having looked at it. An open dialog is not shown here, so it must still notify.
-  useAttention({ sessionIds: sessions.filter((it) => standingOf(it) === "finished").map((it) => it.id), queue: false });
+  // Coming to review a turn's work counts as having looked at it. A dialog or a later reply is not shown here.
+  const [reviewed] = useState(() => new Map(sessions.map(({ id, outcome }) => [id, outcome?.at])));
+  const seen = sessions.filter((it) => standingOf(it) === "finished" && it.outcome?.at === reviewed.get(it.id));
+  useAttention({ sessionIds: seen.map((it) => it.id), queue: false });
   const distance = [ahead > 0 && `${ahead} ahead`, behind > 0 && `${behind} behind`].filter(Boolean).join(", ");
 
   return (

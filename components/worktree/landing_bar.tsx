@@ -2,7 +2,7 @@
 
 import { ArrowDownToLine, ExternalLink, GitCommitHorizontal, GitMerge, Trash2, Upload, X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Changes, Pushed, Updated } from "../../protocol/changes.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { api } from "../live/api.ts";
@@ -45,6 +45,8 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   const hasCommits = ahead > 0 && !landed;
   const isDone = landed && changedFiles === 0 && !main;
   const close = (): void => setForm(null);
+  // What went wrong before a commit or a landing says nothing about afterwards.
+  useEffect(() => void (form && setOutcome(null)), [form]);
   const canLand = hasCommits && changedFiles === 0 && Boolean(changes?.target);
   const conflictsWithBase = worktree.conflicts.some(({ worktreeId }) => !worktreeId);
   // One button takes every step in turn, so that the focus stays on it.

@@ -72,8 +72,13 @@ export class Claude implements AsyncDisposable {
     return this.#agents.find(sessionId)?.state;
   }
 
-  external(): (ProcessState & AgentState)[] {
-    return this.#agents.external().map(({ agent, entry }) => ({ ...processStateOf(entry), ...agent.state }));
+  external(): (ProcessState & AgentState & { shellId?: string })[] {
+    const live = this.#parts.sessions.list().map(({ state }) => state).filter(({ status }) => status !== "exited");
+    return this.#agents.external().map(({ agent, entry }) => ({
+      ...processStateOf(entry),
+      ...agent.state,
+      shellId: live.find(({ pid }) => pid === entry.parent)?.id,
+    }));
   }
 
   async endExternal(sessionId: string): Promise<void> {

@@ -20,9 +20,9 @@ browserTest("a newcomer signs in, adds a repository, starts a task and talks to 
   await browser.assertAccessible();
 
   await page.getByRole("button", { name: "Add repository" }).click();
-  await page.getByLabel("Path").fill("~/nowhere");
+  await page.getByLabel("Path").fill("~/~/nowhere");
   await page.keyboard.press("Enter");
-  await page.getByRole("alert").getByText("nowhere").waitFor();
+  await page.getByRole("alert").getByText('"~/nowhere"').waitFor();
   await page.getByLabel("Path").fill("~/");
   await page.getByRole("dialog").getByRole("button", { name: "shop" }).click();
   await page.getByRole("heading", { name: "shop" }).waitFor();

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { browserTest, PHONE } from "../support/browser.ts";
+import { TestTerminal } from "../support/terminal.ts";
 import { openWorkshop } from "../support/workshop.ts";
 
 browserTest("a phone answers a permission, a multiple-choice question and a plan from the dashboard", async () => {
@@ -171,3 +172,51 @@ browserTest("the composer queues while Claude works, cancels, stops the turn, an
   await page.getByRole("alert").getByText("Scripted error 400").waitFor();
   await page.locator("main header").getByText("Error").waitFor();
 });
+
+browserTest("keys that lead to a waiting session stay the page's, and never answer its dialog", async () => {
+  await using workshop = await openWorkshop();
+  const { browser, claude, daemon, repo } = workshop;
+  const { id } = await daemon.untilSession((await claude({ prompt: "@bash" })).id, ({ dialog }) => dialog);
+  const shell = await daemon.startSession({ command: "bash" });
+  const page = await browser.visit("/");
+  const onScreen = (text: string) => page.locator(".xterm-rows").getByText(text).first().waitFor();
+  await page.keyboard.press("o");
+  await onScreen("1. Yes");
+  await page.keyboard.press("1");
+  await page.getByRole("tab", { name: "Conversation", selected: true }).waitFor();
+
+  await page.keyboard.press("2");
+  await onScreen("1. Yes");
+  await page.keyboard.press("]");
+  await page.waitForURL(`**/${shell.id}`);
+  await page.getByRole("region", { name: "Terminal" }).locator(".xterm-rows").getByText("$").waitFor();
+  await page.keyboard.press("]");
+  await page.waitForURL(`**/${id}`);
+  await onScreen("1. Yes");
+  assert.equal(repo.git("status", "--short"), "");
+
+  await page.keyboard.press("t");
+  await page.locator(".xterm textarea:focus").waitFor({ state: "attached" });
+  await page.keyboard.press("1");
+  await onScreen("Done.");
+});
+
+browserTest(
+  "a hand-started session that cannot be answered leads to its shell, and once gone to its past",
+  async () => {
+    await using workshop = await openWorkshop(PHONE);
+    const { browser, daemon, repo } = workshop;
+    const shell = await daemon.startSession({ command: "bash", cwd: repo.path });
+    new TestTerminal(daemon.client, shell.id).run("claude 'Build it @bash'");
+    const { id, claudeSessionId } = await daemon.untilSession(null, ({ dialog }) => dialog);
+    await daemon.untilRecorded(claudeSessionId, "Build it");
+    const page = await browser.visit(`/sessions/${id}`);
+    const link = page.getByRole("article").getByRole("link", { name: "Open its shell" });
+    assert.equal(await link.getAttribute("href"), `/sessions/${shell.id}`);
+    await browser.assertAccessible();
+
+    await daemon.api.delete(`/sessions/${id}`);
+    await page.getByRole("link", { name: "Read the conversation" }).tap();
+    await page.waitForURL(`**/history/${claudeSessionId}`);
+  },
+);

@@ -37,6 +37,7 @@ browserTest("from New task through Claude's edit, a comment, commit, land and re
   await press("Send to Claude");
   await model.request(({ prompt }) => prompt.includes("cart.js:2\n> return sum(items);\nImport sum"));
   await forest.daemon.untilSession(session.id, ({ outcome }) => outcome?.message === "Done");
+  await page.getByRole("navigation", { name: "Sessions in this worktree" }).getByText("Finished").waitFor();
 
   await press("Commit");
   await page.getByLabel("Message").fill("Sum the cart");
@@ -47,6 +48,7 @@ browserTest("from New task through Claude's edit, a comment, commit, land and re
   await page.getByText("Landed on main").waitFor();
   assert.equal(forest.main.git("log", "-1", "--format=%s"), "Sum the cart");
   assert.match(forest.main.read("cart.js"), /sum\(items\)/);
+  await forest.daemon.untilSession(session.id, ({ unread }) => unread);
 
   // An idle Claude is ended without a word, but a shell may be running anything.
   await forest.api.post("/sessions", { command: "bash", worktreeId: tree.id });
