@@ -19,9 +19,7 @@ const ALLOWED: Record<string, string[]> = {
 
 function importsOf(file: string): string[] {
   const source = Deno.readTextFileSync(join(root, file));
-  return [...source.matchAll(/(?:^(?:import|export|\}) (?:[^"\n]* )?(?:from )?|import\()"([^"]+)"/gm)].map((m) =>
-    m[1]!
-  );
+  return [...source.matchAll(/(?:^import |^(?:import|export|\})[^"\n]* from |import\()"([^"]+)"/gm)].map((m) => m[1]!);
 }
 
 for (const [layer, allowed] of Object.entries(ALLOWED)) {

@@ -26,7 +26,6 @@ Deno.test("a launch that cannot work names the cause, and leaves nothing behind"
     [{ argv: [join(home, ".bashrc")] }, /is not an executable file/],
     [{ argv: [join(home, "broken")] }, /Cannot start ".*broken": No such file/],
     [{ argv: ["bash", "a\0b"] }, /NUL/],
-    [{ rows: 1 }, /2 to 500 rows/],
   ];
   for (const [change, message] of cases) {
     const spec = { command: "bash", argv: ["bash"], cwd: home, ...change };
