@@ -59,7 +59,9 @@ export class Api {
     if (isJson) headers.set("content-type", "application/json");
     const init = { method, headers, body: isJson ? JSON.stringify(body) : body as Blob | undefined };
 
-    const response = await send(url + API_PREFIX + path, init).catch(() => undefined);
+    const response = await send(url + API_PREFIX + path, init).catch((error: unknown) => {
+      if (error instanceof ApiError) throw error;
+    });
     // A proxy in front of a stopped daemon answers with a page of its own.
     const result: unknown = await response?.json().catch(() => undefined);
     if (!response || result === undefined) throw new ApiError(0, "unreachable", "Cannot reach the daemon");

@@ -47,6 +47,16 @@ export function needsYou(sessions: SessionSummary[]): SessionSummary[] {
   );
 }
 
+/** The worktrees whose setup has stopped short of starting Claude, until the user acts. */
+export function stalled(worktrees: Worktree[]): Worktree[] {
+  return worktrees.filter(({ setup }) => setup === "failed" || setup === "unapproved");
+}
+
+/** The length of the "Needs you" queue. */
+export function waitingCount(sessions: SessionSummary[], worktrees: Worktree[]): number {
+  return needsYou(sessions).length + stalled(worktrees).length;
+}
+
 /** The one line that says most about how it stands. */
 export function lastWords(session: SessionSummary): string {
   const { dialog, outcome, signal, exitCode } = session;

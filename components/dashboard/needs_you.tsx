@@ -4,7 +4,16 @@ import { Check, CircleCheck, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { lastWords, needsYou, placeOf, since, standingOf, titleOf, worktreePlace } from "../../protocol/standing.ts";
+import {
+  lastWords,
+  needsYou,
+  placeOf,
+  since,
+  stalled,
+  standingOf,
+  titleOf,
+  worktreePlace,
+} from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { DialogCard } from "../dialogs/dialog_card.tsx";
 import { api } from "../live/api.ts";
@@ -57,7 +66,7 @@ export function NeedsYou(): VNode {
             : <Report session={session} hasKeys={hasKeys && session === selected} />}
         </div>
       ))}
-      {live.stalled.map((worktree) => <Stalled key={worktree.id} worktree={worktree} />)}
+      {stalled(live.worktrees.value).map((worktree) => <Stalled key={worktree.id} worktree={worktree} />)}
       {waiting === 0 && (
         <p class="flex items-center gap-2 rounded-lg border border-dashed px-3 py-3 text-sm text-muted">
           <CircleCheck size={16} />

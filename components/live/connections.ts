@@ -1,7 +1,7 @@
 // When the WebSocket has died in silence, so have the page's HTTP connections, and a request on one hangs for minutes.
 
 import { Emitter } from "../../protocol/emitter.ts";
-import { API_PREFIX } from "../../protocol/rest.ts";
+import { API_PREFIX, ApiError } from "../../protocol/rest.ts";
 
 /** As many as a browser keeps open to one host. */
 const POOLED_CONNECTIONS = 6;
@@ -37,10 +37,17 @@ export async function fetchPastDeadConnections(url: string, init: RequestInit): 
   if (isRead && Date.now() - flushedAt < SUSPECT_MS) giveUpIn(HUNG_MS);
   try {
     const response = await fetch(url, { ...init, signal: hung.signal });
+    // A body that is arriving may take its time.
+    clearTimeout(timer);
     return new Response(await response.text(), { status: response.status });
   } catch (error) {
-    if (isRead && hung.signal.aborted) return fetchPastDeadConnections(url, init);
-    throw error;
+    if (!hung.signal.aborted) throw error;
+    if (isRead) return fetchPastDeadConnections(url, init);
+    throw new ApiError(
+      0,
+      "unreachable",
+      "Cannot reach the daemon. This may have gone through, so look before you retry",
+    );
   } finally {
     stop();
     clearTimeout(timer);

@@ -8,7 +8,7 @@ import type { Overview } from "../../protocol/live.ts";
 import type { ServerMessage } from "../../protocol/messages.ts";
 import { ApiError } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { needsYou } from "../../protocol/standing.ts";
+import { waitingCount } from "../../protocol/standing.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
 import { onWake } from "../pwa/wake.ts";
 import { api } from "./api.ts";
@@ -53,14 +53,9 @@ export class Live {
     return this.repos.value.find((repo) => repo.id === id);
   }
 
-  /** The worktrees whose setup has stopped short of starting Claude, until the user acts. */
-  get stalled(): Worktree[] {
-    return this.worktrees.value.filter(({ setup }) => setup === "failed" || setup === "unapproved");
-  }
-
   /** The length of the "Needs you" queue, leaving out the session that is open. */
   waiting(besides?: string): number {
-    return needsYou(this.sessions.value).filter(({ id }) => id !== besides).length + this.stalled.length;
+    return waitingCount(this.sessions.value.filter(({ id }) => id !== besides), this.worktrees.value);
   }
 
   /** With `~` for the home directory. */

@@ -1,4 +1,5 @@
 // The running sessions' terminals in a grid. A pane only observes, and so changes no size, until it is asked to type.
+// It is too small to count as looking: turns stay unread, and notifications are sent.
 
 import { Columns2, Eye, Keyboard, X } from "lucide-preact";
 import type { VNode } from "preact";
@@ -6,7 +7,6 @@ import { useState } from "preact/hooks";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { placeOf, titleOf } from "../../protocol/standing.ts";
 import { useLive } from "../live/live.ts";
-import { useAttention } from "../live/use_attention.ts";
 import { StandingMark } from "../sessions/standing_mark.tsx";
 import { openOverlay } from "../shell/overlays.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -24,8 +24,7 @@ export function Panes(): VNode {
   const running = live.sessions.value.filter(({ managed, status }) => managed && status !== "exited");
   const shown = running.filter(({ id }) => !hidden.includes(id)).slice(0, MAX_PANES);
   const rest = running.filter((session) => !shown.includes(session));
-  // A pane is too small to count as having read a turn.
-  useAttention({ sessionIds: [], queue: true });
+
   // In a full grid, the last pane makes room.
   const show = (id: string): void =>
     setHidden([...rest, ...shown.slice(MAX_PANES - 1)].map((other) => other.id).filter((other) => other !== id));

@@ -25,7 +25,7 @@ interface TerminalProps {
   session: SessionSummary;
   /** It only watches, and never changes the session's size. */
   observer?: boolean;
-  /** It takes the focus, unless something else has a use for it. */
+  /** It takes the focus as it opens, unless something else has a use for it. */
   eager: boolean;
 }
 
@@ -68,7 +68,7 @@ export function Terminal({ session, observer, eager }: TerminalProps): VNode {
     const isFree = document.activeElement?.matches("body, a, [aria-pressed=true]") ?? true;
     // On a phone, the focus would raise the keyboard.
     if (eager && isFree && matchMedia("(pointer: fine)").matches) view?.terminal.focus();
-  }, [view, eager]);
+  }, [view]);
 
   useKeys({ t: observer ? undefined : () => view?.terminal.focus() });
 

@@ -49,10 +49,11 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   useEffect(() => void (form && setOutcome(null)), [form]);
   const canLand = hasCommits && changedFiles === 0 && Boolean(changes?.target);
   const conflictsWithBase = worktree.conflicts.some(({ worktreeId }) => !worktreeId);
-  // One button takes every step in turn, so that the focus stays on it.
-  const next: ButtonProps | false = changedFiles > 0
+  // One button takes every step in turn, so that the focus stays on it. It stays while its form is at work, when the
+  // worktree may be seen halfway between two steps.
+  const next: ButtonProps | false = changedFiles > 0 || form === "commit"
     ? { children: "Commit", variant: "primary", icon: GitCommitHorizontal, onClick: () => setForm("commit") }
-    : canLand
+    : canLand || form === "land"
     ? {
       children: "Land",
       variant: conflictsWithBase ? "secondary" : "primary",

@@ -27,10 +27,10 @@ interface Props {
   onClose(): void;
 }
 
-export function CommitForm({ worktree: { id, changedFiles, operation, base, branch }, onClose }: Props): VNode {
+export function CommitForm({ worktree: { id, changedFiles, operation, branch }, onClose }: Props): VNode {
   const title = useLive().sessions.value.findLast((it) => it.worktreeId === id && it.title)?.title;
   const [draft, setDraft] = useStored<string | null>(`commit.${id}`, null);
-  const message = draft ?? (operation === "merge" ? `Merge ${base} into ${branch ?? "HEAD"}` : title ?? "");
+  const message = draft ?? (operation === "merge" ? `Merge into ${branch ?? "HEAD"}` : title ?? "");
   const commit = useAction(async () => {
     await api.post(`/worktrees/${id}/commit`, { message });
     setDraft(null);

@@ -2,7 +2,7 @@
 
 import type { Overview } from "../../protocol/live.ts";
 import { newsOf, type PushLogEntry } from "../../protocol/push.ts";
-import { needsYou, placeOf } from "../../protocol/standing.ts";
+import { placeOf, waitingCount } from "../../protocol/standing.ts";
 import type { Devices } from "../auth/devices.ts";
 import type { Context } from "../context.ts";
 import { newId } from "../ids.ts";
@@ -56,7 +56,7 @@ export class Push extends DisposableStack {
   }
 
   get #waiting(): number {
-    return needsYou(this.#parts.roster.list()).length;
+    return waitingCount(this.#parts.roster.list(), this.#parts.overview().worktrees);
   }
 
   #tell(subject: Subject): void {

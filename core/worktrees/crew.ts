@@ -50,14 +50,10 @@ export class Crew {
     return (await this.#parts.roster.start({ command: "claude", worktreeId, ...task })).id;
   }
 
-  /** With no Claude in the worktree, it resumes the last one, which knows the work, or else starts a new one. */
+  /** Starts a Claude if the worktree has none. */
   async tell(worktreeId: string, text: string): Promise<Delivery> {
     const session = this.claudeIn(worktreeId);
-    if (session) return { sessionId: session.id, ...await this.#parts.claude.prompt(session.id, { text }) };
-    const { roster } = this.#parts;
-    const resume = roster.list().findLast((it) => it.worktreeId === worktreeId && it.claudeSessionId)?.claudeSessionId;
-    // It may be live in another terminal, or have lost its transcript.
-    const resumed = resume ? await roster.start({ command: "claude", resume, prompt: text }).catch(() => null) : null;
-    return { sessionId: resumed?.id ?? await this.startClaude(worktreeId, { prompt: text }), queued: false };
+    if (!session) return { sessionId: await this.startClaude(worktreeId, { prompt: text }), queued: false };
+    return { sessionId: session.id, ...await this.#parts.claude.prompt(session.id, { text }) };
   }
 }

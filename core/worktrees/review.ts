@@ -101,6 +101,9 @@ export class Review {
     const { base, snapshot, operation, status: { unmerged } } = reading;
     const ask = (request: string): Promise<Delivery> =>
       this.#parts.crew.tell(id, `${request}. Keep the intent of both sides, check that the result works, and commit.`);
+    if (operation === "bisect") {
+      throw new Refusal("conflict", `Cannot resolve conflicts in ${labelOf(worktree)}: a bisect is in progress in it`);
+    }
     if (operation) {
       const where = unmerged.length > 0 ? `, and resolve its conflicts in ${someOf(unmerged, MAX_NAMED_FILES)}` : "";
       return await ask(`Finish the ${operation} that is in progress here${where}`);

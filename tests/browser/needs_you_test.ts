@@ -199,6 +199,18 @@ browserTest("keys that lead to a waiting session stay the page's, and never answ
   await page.locator(".xterm textarea:focus").waitFor({ state: "attached" });
   await page.keyboard.press("1");
   await onScreen("Done.");
+
+  // Nor does it take the keys when its dialog goes away.
+  await daemon.api.post(`/sessions/${id}/prompt`, { text: "@bash:touch again.txt" });
+  await page.getByRole("article").getByText("touch again.txt").waitFor();
+  await browser.visit(`/sessions/${id}`);
+  await page.keyboard.press("2");
+  await onScreen("1. Yes");
+  await daemon.api.post(`/sessions/${id}/interrupt`);
+  await page.getByRole("article").waitFor({ state: "detached" });
+  await onScreen("Interrupted");
+  await page.keyboard.press("1");
+  await page.getByRole("tab", { name: "Conversation", selected: true }).waitFor();
 });
 
 browserTest(

@@ -10,9 +10,9 @@ export const CLAUDE_VERSION = Deno.env.get("CLAUDE_VERSION") ?? "2.1.358";
 const CACHE = join(Deno.env.get("XDG_CACHE_HOME") ?? join(homedir(), ".cache"), "arboretum-tests");
 const PACKAGE = `@anthropic-ai/claude-code-${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`;
 
-/** The path of that version's native binary, which npm fetches the first time. */
-async function claudeBinary(version = CLAUDE_VERSION): Promise<string> {
-  const binary = join(CACHE, `claude-${version}`);
+/** The path of its native binary, which npm fetches the first time. */
+async function claudeBinary(): Promise<string> {
+  const binary = join(CACHE, `claude-${CLAUDE_VERSION}`);
   if (existsSync(binary)) return binary;
 
   await Deno.mkdir(CACHE, { recursive: true });
@@ -25,10 +25,10 @@ async function claudeBinary(version = CLAUDE_VERSION): Promise<string> {
       "--ignore-scripts",
       "--no-audit",
       "--no-fund",
-      `${PACKAGE}@${version}`,
+      `${PACKAGE}@${CLAUDE_VERSION}`,
     ];
     const { success, stderr } = await new Deno.Command("npm", { args }).output();
-    if (!success) throw new Error(`Cannot fetch Claude Code ${version}: ${new TextDecoder().decode(stderr)}`);
+    if (!success) throw new Error(`Cannot fetch Claude Code ${CLAUDE_VERSION}: ${new TextDecoder().decode(stderr)}`);
     // A rename is atomic, so tests that fetch at the same time never see half a binary.
     await Deno.rename(join(prefix, "node_modules", PACKAGE, "claude"), binary);
     return binary;

@@ -21,7 +21,12 @@ Deno.test("a task is started, listed, prompted and stopped by its branch", async
   assert.match(first!, new RegExp(`^${session.id.slice(0, 8)}  waiting  shop/fix/cart +.*: touch built.txt$`));
   assert.match(second!, /running/);
   const [listed] = JSON.parse((await cli("ls", "--json")).stdout);
-  assert.deepEqual([listed.id, listed.repo, listed.branch, listed.dialog], [session.id, "shop", "fix/cart", dialog]);
+  assert.deepEqual([listed.id, listed.repo, listed.branch, listed.dialog.id], [
+    session.id,
+    "shop",
+    "fix/cart",
+    dialog.id,
+  ]);
 
   // With a shell beside it, the branch still means Claude to all but stop.
   const shell = await rig.daemon.startSession({ command: "bash", worktreeId: listed.worktreeId });
@@ -31,7 +36,7 @@ Deno.test("a task is started, listed, prompted and stopped by its branch", async
   await session.finished("You said: add a test");
 
   await session.prompt("@ask");
-  await session.dialog();
+  await session.until(({ dialog }) => dialog?.questions);
   assert.match((await cli("ls")).stdout, /cart +Which database should we use\?$/m);
 
   await cli("stop", shell.id);

@@ -100,25 +100,25 @@ Deno.test("comments reach Claude as one prompt, a busy Claude blocks landing, an
   await refused(api.post(`${tree.url}/land`, { method: "merge" }), 409, /is busy in ".*shop"/);
 });
 
-Deno.test("a merge that has stopped goes to the worktree's last conversation, which is resumed for it", async () => {
+Deno.test("a merge that has stopped goes to a new Claude, and a bisect goes to none", async () => {
   await using model = new ScriptedModel();
   await using forest = await TestForest.open(
     FILES,
     (it) => prepareClaude(it.sandbox, model, { trusted: [it.main.path] }),
   );
-  const { api, daemon, main } = forest;
+  const { api, main } = forest;
   const tree = await forest.create("work");
-  const first = await daemon.startSession({ command: "claude", worktreeId: tree.id, prompt: "Hello" });
-  await daemon.untilRecorded(first.claudeSessionId, "You said: Hello");
-  await api.delete(`/sessions/${first.id}`);
   tree.commit("Work", { "list.txt": numbered({ 2: "mine" }) });
   main.commit("Theirs", { "list.txt": numbered({ 2: "theirs" }) });
+  tree.git("bisect", "start");
+  await refused(api.post(`${tree.url}/resolve`), 409, /a bisect is in progress/);
+  tree.git("bisect", "reset");
+
   assert.throws(() => tree.git("merge", "main"));
   await refused(api.post(`${tree.url}/commit`, { message: "Merge" }), 409, /list\.txt.*git add/);
 
-  const { sessionId } = await api.post<Delivery>(`${tree.url}/resolve`);
+  await api.post(`${tree.url}/resolve`);
   await model.request(({ prompt }) => /Finish the merge .* in list\.txt/.test(prompt));
-  await daemon.untilSession(sessionId, ({ claudeSessionId }) => claudeSessionId === first.claudeSessionId);
 });
 
 Deno.test("a committed file of a few huge lines is cut off", async () => {

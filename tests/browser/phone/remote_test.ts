@@ -75,7 +75,8 @@ browserTest("a page whose connections died in silence catches up when it wakes",
   // With its heartbeat stopped, only waking can tell the page.
   await page.evaluate(() => Array.from({ length: setTimeout(() => {}) }, (_, timer) => clearInterval(timer)));
   assert(proxy.goSilent() > 1, "the WebSocket and idle HTTP connections");
-  // These leave reads and a write hanging.
+  // These leave reads hanging. They may use up the dead connections, so the write is held back as one of those would.
+  await page.route("**/prompt", () => {});
   for (const name of ["Changes", "Conversation"]) await page.getByRole("tab", { name }).tap();
   await page.getByLabel("Prompt", { exact: true }).fill("Into the void");
   await page.getByRole("button", { name: "Send" }).tap();
@@ -86,7 +87,7 @@ browserTest("a page whose connections died in silence catches up when it wakes",
   await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
   await page.getByRole("article").getByText("after-the-tunnel").waitFor();
   await page.getByRole("tabpanel").getByText("@bash:touch after-the-tunnel").waitFor();
-  await page.getByRole("alert").getByText("Cannot reach the daemon").waitFor();
+  await page.getByRole("alert").getByText("Cannot reach the daemon. This may have gone through").waitFor();
   assert.equal(await page.getByLabel("Prompt", { exact: true }).inputValue(), "Into the void");
   await page.getByRole("button", { name: "Allow", exact: true }).click();
   await page.getByRole("tabpanel").getByText("Done.").waitFor();
