@@ -30,6 +30,8 @@ export class Sandbox extends AsyncDisposableStack {
     LANG: "C.UTF-8",
     DENO_DIR: denoDir,
     DENO_NO_UPDATE_CHECK: "1",
+    // Deno announces a download of npm metadata that its cache lacks, although it runs without it.
+    DENO_LOG: "warn",
     ANTHROPIC_API_KEY: API_KEY,
     ANTHROPIC_BASE_URL: NOWHERE,
     HTTPS_PROXY: NOWHERE,
