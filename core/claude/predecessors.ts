@@ -9,7 +9,7 @@ import type { Identity, Opening } from "./story.ts";
 
 export interface Predecessor extends ProcessState {
   unsent: StoredPrompt[];
-  /** Present if it never got as far as a transcript. */
+  /** Present if it never got as far as a transcript, or the end of a turn. */
   opening?: Opening;
 }
 
@@ -18,7 +18,9 @@ export function predecessorsOf(context: Context, sessions: Sessions, claudeSessi
   return sessions.list().flatMap(({ state }) => {
     if (new Slot<Identity>(context, "identities", state.id).get()?.claudeSessionId !== claudeSessionId) return [];
     const unsent = new Slot<StoredPrompt[]>(context, "prompts", state.id).get() ?? [];
-    const opening = new Slot<Opening>(context, "openings", state.id).get();
+    // One that ended straight after its first turn may have gone before its transcript was noticed.
+    const hadTurn = new Slot(context, "outcomes", state.id).get() !== undefined;
+    const opening = hadTurn ? undefined : new Slot<Opening>(context, "openings", state.id).get();
     return { ...state, unsent, opening: opening?.claudeSessionId === claudeSessionId ? opening : undefined };
   });
 }
