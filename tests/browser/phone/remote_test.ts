@@ -66,14 +66,14 @@ browserTest("a page whose connections died in silence catches up when it wakes",
   await using phone = await proxy.openPhone(rig.daemon);
   const id = await rig.start({ prompt: "@say:Before the tunnel" });
   const { page } = phone;
+  // With no heartbeat, only waking can tell the page.
+  await page.addInitScript(() => Object.assign(globalThis, { setInterval: () => 0 }));
   await page.goto((await rig.daemon.api.post<PairingOffer>("/pairing")).url!);
   await page.waitForURL(`${proxy.origin}/`);
   await phone.visit(`/sessions/${id}`);
   await page.getByText("Before the tunnel", { exact: true }).waitFor();
   await rig.daemon.untilSession(id, ({ outcome, unread }) => outcome && !unread);
 
-  // With its heartbeat stopped, only waking can tell the page.
-  await page.evaluate(() => Array.from({ length: setTimeout(() => {}) }, (_, timer) => clearInterval(timer)));
   assert(proxy.goSilent() > 1, "the WebSocket and idle HTTP connections");
   // These leave reads hanging. They may use up the dead connections, so the write is held back as one of those would.
   await page.route("**/prompt", () => {});
