@@ -4,7 +4,7 @@
  * @module
  */
 
-import { refuseWindows } from "./core/platform.ts";
+import { refuseWindows } from "./core/platform/windows.ts";
 
 refuseWindows();
 // Deno runs a package under the working directory's deno.json or package.json, where its own imports would fail.

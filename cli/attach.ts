@@ -1,7 +1,7 @@
 // `arboretum attach`
 
 import { Command, Option } from "commander";
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../core/platform/refusal.ts";
 import { connect } from "./control.ts";
 import { findSession, SESSION_HELP } from "./sessions.ts";
 import type { Settings } from "./settings.ts";

@@ -1,8 +1,8 @@
 // Reads the config file.
 
 import { dirname } from "node:path";
-import { parseSettings } from "../core/jsonc.ts";
-import { messageOf, Refusal } from "../core/refusal.ts";
+import { parseSettings } from "../core/platform/jsonc.ts";
+import { messageOf, Refusal } from "../core/platform/refusal.ts";
 import { parseHost, parseOrigin, parsePath, parsePort, parseProgram, type Settings } from "./settings.ts";
 
 /** Each key of the file, and the setting that its value makes. A path is read from the file's own folder. */

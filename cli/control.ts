@@ -1,7 +1,7 @@
 // Reaches the running daemon through its control socket.
 
 import { CONTROL_SOCKET } from "../core/context.ts";
-import { messageOf, Refusal } from "../core/refusal.ts";
+import { messageOf, Refusal } from "../core/platform/refusal.ts";
 import type { Client } from "../protocol/client.ts";
 import { Api } from "../protocol/rest.ts";
 

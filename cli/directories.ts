@@ -2,7 +2,7 @@
 
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { resolveUserPath } from "../core/paths.ts";
+import { resolveUserPath } from "../core/platform/paths.ts";
 
 /** Resolves a path as it was typed. A shell leaves the `~` of `--flag=~/x` alone. */
 export function absolutePath(path: string, from = "."): string {

@@ -1,7 +1,7 @@
 // `arboretum hooks install` and `arboretum hooks uninstall`
 
 import { Command } from "commander";
-import { hookCommand, writeHookScript } from "../core/claude/hooks/script.ts";
+import { hookCommand, writeHookScript } from "../core/agents/claude/hooks/script.ts";
 import { claudeDir } from "./directories.ts";
 
 interface Flags {
@@ -22,7 +22,7 @@ export function hooksCommand(): Command {
 
 async function change(install: boolean, { dataDir, dryRun }: Flags): Promise<void> {
   // Imported here, so that starting the daemon does not load them.
-  const settings = await import("../core/claude/hooks/settings.ts");
+  const settings = await import("../core/agents/claude/hooks/settings.ts");
   const { createPatch, FILE_HEADERS_ONLY } = await import("diff");
 
   const edit = install ? settings.withHooks : settings.withoutHooks;

@@ -1,7 +1,7 @@
 // `arboretum open`
 
 import { Command } from "commander";
-import { messageOf, Refusal } from "../core/refusal.ts";
+import { messageOf, Refusal } from "../core/platform/refusal.ts";
 import type { DaemonInfo } from "../protocol/daemon.ts";
 import { connect } from "./control.ts";
 import { findSession, SESSION_HELP } from "./sessions.ts";

@@ -1,7 +1,7 @@
 // The command line: its subcommands, and how a refusal ends it.
 
 import { Command } from "commander";
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../core/platform/refusal.ts";
 import { VERSION } from "../core/version.ts";
 import { ApiError } from "../protocol/rest.ts";
 import { makeVisible } from "../protocol/visible.ts";

@@ -1,7 +1,7 @@
 // Runs this command again, with the flags that a package cannot put in a deno.json.
 
 import { selfCommand } from "../core/self.ts";
-import { C, cString, cStrings } from "../core/shim/libc.ts";
+import { C, cString, cStrings } from "../core/terminal/shim/libc.ts";
 
 /** The pid stays the same, so signals and supervisors still reach the program. */
 export function restart(): never {

@@ -1,7 +1,7 @@
 // `arboretum send`
 
 import { Command } from "commander";
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../core/platform/refusal.ts";
 import { MAX_PROMPT_BYTES } from "../protocol/limits.ts";
 import { connect } from "./control.ts";
 import { findSession, SESSION_HELP, shortId } from "./sessions.ts";

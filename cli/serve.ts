@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { Command } from "commander";
 import { isLoopback } from "../core/auth/origins.ts";
 import { childEnvironment } from "../core/environment.ts";
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../core/platform/refusal.ts";
 import { claudeDir } from "./directories.ts";
 import { DEFAULTS, parseHost, parseOrigin, parsePort, parseProgram, type Settings } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 // Sessions as the command line names them: by the start of an id, or by a branch.
 
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../core/platform/refusal.ts";
 import type { Api, List } from "../protocol/rest.ts";
 import type { SessionSummary } from "../protocol/sessions.ts";
 import type { Repo, Worktree } from "../protocol/worktrees.ts";

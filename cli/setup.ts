@@ -1,6 +1,6 @@
 // Follows a new worktree's setup hook in the terminal, up to the start of Claude.
 
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../core/platform/refusal.ts";
 import type { DaemonInfo } from "../protocol/daemon.ts";
 import type { Api, List } from "../protocol/rest.ts";
 import type { SessionSummary } from "../protocol/sessions.ts";

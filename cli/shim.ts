@@ -1,8 +1,8 @@
 // `arboretum shim`: holds one session for the daemon, which is its only caller.
 
-import { messageOf } from "../core/refusal.ts";
-import type { ShimConfig, Startup } from "../core/shim/protocol.ts";
-import { Shim } from "../core/shim/shim.ts";
+import { messageOf } from "../core/platform/refusal.ts";
+import type { ShimConfig, Startup } from "../core/terminal/shim/protocol.ts";
+import { Shim } from "../core/terminal/shim/shim.ts";
 
 /** Reads a `ShimConfig` from standard input, and answers with one `Startup` line. */
 export async function runShim(): Promise<void> {

@@ -1,6 +1,6 @@
 // Runs another program to hear what it says.
 
-import { messageOf } from "../core/refusal.ts";
+import { messageOf } from "../core/platform/refusal.ts";
 
 const PATIENCE_MS = 20_000;
 

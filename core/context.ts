@@ -1,8 +1,8 @@
 // What every part of the daemon is given.
 
-import type { Log } from "./log.ts";
+import type { Log } from "./platform/log.ts";
 import type { Presence } from "./presence.ts";
-import type { Store } from "./store/store.ts";
+import type { Store } from "./platform/store/store.ts";
 import type { Topics } from "./topics.ts";
 
 export interface DaemonOptions {

@@ -5,19 +5,19 @@ import type { Overview } from "../protocol/live.ts";
 import { Credentials } from "./auth/credentials.ts";
 import { Devices } from "./auth/devices.ts";
 import { Pairing } from "./auth/pairing.ts";
-import { Claude } from "./claude/claude.ts";
-import { History } from "./claude/history/history.ts";
+import { Claude } from "./agents/claude/claude.ts";
+import { History } from "./agents/claude/history/history.ts";
 import type { Context, DaemonOptions } from "./context.ts";
-import { Images } from "./images.ts";
-import { Log } from "./log.ts";
+import { Images } from "./sessions/images.ts";
+import { Log } from "./platform/log.ts";
 import { Presence } from "./presence.ts";
-import { Push } from "./push/push.ts";
-import { Roster } from "./roster.ts";
-import { Sessions } from "./sessions/sessions.ts";
-import { Store } from "./store/store.ts";
+import { Push } from "./attention/push/push.ts";
+import { SessionService } from "./sessions/session_service.ts";
+import { Sessions } from "./terminal/terminal_service.ts";
+import { Store } from "./platform/store/store.ts";
 import { Topics } from "./topics.ts";
 import { type Lifecycle, openLifecycle, openWorktrees } from "./worktrees/mod.ts";
-import type { Repos } from "./worktrees/repos.ts";
+import type { Repos } from "./repos/repos.ts";
 import type { Worktrees } from "./worktrees/worktrees.ts";
 
 export interface Daemon extends Context, AsyncDisposable {
@@ -30,7 +30,7 @@ export interface Daemon extends Context, AsyncDisposable {
   claude: Claude;
   repos: Repos;
   worktrees: Worktrees;
-  roster: Roster;
+  roster: SessionService;
   lifecycle: Lifecycle;
   push: Push;
   overview(): Overview;
@@ -54,7 +54,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const sessions = stack.use(await Sessions.open(context));
   const history = stack.use(History.open(context));
   const claude = stack.use(await Claude.start(context, { sessions, history, images }));
-  const roster = new Roster(context, { sessions, claude, worktrees });
+  const roster = new SessionService(context, { sessions, claude, worktrees });
   const lifecycle = stack.use(await openLifecycle(context, { repos, worktrees, roster, claude }));
   const overview = (): Overview => ({
     home: options.home,

@@ -1,7 +1,7 @@
 // Turns the modules of routes/ into one request handler: middleware, then the route's handler, then its page.
 
 import { h } from "preact";
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../core/platform/refusal.ts";
 import { ASSET_ROUTE, serveAsset } from "./assets.ts";
 import type { Handlers, Middleware, Page, PageProps, RouteContext, State } from "./define.ts";
 import type { Manifest } from "./manifest.ts";

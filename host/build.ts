@@ -5,7 +5,7 @@ import { existsSync, globSync, rmSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { refuseWindows } from "../core/platform.ts";
+import { refuseWindows } from "../core/platform/windows.ts";
 import { deno } from "./deno.ts";
 import type { Asset } from "./manifest.ts";
 
@@ -140,5 +140,5 @@ async function step(name: string, sources: string[], build: (id: string) => Prom
 
 refuseWindows();
 Deno.chdir(fileURLToPath(new URL("..", import.meta.url)));
-await step("shim", ["cli/shim.ts", "core/refusal.ts", "{core/shim,protocol}/**/*.ts"], buildShim);
+await step("shim", ["cli/shim.ts", "core/platform/refusal.ts", "{core/terminal/shim,protocol}/**/*.ts"], buildShim);
 await step("pages", ["{components,islands,routes,protocol,host,static}/**/*.*"], buildPages);

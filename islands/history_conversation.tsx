@@ -2,7 +2,7 @@
 
 import { ArrowLeft } from "lucide-preact";
 import type { VNode } from "preact";
-import { Conversation } from "../components/conversation/conversation.tsx";
+import { Conversation } from "../components/session/conversation/conversation.tsx";
 import { Place, UNTITLED } from "../components/history/history_row.tsx";
 import { Resume } from "../components/history/resume.tsx";
 import { Shell } from "../components/shell/shell.tsx";

@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { api } from "../components/live/api.ts";
+import { api } from "../components/client/api.ts";
 import { Button } from "../components/ui/button.tsx";
 import { Field, TextInput, VERBATIM } from "../components/ui/field.tsx";
 import { Code } from "../components/ui/layout.tsx";

@@ -1,7 +1,7 @@
 // The page of one repository.
 
 import type { VNode } from "preact";
-import { type RepoData, RepoView } from "../components/repos/repo_view.tsx";
+import { type RepoData, RepoView } from "../components/worktree/repos/repo_view.tsx";
 import { Shell } from "../components/shell/shell.tsx";
 import type { Overview } from "../protocol/live.ts";
 

@@ -3,7 +3,7 @@
 import { CircleSlash } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useLive } from "../components/live/live.ts";
+import { useLive } from "../components/client/live.ts";
 import { SessionView, type Tab } from "../components/session/session_view.tsx";
 import { useSessionId } from "../components/session/use_switching.ts";
 import { navigate } from "../components/shell/navigate.ts";

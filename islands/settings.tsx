@@ -2,14 +2,14 @@
 
 import { Plus } from "lucide-preact";
 import type { VNode } from "preact";
-import { RepoList } from "../components/repos/repo_list.tsx";
+import { RepoList } from "../components/worktree/repos/repo_list.tsx";
 import { Devices } from "../components/settings/devices.tsx";
 import { Notifications } from "../components/settings/notifications.tsx";
 import { PushLog } from "../components/settings/push_log.tsx";
 import { TerminalSettings } from "../components/settings/terminal.tsx";
 import { openOverlay } from "../components/shell/overlays.tsx";
 import { Shell } from "../components/shell/shell.tsx";
-import { Trash } from "../components/trash/trash.tsx";
+import { Trash } from "../components/worktree/trash/trash.tsx";
 import { Button } from "../components/ui/button.tsx";
 import { PageBody, Section } from "../components/ui/layout.tsx";
 import type { Device } from "../protocol/devices.ts";

@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { Shell } from "../components/shell/shell.tsx";
-import { Panes } from "../components/terminal/panes.tsx";
+import { Panes } from "../components/session/terminal/panes.tsx";
 import type { Overview } from "../protocol/live.ts";
 
 export default function Watch({ overview }: { overview: Overview }): VNode {

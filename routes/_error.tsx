@@ -1,7 +1,7 @@
 import { TreePine } from "lucide-preact";
 import { Button } from "../components/ui/button.tsx";
 import { Empty } from "../components/ui/notice.tsx";
-import { messageOf, Refusal } from "../core/refusal.ts";
+import { messageOf, Refusal } from "../core/platform/refusal.ts";
 import { define, type HandlerResult, type Page, type RouteContext } from "../host/define.ts";
 import type { ErrorBody } from "../protocol/rest.ts";
 import { isForProgram, refusalResponse, STATUS } from "./(_http)/errors.ts";

@@ -2,7 +2,7 @@
 
 import { COMMAND_LINE } from "../core/auth/devices.ts";
 import { checkHostAndOrigin } from "../core/auth/origins.ts";
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../core/platform/refusal.ts";
 import { define, type Middleware, type RouteContext } from "../host/define.ts";
 import { passCookie, readPass } from "./(_http)/cookie.ts";
 import { isForProgram, refusalResponse } from "./(_http)/errors.ts";

@@ -1,7 +1,7 @@
 // The WebSocket: it carries one `Connection`, and drops a client that is gone or revoked.
 
 import { Connection, type Transport } from "../core/live/connection.ts";
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../core/platform/refusal.ts";
 import { define, type Handlers } from "../host/define.ts";
 
 /** A client that neither answers a WebSocket ping nor takes what it is sent for this long is gone. */

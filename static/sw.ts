@@ -1,8 +1,8 @@
 // The service worker: notifications, and a page for when the daemon cannot be reached. It caches nothing private.
 
-import { answerFrom, type NotificationData, showPush } from "../components/pwa/notifications.ts";
-import { subscribe } from "../components/pwa/subscription.ts";
-import type { WorkerScope } from "../components/pwa/worker_scope.ts";
+import { answerFrom, type NotificationData, showPush } from "../components/shell/pwa/notifications.ts";
+import { subscribe } from "../components/shell/pwa/subscription.ts";
+import type { WorkerScope } from "../components/shell/pwa/worker_scope.ts";
 import type { PushMessage } from "../protocol/push.ts";
 
 declare const BUILD_ID: string;

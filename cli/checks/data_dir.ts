@@ -2,7 +2,7 @@
 
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf } from "../../core/refusal.ts";
+import { messageOf } from "../../core/platform/refusal.ts";
 import { fail, ok, type Verdict, warn } from "./finding.ts";
 
 const LOW_SPACE_MIB = 100;

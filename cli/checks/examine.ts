@@ -1,7 +1,7 @@
 // Runs all of the doctor's checks. A running daemon's own settings count, since it may not share this shell's.
 
 import type { Command } from "commander";
-import { messageOf } from "../../core/refusal.ts";
+import { messageOf } from "../../core/platform/refusal.ts";
 import { configFile, loadSettings, settingsOf } from "../config.ts";
 import { checkExposure } from "../serve.ts";
 import type { Settings } from "../settings.ts";

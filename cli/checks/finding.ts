@@ -1,6 +1,6 @@
 // What one of the doctor's checks finds.
 
-import { messageOf } from "../../core/refusal.ts";
+import { messageOf } from "../../core/platform/refusal.ts";
 
 export interface Verdict {
   /** After `warn` Arboretum works, but not all of it. */

@@ -1,7 +1,7 @@
 // The doctor's check of the way from Claude Code's hooks to the daemon.
 
 import { join } from "node:path";
-import { disablesHooks } from "../../core/claude/hooks/settings.ts";
+import { disablesHooks } from "../../core/agents/claude/hooks/settings.ts";
 import { claudeDir } from "../directories.ts";
 import { ask } from "../tools.ts";
 import { fail, ok, type Verdict, warn } from "./finding.ts";

@@ -1,8 +1,8 @@
 // The doctor's checks of the daemon, and of the way to it from a phone.
 
-import { within } from "../../core/async/within.ts";
+import { within } from "../../core/platform/within.ts";
 import { isLoopback } from "../../core/auth/origins.ts";
-import { messageOf } from "../../core/refusal.ts";
+import { messageOf } from "../../core/platform/refusal.ts";
 import { VERSION } from "../../core/version.ts";
 import type { DaemonInfo } from "../../protocol/daemon.ts";
 import { Api, ApiError } from "../../protocol/rest.ts";

@@ -1,6 +1,6 @@
 // The doctor's checks of the programs that Arboretum runs on and runs.
 
-import { isOlder, OLDEST } from "../../core/versions.ts";
+import { isOlder, OLDEST } from "../../core/platform/compare_versions.ts";
 import { ask } from "../tools.ts";
 import { fail, failWith, ok, type Verdict } from "./finding.ts";
 

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, Refusal } from "../../core/refusal.ts";
+import { messageOf, Refusal } from "../../core/platform/refusal.ts";
 
 export interface Service {
   argv: string[];

@@ -1,8 +1,8 @@
 // Joins the user's terminal to a session, until the detach key, a signal or the session's end.
 
 import { constants } from "node:os";
-import { inspectProcesses } from "../../core/claude/liveness.ts";
-import { Refusal } from "../../core/refusal.ts";
+import { inspectProcesses } from "../../core/agents/claude/liveness.ts";
+import { Refusal } from "../../core/platform/refusal.ts";
 import type { Client } from "../../protocol/client.ts";
 import type { ServerMessage } from "../../protocol/messages.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";

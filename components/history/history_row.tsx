@@ -4,7 +4,7 @@ import { GitBranch, Radio } from "lucide-preact";
 import type { VNode } from "preact";
 import type { PastConversation } from "../../protocol/history.ts";
 import { folderName } from "../../protocol/standing.ts";
-import { useLive } from "../live/live.ts";
+import { useLive } from "../client/live.ts";
 import { Age } from "../ui/age.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Row } from "../ui/layout.tsx";

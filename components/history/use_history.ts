@@ -2,8 +2,8 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { HistoryList } from "../../protocol/history.ts";
-import { api } from "../live/api.ts";
-import { useTopic } from "../live/use_resource.ts";
+import { api } from "../client/api.ts";
+import { useTopic } from "../client/use_resource.ts";
 
 /** A pause in typing this long sends the search. */
 const TYPING_MS = 120;

@@ -3,10 +3,10 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { ConversationPage } from "../../protocol/conversation.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { Changes } from "../changes/changes.tsx";
-import { Conversation } from "../conversation/conversation.tsx";
-import { useAttention } from "../live/use_attention.ts";
-import { Terminal } from "../terminal/terminal.tsx";
+import { Changes } from "../worktree/changes/changes.tsx";
+import { Conversation } from "./conversation/conversation.tsx";
+import { useAttention } from "../client/use_attention.ts";
+import { Terminal } from "./terminal/terminal.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { useKeys } from "../ui/use_keys.ts";
 import { Dock } from "./dock.tsx";

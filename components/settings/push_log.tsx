@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PushLogEntry } from "../../protocol/push.ts";
 import type { List } from "../../protocol/rest.ts";
-import { useResource } from "../live/use_resource.ts";
+import { useResource } from "../client/use_resource.ts";
 import { Age } from "../ui/age.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";

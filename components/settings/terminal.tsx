@@ -1,7 +1,7 @@
 // How terminals look on this device.
 
 import type { VNode } from "preact";
-import { TextSize, useTextSize } from "../terminal/text_size.tsx";
+import { TextSize, useTextSize } from "../session/terminal/text_size.tsx";
 import { Card, Row, Section } from "../ui/layout.tsx";
 
 export function TerminalSettings(): VNode {

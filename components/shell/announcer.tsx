@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { needsYou, placeOf } from "../../protocol/standing.ts";
-import { useLive } from "../live/live.ts";
+import { useLive } from "../client/live.ts";
 
 function countIcon(count: number): string {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">` +

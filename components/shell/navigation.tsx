@@ -4,8 +4,8 @@ import { Columns2, History, Inbox, Plus, Search, Settings } from "lucide-preact"
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { placeOf, titleOf } from "../../protocol/standing.ts";
-import { useLive } from "../live/live.ts";
-import { StandingMark } from "../sessions/standing_mark.tsx";
+import { useLive } from "../client/live.ts";
+import { StandingMark } from "../session/standing_mark.tsx";
 import { Badge, Key } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { openOverlay } from "./overlays.tsx";

@@ -3,10 +3,10 @@
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { Palette } from "../palette/palette.tsx";
-import { Shortcuts } from "../palette/shortcuts.tsx";
-import { AddRepo } from "../tasks/add_repo.tsx";
-import { NewTask } from "../tasks/new_task.tsx";
+import { Palette } from "./palette/palette.tsx";
+import { Shortcuts } from "./palette/shortcuts.tsx";
+import { AddRepo } from "../worktree/tasks/add_repo.tsx";
+import { NewTask } from "../worktree/tasks/new_task.tsx";
 import { useKeys } from "../ui/use_keys.ts";
 
 type Overlay = { name: "newTask"; repoId?: string } | { name: "addRepo" | "palette" | "shortcuts" };

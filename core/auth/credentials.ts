@@ -2,11 +2,11 @@
 
 import type { Device } from "../../protocol/devices.ts";
 import type { Context } from "../context.ts";
-import { Refusal } from "../refusal.ts";
-import type { Table } from "../store/table.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { Table } from "../platform/store/table.ts";
 import type { Devices } from "./devices.ts";
 import { Limiter } from "./limiter.ts";
-import { type Pass, signPass, verifyPass } from "./pass.ts";
+import { type Pass, signPass, verifyPass } from "./cookie_payload.ts";
 import { hashSecret, matchesHash, newSecret } from "./tokens.ts";
 
 export class Credentials {

@@ -3,9 +3,9 @@
 import type { Device } from "../../protocol/devices.ts";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Context } from "../context.ts";
-import { newId } from "../ids.ts";
-import { Refusal } from "../refusal.ts";
-import type { Table } from "../store/table.ts";
+import { newId } from "../platform/ids.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { Table } from "../platform/store/table.ts";
 
 export type Caller = Pick<Device, "id" | "name">;
 

@@ -1,6 +1,6 @@
 // Slows down guessing at the door. It is global, since behind a proxy everyone has the same address.
 
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../platform/refusal.ts";
 
 /** Room for honest typing errors. */
 const FREE_FAILURES = 5;

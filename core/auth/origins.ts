@@ -2,7 +2,7 @@
 
 import { isIP } from "node:net";
 import type { DaemonOptions } from "../context.ts";
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../platform/refusal.ts";
 
 type Network = Pick<DaemonOptions, "host" | "origins">;
 

@@ -3,7 +3,7 @@
 import { randomInt } from "node:crypto";
 import { CODE_LIFETIME_MS, type Device, type PairingOffer } from "../../protocol/devices.ts";
 import type { Context } from "../context.ts";
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../platform/refusal.ts";
 import type { Devices } from "./devices.ts";
 import type { Limiter } from "./limiter.ts";
 import { hashSecret, matchesHash } from "./tokens.ts";

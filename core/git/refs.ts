@@ -1,6 +1,6 @@
 // Branches, local and remote.
 
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../platform/refusal.ts";
 import type { Git } from "./run.ts";
 
 export interface Ref {

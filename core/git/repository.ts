@@ -1,8 +1,8 @@
 // Finding the repository that a directory belongs to, and its default branch.
 
 import { basename } from "node:path";
-import { Refusal } from "../refusal.ts";
-import { isOlder, OLDEST } from "../versions.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { isOlder, OLDEST } from "../platform/compare_versions.ts";
 import type { Refs } from "./refs.ts";
 import type { Git } from "./run.ts";
 import { listCheckouts } from "./worktree.ts";

@@ -2,8 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
-import { messageOf, Refusal } from "../refusal.ts";
-import { terminate } from "../terminate.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
+import { terminate } from "../platform/terminate.ts";
 
 export interface Timeouts {
   /** For reading, which only a stuck disk or helper makes slow. */

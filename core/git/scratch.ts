@@ -2,7 +2,7 @@
 
 import { lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { newId } from "../ids.ts";
+import { newId } from "../platform/ids.ts";
 import { scaffoldCommit } from "./commits.ts";
 import { type Git, nulTerminated } from "./run.ts";
 import type { Status } from "./status.ts";

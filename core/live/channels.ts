@@ -4,9 +4,9 @@ import { encodeFrame, type Frame } from "../../protocol/frames.ts";
 import { MAX_CHANNELS } from "../../protocol/limits.ts";
 import type { ServerMessage } from "../../protocol/messages.ts";
 import type { Size, ViewerMode } from "../../protocol/terminal.ts";
-import { Refusal } from "../refusal.ts";
-import type { Session } from "../sessions/session.ts";
-import type { View, ViewRequest } from "../sessions/view.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { Session } from "../terminal/terminal_process.ts";
+import type { View, ViewRequest } from "../terminal/view.ts";
 
 export interface Outlet {
   message(message: ServerMessage): void;

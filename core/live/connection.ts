@@ -12,10 +12,10 @@ import {
   type ServerMessage,
   type Subject,
 } from "../../protocol/messages.ts";
-import type { Log } from "../log.ts";
+import type { Log } from "../platform/log.ts";
 import type { Presence } from "../presence.ts";
-import { Refusal } from "../refusal.ts";
-import type { Session } from "../sessions/session.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { Session } from "../terminal/terminal_process.ts";
 import { Channels } from "./channels.ts";
 import { Feed, type FeedSources } from "./feed.ts";
 

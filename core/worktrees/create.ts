@@ -3,12 +3,12 @@
 import { dirname, join } from "node:path";
 import { checkBranchName, clashingBranch, type Ref, type Refs, resolveCommit } from "../git/refs.ts";
 import { adminDirOf, listCheckouts } from "../git/worktree.ts";
-import { isTaken, isWithin, resolveUserPath } from "../paths.ts";
-import { messageOf, Refusal } from "../refusal.ts";
-import type { Table } from "../store/table.ts";
+import { isTaken, isWithin, resolveUserPath } from "../platform/paths.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
+import type { Table } from "../platform/store/table.ts";
 import { branchFromPrompt, directoryFromBranch, firstFree } from "./names.ts";
-import { type RepoRecord, type TaskStart, worktreeId, type WorktreeRecord } from "./records.ts";
-import type { Tracker } from "./tracker.ts";
+import { type RepoRecord, type TaskStart, worktreeId, type WorktreeRecord } from "../repos/records.ts";
+import type { Tracker } from "../repos/tracker.ts";
 
 export interface Creation {
   branch?: string;

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Git, records } from "../git/run.ts";
-import { isTaken, isWithin } from "../paths.ts";
+import { isTaken, isWithin } from "../platform/paths.ts";
 
 const INCLUDE_FILE = ".worktreeinclude";
 

@@ -7,10 +7,10 @@ import { type Landed, type Landing, squashMessage, type Updated } from "../../pr
 import { isAncestor, mergeBase, subjects, treeOf, userCommit } from "../git/commits.ts";
 import { fastForward, mergeAll } from "../git/merge.ts";
 import type { Git } from "../git/run.ts";
-import { messageOf, Refusal } from "../refusal.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
 import { someOf } from "./names.ts";
 import type { Parts } from "./parts.ts";
-import type { Tracker } from "./tracker.ts";
+import type { Tracker } from "../repos/tracker.ts";
 import { type Inspection, labelOf } from "./worktrees.ts";
 
 /** Fetches the base, and merges it into the worktree. */

@@ -1,12 +1,12 @@
 // Repositories and worktrees: watching them, and taking a worktree from creation to removal.
 
-import { within } from "../async/within.ts";
+import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import { Git, type Timeouts } from "../git/run.ts";
-import { Crew, type CrewParts } from "./crew.ts";
-import { HookRunner } from "./hooks.ts";
+import { type SessionParts, WorktreeSessions } from "./worktree_sessions.ts";
+import { ScriptRunner } from "../scripts/script_runner.ts";
 import type { Parts } from "./parts.ts";
-import { Repos } from "./repos.ts";
+import { Repos } from "../repos/repos.ts";
 import { Review } from "./review.ts";
 import { Tasks } from "./tasks.ts";
 import { Trash } from "./trash/trash.ts";
@@ -37,9 +37,9 @@ export async function openWorktrees(context: Context, timeouts?: Timeouts): Prom
 }
 
 /** Also finishes or takes back whatever an earlier daemon was killed in the middle of. */
-export async function openLifecycle(context: Context, given: Forest & CrewParts): Promise<Lifecycle> {
+export async function openLifecycle(context: Context, given: Forest & SessionParts): Promise<Lifecycle> {
   const { repos, worktrees } = given;
-  const parts = { repos, worktrees, crew: new Crew(given), hooks: new HookRunner(context, worktrees) };
+  const parts = { repos, worktrees, crew: new WorktreeSessions(given), hooks: new ScriptRunner(context, worktrees) };
   await using stack = new AsyncDisposableStack();
   const trash = stack.use(new Trash(context, parts));
   const tasks = stack.use(new Tasks(context, parts));

@@ -2,15 +2,15 @@
 
 import type { Cleanup, Removal } from "../../protocol/trash.ts";
 import { adminDirOf } from "../git/worktree.ts";
-import { newId } from "../ids.ts";
-import { isWithin } from "../paths.ts";
-import { messageOf, Refusal } from "../refusal.ts";
-import { chooseHook, CONFIG_FILE } from "./config.ts";
+import { newId } from "../platform/ids.ts";
+import { isWithin } from "../platform/paths.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
+import { chooseHook, CONFIG_FILE } from "../repos/config.ts";
 import type { Lifecycle } from "./mod.ts";
 import { someOf } from "./names.ts";
 import { pin } from "./trash/pin.ts";
 import { pinRef, type TrashRecord } from "./trash/record.ts";
-import { labelOf, type Sighting } from "./worktrees.ts";
+import { labelOf, type WorktreeHandle } from "./worktrees.ts";
 
 export interface RemovalOptions {
   force?: boolean;
@@ -71,7 +71,7 @@ export async function unlock({ worktrees, repos }: Lifecycle, id: string): Promi
 
 function obstacle(
   { worktrees, crew }: Lifecycle,
-  { worktree, reading }: Sighting,
+  { worktree, reading }: WorktreeHandle,
   { force, endIdle }: RemovalOptions,
 ): Refusal | null {
   const refusal = (reason: string, code: string): Refusal =>
@@ -102,7 +102,7 @@ function obstacle(
 
 async function describe(
   { worktrees }: Lifecycle,
-  sighting: Sighting,
+  sighting: WorktreeHandle,
   id: string,
   warning: string | null,
 ): Promise<TrashRecord> {
@@ -126,7 +126,7 @@ async function describe(
 }
 
 /** Pins its objects. A worktree that is too broken for that yields a warning, and is still moved aside whole. */
-async function protect({ git, reading, tracker }: Sighting, entry: TrashRecord): Promise<string | null> {
+async function protect({ git, reading, tracker }: WorktreeHandle, entry: TrashRecord): Promise<string | null> {
   try {
     await pin(reading ? git : tracker.git.with({ GIT_DIR: entry.adminDir }), entry.adminDir, pinRef(entry));
     return null;
@@ -137,7 +137,7 @@ async function protect({ git, reading, tracker }: Sighting, entry: TrashRecord):
 }
 
 /** A teardown that fails must not make a worktree impossible to remove, so it only yields a warning. */
-async function tearDown({ hooks }: Lifecycle, { tracker, worktree }: Sighting): Promise<string | null> {
+async function tearDown({ hooks }: Lifecycle, { tracker, worktree }: WorktreeHandle): Promise<string | null> {
   try {
     const hook = await chooseHook(tracker, "teardown");
     if (typeof hook !== "string") return `The teardown hook in ${CONFIG_FILE} is not approved, so it did not run`;

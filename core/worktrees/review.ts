@@ -7,13 +7,13 @@ import type { List } from "../../protocol/rest.ts";
 import { subjects } from "../git/commits.ts";
 import { diffLines } from "../git/diff.ts";
 import { mergeAll } from "../git/merge.ts";
-import { newId } from "../ids.ts";
-import { Refusal } from "../refusal.ts";
+import { newId } from "../platform/ids.ts";
+import { Refusal } from "../platform/refusal.ts";
 import type { Topics } from "../topics.ts";
 import { someOf } from "./names.ts";
 import type { Parts } from "./parts.ts";
-import type { Reading } from "./reading.ts";
-import type { WorktreeRecord } from "./records.ts";
+import type { Reading } from "../repos/reading.ts";
+import type { WorktreeRecord } from "../repos/records.ts";
 import { labelOf } from "./worktrees.ts";
 
 /** Few enough to draw at once on a phone. */

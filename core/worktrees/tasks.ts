@@ -1,15 +1,15 @@
 // A worktree's beginning: it is made, files are copied in, the setup hook runs, and then Claude starts.
 
 import type { Hooks, NewTask, NewWorktree, SetupReport, Task, Worktree } from "../../protocol/worktrees.ts";
-import { cleanPrompt } from "../claude/prompts/text.ts";
+import { cleanPrompt } from "../agents/claude/prompts/text.ts";
 import type { Context } from "../context.ts";
-import { messageOf, Refusal } from "../refusal.ts";
-import { chooseHook } from "./config.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
+import { chooseHook } from "../repos/config.ts";
 import { createWorktree, type Creation } from "./create.ts";
 import { copyIncluded } from "./include.ts";
 import type { Parts } from "./parts.ts";
-import type { TaskStart, WorktreeRecord } from "./records.ts";
-import { approveHooks } from "./settings.ts";
+import type { TaskStart, WorktreeRecord } from "../repos/records.ts";
+import { approveHooks } from "../repos/settings.ts";
 import { labelOf } from "./worktrees.ts";
 
 const INTERRUPTED = "Setup was cut short when Arboretum stopped";

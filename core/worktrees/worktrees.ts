@@ -4,23 +4,23 @@ import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
-import { within } from "../async/within.ts";
+import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import type { Git } from "../git/run.ts";
-import { isWithin } from "../paths.ts";
-import { Refusal } from "../refusal.ts";
-import type { Table } from "../store/table.ts";
+import { isWithin } from "../platform/paths.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { Table } from "../platform/store/table.ts";
 import type { Topics } from "../topics.ts";
-import type { Reading } from "./reading.ts";
-import { amend, type WorktreeRecord } from "./records.ts";
-import type { Repos } from "./repos.ts";
-import type { Tracker } from "./tracker.ts";
+import type { Reading } from "../repos/reading.ts";
+import { amend, type WorktreeRecord } from "../repos/records.ts";
+import type { Repos } from "../repos/repos.ts";
+import type { Tracker } from "../repos/tracker.ts";
 
 /** How long a read waits for a repository that is being surveyed, before it makes do with what is known. */
 const CATCH_UP_MS = 2000;
 
 /** A worktree that git has just been asked about. */
-export interface Sighting {
+export interface WorktreeHandle {
   worktree: Worktree;
   /** Missing if it cannot be read, or has no commit. */
   reading?: Reading;
@@ -30,7 +30,7 @@ export interface Sighting {
 }
 
 /** One that could be read, with what it takes to act on it. */
-export type Inspection = Required<Sighting>;
+export type Inspection = Required<WorktreeHandle>;
 
 export class Worktrees {
   readonly changed: Emitter<Worktree> = new Emitter();
@@ -79,7 +79,7 @@ export class Worktrees {
   }
 
   /** `thorough` asks git even if no change was seen, as anything that is about to act must. */
-  async sight(id: string, { thorough = true } = {}): Promise<Sighting> {
+  async sight(id: string, { thorough = true } = {}): Promise<WorktreeHandle> {
     const { repoId, path } = this.get(id);
     const tracker = this.#repos.tracker(repoId);
     await (thorough ? tracker.refresh(path) : tracker.catchUp());

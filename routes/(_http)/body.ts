@@ -2,7 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import * as v from "valibot";
-import { messageOf, Refusal } from "../../core/refusal.ts";
+import { messageOf, Refusal } from "../../core/platform/refusal.ts";
 import { MAX_MESSAGE_BYTES } from "../../protocol/limits.ts";
 
 export async function readBytes(req: Request, maxBytes: number): Promise<Buffer> {

@@ -1,7 +1,7 @@
 // The sign-in cookie in HTTP headers.
 
 import { parseCookie, stringifySetCookie } from "cookie";
-import { type Pass, PASS_LIFETIME_MS } from "../../core/auth/pass.ts";
+import { type Pass, PASS_LIFETIME_MS } from "../../core/auth/cookie_payload.ts";
 import type { RouteContext } from "../../host/define.ts";
 import type { Device } from "../../protocol/devices.ts";
 

@@ -1,7 +1,7 @@
 // How a refusal looks in HTTP.
 
 import { TooManyAttempts } from "../../core/auth/limiter.ts";
-import type { Refusal, RefusalKind } from "../../core/refusal.ts";
+import type { Refusal, RefusalKind } from "../../core/platform/refusal.ts";
 import type { ErrorBody } from "../../protocol/rest.ts";
 
 export const STATUS: Record<RefusalKind, number> = {

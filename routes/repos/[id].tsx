@@ -1,5 +1,5 @@
-import type { RepoData } from "../../components/repos/repo_view.tsx";
-import { readSettings } from "../../core/worktrees/settings.ts";
+import type { RepoData } from "../../components/worktree/repos/repo_view.tsx";
+import { readSettings } from "../../core/repos/settings.ts";
 import { define, type Handlers, type Page } from "../../host/define.ts";
 import RepoPage from "../../islands/repo.tsx";
 

@@ -1,7 +1,7 @@
 // Can Deno give a program a real terminal with no native add-on? Run: deno run -A spikes/s1-pty/probe.ts
 
-import type { ExitStatus } from "../../core/shim/protocol.ts";
-import { Pty } from "../../core/shim/pty.ts";
+import type { ExitStatus } from "../../core/terminal/shim/protocol.ts";
+import { Pty } from "../../core/terminal/shim/pty.ts";
 
 /** Runs `script` on a PTY from libc, and calls `whenReady` once it has printed "ready". */
 function run(script: string, whenReady?: (pty: Pty) => void): Promise<ExitStatus & { output: string }> {

@@ -3,7 +3,7 @@
 // This file plays three parts: the probe, a daemon that it kills, and the holder of a PTY.
 
 import { fileURLToPath } from "node:url";
-import { Pty } from "../../core/shim/pty.ts";
+import { Pty } from "../../core/terminal/shim/pty.ts";
 
 const DESIGNS = ["in the daemon", "child", "detached child"];
 const SIGNALS = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"] as const;

@@ -1,7 +1,7 @@
 // When does each source say that Claude waits, and what does it say when a turn ends without finishing?
 
 import { setTimeout as delay } from "node:timers/promises";
-import { Registry } from "../../core/claude/registry.ts";
+import { Registry } from "../../core/agents/claude/registry.ts";
 import { Rig } from "../../tests/support/claude_rig.ts";
 
 const seen: [number, string][] = [];

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
-import { inspectProcesses } from "../../core/claude/liveness.ts";
+import { inspectProcesses } from "../../core/agents/claude/liveness.ts";
 import { Rig } from "../../tests/support/claude_rig.ts";
 
 await using rig = await Rig.start();

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { join } from "node:path";
-import { signPass } from "../../core/auth/pass.ts";
-import { Store } from "../../core/store/store.ts";
+import { signPass } from "../../core/auth/cookie_payload.ts";
+import { Store } from "../../core/platform/store/store.ts";
 import { MAX_MESSAGE_BYTES } from "../../protocol/limits.ts";
 import { runCli, TestDaemon } from "../support/daemon.ts";
 import { rawRequest, UPGRADE } from "../support/http.ts";

@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import type { Context } from "../../core/context.ts";
 import type { Timeouts } from "../../core/git/run.ts";
-import type { CrewParts } from "../../core/worktrees/crew.ts";
+import type { SessionParts } from "../../core/worktrees/worktree_sessions.ts";
 import { openLifecycle, openWorktrees } from "../../core/worktrees/mod.ts";
 
 /** With no sessions, and no way to start one unless `start` is given. */
 export async function openParts(
   context: Context,
-  { timeouts, start = () => assert.fail() }: { timeouts?: Timeouts; start?: CrewParts["roster"]["start"] } = {},
+  { timeouts, start = () => assert.fail() }: { timeouts?: Timeouts; start?: SessionParts["roster"]["start"] } = {},
 ) {
   const stack = new AsyncDisposableStack();
   const forest = stack.use(await openWorktrees(context, timeouts));

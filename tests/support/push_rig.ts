@@ -2,7 +2,7 @@
 
 import { Devices } from "../../core/auth/devices.ts";
 import type { Context } from "../../core/context.ts";
-import { Push } from "../../core/push/push.ts";
+import { Push } from "../../core/attention/push/push.ts";
 import type { Dialog } from "../../protocol/dialogs.ts";
 import { Emitter } from "../../protocol/emitter.ts";
 import { NO_AGENT, type SessionSummary } from "../../protocol/sessions.ts";

@@ -3,9 +3,9 @@
 import { dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { childEnvironment } from "../../core/environment.ts";
-import { Log } from "../../core/log.ts";
+import { Log } from "../../core/platform/log.ts";
 import { Presence } from "../../core/presence.ts";
-import { Store } from "../../core/store/store.ts";
+import { Store } from "../../core/platform/store/store.ts";
 import { Topics } from "../../core/topics.ts";
 
 export const API_KEY = "sk-ant-made-up-key-for-tests-0123456789";

@@ -1,6 +1,6 @@
 // The captured screens of Claude Code, and how each should be read.
 
-import type { Grid } from "../../core/claude/screen/layout.ts";
+import type { Grid } from "../../core/agents/claude/screen/layout.ts";
 
 export interface Capture {
   file: string;

@@ -1,9 +1,9 @@
 // Real shims under a `Sessions` in the test's own process, with no daemon around them.
 
 import type { Context } from "../../core/context.ts";
-import type { Session } from "../../core/sessions/session.ts";
-import { Sessions } from "../../core/sessions/sessions.ts";
-import type { Screen } from "../../core/shim/protocol.ts";
+import type { Session } from "../../core/terminal/terminal_process.ts";
+import { Sessions } from "../../core/terminal/terminal_service.ts";
+import type { Screen } from "../../core/terminal/shim/protocol.ts";
 import { Sandbox } from "./sandbox.ts";
 import { until } from "./until.ts";
 

@@ -1,7 +1,7 @@
 // The user's own terminal: a shell on a real PTY, and an emulator that answers queries as a terminal does.
 
 import { Buffer } from "node:buffer";
-import { Pty } from "../../core/shim/pty.ts";
+import { Pty } from "../../core/terminal/shim/pty.ts";
 import { PROGRAM } from "./daemon.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { TestScreen } from "./terminal.ts";

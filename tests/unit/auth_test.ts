@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { Limiter, TooManyAttempts } from "../../core/auth/limiter.ts";
 import { checkHostAndOrigin } from "../../core/auth/origins.ts";
-import { PASS_LIFETIME_MS, signPass, verifyPass } from "../../core/auth/pass.ts";
-import type { Refusal } from "../../core/refusal.ts";
+import { PASS_LIFETIME_MS, signPass, verifyPass } from "../../core/auth/cookie_payload.ts";
+import type { Refusal } from "../../core/platform/refusal.ts";
 import { makeVisible } from "../../protocol/visible.ts";
 
 Deno.test("Host and Origin", () => {

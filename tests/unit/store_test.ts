@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { MIGRATIONS } from "../../core/store/migrations.ts";
-import { Store } from "../../core/store/store.ts";
+import { MIGRATIONS } from "../../core/platform/store/migrations.ts";
+import { Store } from "../../core/platform/store/store.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 Deno.test("rows come back whole after a restart, however they grew and shrank", async () => {

@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { h } from "preact";
 import { renderToString } from "preact-render-to-string";
-import { highlight } from "../../components/text/highlight.ts";
-import { Prose } from "../../components/text/prose.tsx";
-import { UnifiedDiff } from "../../components/text/unified_diff.tsx";
+import { highlight } from "../../components/ui/text/highlight.ts";
+import { Prose } from "../../components/ui/text/prose.tsx";
+import { UnifiedDiff } from "../../components/ui/text/unified_diff.tsx";
 
 const prose = (text: string) => renderToString(h(Prose, { text })).replace(/ class="[^"]*"/g, "").slice(5, -6);
 

@@ -3,9 +3,9 @@
 import { basename, join } from "node:path";
 import { clashingBranch } from "../../git/refs.ts";
 import { listCheckouts } from "../../git/worktree.ts";
-import { isTaken } from "../../paths.ts";
+import { isTaken } from "../../platform/paths.ts";
 import { firstFree } from "../names.ts";
-import type { Tracker } from "../tracker.ts";
+import type { Tracker } from "../../repos/tracker.ts";
 import type { Place, TrashRecord } from "./record.ts";
 
 /** The old names wherever they are still free. A branch is free if it is as it was left, and checked out nowhere. */

@@ -7,7 +7,7 @@ import { resolveCommit } from "../../git/refs.ts";
 import { type Git, records } from "../../git/run.ts";
 import { SUSPENDED_BRANCH_FILES } from "../../git/status.ts";
 import { gitDirOf } from "../../git/worktree.ts";
-import { isWithin } from "../../paths.ts";
+import { isWithin } from "../../platform/paths.ts";
 import { type Place, shelvedAdminDir, shelves, type TrashRecord } from "./record.ts";
 
 /** If the files cannot be moved, the worktree is left as it was. */

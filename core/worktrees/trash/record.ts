@@ -1,7 +1,7 @@
 // A trash entry, which is also the journal of its removal and of its restoring.
 
 import { dirname, join } from "node:path";
-import type { WorktreeRecord } from "../records.ts";
+import type { WorktreeRecord } from "../../repos/records.ts";
 
 export interface Place {
   path: string;

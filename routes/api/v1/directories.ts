@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { completePath } from "../../../core/worktrees/directories.ts";
+import { completePath } from "../../../core/repos/directories.ts";
 import { define, type Handlers } from "../../../host/define.ts";
 import { readQuery } from "../../(_http)/body.ts";
 import { Name } from "../../(_http)/fields.ts";

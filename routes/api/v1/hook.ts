@@ -1,6 +1,6 @@
 // Where `<data-dir>/hook` posts Claude Code's hook events. A permission request is answered when the user answers it.
 
-import { HookEvent } from "../../../core/claude/hooks/events.ts";
+import { HookEvent } from "../../../core/agents/claude/hooks/events.ts";
 import { define, type Handlers } from "../../../host/define.ts";
 import { MAX_HOOK_PAYLOAD_BYTES } from "../../../protocol/limits.ts";
 import { readJson } from "../../(_http)/body.ts";

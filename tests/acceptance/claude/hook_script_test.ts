@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { hookCommand } from "../../../core/claude/hooks/script.ts";
+import { hookCommand } from "../../../core/agents/claude/hooks/script.ts";
 import { MAX_HOOK_PAYLOAD_BYTES } from "../../../protocol/limits.ts";
 import { runCli, TestDaemon } from "../../support/daemon.ts";
 import { Sandbox } from "../../support/sandbox.ts";

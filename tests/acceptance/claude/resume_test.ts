@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { inspectProcesses } from "../../../core/claude/liveness.ts";
+import { inspectProcesses } from "../../../core/agents/claude/liveness.ts";
 import { Rig } from "../../support/claude_rig.ts";
 import { TITLE } from "../../support/scripted_model.ts";
 

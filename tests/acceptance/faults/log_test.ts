@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { Log } from "../../../core/log.ts";
+import { Log } from "../../../core/platform/log.ts";
 import { Api } from "../../../protocol/rest.ts";
 import { Rig } from "../../support/claude_rig.ts";
 import { readLog } from "../../support/log.ts";

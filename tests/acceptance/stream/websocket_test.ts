@@ -1,7 +1,7 @@
 // The WebSocket's handshake and limits, and what it does with messages that it cannot accept.
 
 import assert from "node:assert/strict";
-import { MAX_QUEUED_INPUT_BYTES } from "../../../core/shim/input_queue.ts";
+import { MAX_QUEUED_INPUT_BYTES } from "../../../core/terminal/shim/input_queue.ts";
 import { encodeFrame, HEADER_BYTES, INPUT, OUTPUT, RESYNC } from "../../../protocol/frames.ts";
 import { MAX_CHANNELS, MAX_MESSAGE_BYTES, MAX_TOPICS } from "../../../protocol/limits.ts";
 import { RawSocket } from "../../support/socket.ts";

@@ -1,7 +1,7 @@
 // When a held request is shown, and when it is handed back to the terminal.
 
 import assert from "node:assert/strict";
-import { HeldRequests } from "../../../core/claude/hooks/held.ts";
+import { HeldRequests } from "../../../core/agents/claude/hooks/held.ts";
 import { Emitter } from "../../../protocol/emitter.ts";
 import { until } from "../../support/until.ts";
 

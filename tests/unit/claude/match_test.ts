@@ -1,11 +1,11 @@
 // A dialog on screen is explained by a tool call only when it can be no other.
 
 import assert from "node:assert/strict";
-import { matchCall } from "../../../core/claude/dialogs/match.ts";
-import { describeCall, type ToolCall } from "../../../core/claude/dialogs/tool_call.ts";
-import { optionsOf } from "../../../core/claude/hooks/decision.ts";
-import { Lookout } from "../../../core/claude/lookout.ts";
-import { parseDialog } from "../../../core/claude/screen/parse.ts";
+import { matchCall } from "../../../core/agents/claude/dialogs/match.ts";
+import { describeCall, type ToolCall } from "../../../core/agents/claude/dialogs/tool_call.ts";
+import { optionsOf } from "../../../core/agents/claude/hooks/decision.ts";
+import { Lookout } from "../../../core/agents/claude/lookout.ts";
+import { parseDialog } from "../../../core/agents/claude/screen/parse.ts";
 import { captured, gridOf } from "../../support/screens.ts";
 
 const call = (name: string, input: ToolCall["input"]): ToolCall => ({ id: crypto.randomUUID(), name, input });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { outcomeOf } from "../../../core/claude/outcomes.ts";
-import { predecessorsOf } from "../../../core/claude/predecessors.ts";
-import { Slot } from "../../../core/claude/slot.ts";
-import type { Sessions } from "../../../core/sessions/sessions.ts";
+import { outcomeOf } from "../../../core/agents/claude/outcomes.ts";
+import { predecessorsOf } from "../../../core/agents/claude/predecessors.ts";
+import { Slot } from "../../../core/agents/claude/slot.ts";
+import type { Sessions } from "../../../core/terminal/terminal_service.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
 Deno.test("a first prompt whose turn has ended is not left to be sent again", async () => {

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { inspectProcesses, parsePs, parseStat } from "../../../core/claude/liveness.ts";
-import { Registry } from "../../../core/claude/registry.ts";
+import { inspectProcesses, parsePs, parseStat } from "../../../core/agents/claude/liveness.ts";
+import { Registry } from "../../../core/agents/claude/registry.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { until } from "../../support/until.ts";
 

@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { readScreen } from "../../../core/claude/dialogs/reading.ts";
-import { paste } from "../../../core/claude/screen/keys.ts";
-import { findInputBox, squeeze } from "../../../core/claude/screen/layout.ts";
-import { parseDialog, unknownDialog } from "../../../core/claude/screen/parse.ts";
-import { activityOf, lookOf } from "../../../core/claude/state.ts";
+import { readScreen } from "../../../core/agents/claude/dialogs/reading.ts";
+import { paste } from "../../../core/agents/claude/screen/keys.ts";
+import { findInputBox, squeeze } from "../../../core/agents/claude/screen/layout.ts";
+import { parseDialog, unknownDialog } from "../../../core/agents/claude/screen/parse.ts";
+import { activityOf, lookOf } from "../../../core/agents/claude/state.ts";
 import { captured, CAPTURES, gridOf } from "../../support/screens.ts";
 
 const SEEDED = { seed: 7317, numRuns: 300 };

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { HOOK_TIMEOUTS } from "../../../core/claude/hooks/events.ts";
-import { applyChange, planChange, withHooks, withoutHooks } from "../../../core/claude/hooks/settings.ts";
+import { HOOK_TIMEOUTS } from "../../../core/agents/claude/hooks/events.ts";
+import { applyChange, planChange, withHooks, withoutHooks } from "../../../core/agents/claude/hooks/settings.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
 const OURS = "'/data/hook'";

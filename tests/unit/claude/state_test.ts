@@ -1,9 +1,9 @@
 // State as a table of observations, and outcomes as a story of events.
 
 import assert from "node:assert/strict";
-import { outcomeOf, Outcomes } from "../../../core/claude/outcomes.ts";
-import { Slot } from "../../../core/claude/slot.ts";
-import { activityOf, type Observations } from "../../../core/claude/state.ts";
+import { outcomeOf, Outcomes } from "../../../core/agents/claude/outcomes.ts";
+import { Slot } from "../../../core/agents/claude/slot.ts";
+import { activityOf, type Observations } from "../../../core/agents/claude/state.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
 const TABLE: [string, Observations, string][] = [

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { BACKSPACE, edit, keyInput, withCtrl } from "../../../components/terminal/keys.ts";
+import { BACKSPACE, edit, keyInput, withCtrl } from "../../../components/session/terminal/keys.ts";
 
 Deno.test("arrows follow the terminal's mode and Ctrl, and other keys do not", () => {
   assert.equal(keyInput("Up", { ctrl: false, applicationCursor: false }), "\x1b[A");

@@ -1,8 +1,8 @@
 // What is made of each answer of a push service, and which services are asked at all.
 
 import assert from "node:assert/strict";
-import { checkEndpoint } from "../../../core/push/endpoints.ts";
-import { contactOf } from "../../../core/push/sender.ts";
+import { checkEndpoint } from "../../../core/attention/push/endpoints.ts";
+import { contactOf } from "../../../core/attention/push/sender.ts";
 import { permission, PushRig } from "../../support/push_rig.ts";
 
 const answer = (status: number, body = "", headers = {}) => new Response(body, { status, headers });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { messageAbout } from "../../../core/push/message.ts";
+import { messageAbout } from "../../../core/attention/push/message.ts";
 import type { Dialog } from "../../../protocol/dialogs.ts";
 import { newsOf } from "../../../protocol/push.ts";
 import { permission, sessionWith } from "../../support/push_rig.ts";

@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { pausedUntil } from "../../../core/shim/flow.ts";
-import { Ring } from "../../../core/shim/ring.ts";
-import { Viewer } from "../../../core/shim/viewer.ts";
+import { pausedUntil } from "../../../core/terminal/shim/flow.ts";
+import { Ring } from "../../../core/terminal/shim/ring.ts";
+import { Viewer } from "../../../core/terminal/shim/viewer.ts";
 import * as flow from "../../../protocol/flow.ts";
 import { RESYNC } from "../../../protocol/frames.ts";
 

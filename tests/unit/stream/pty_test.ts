@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { MAX_QUEUED_INPUT_BYTES } from "../../../core/shim/input_queue.ts";
+import { MAX_QUEUED_INPUT_BYTES } from "../../../core/terminal/shim/input_queue.ts";
 import { shimOf, ShimSandbox, untilGone, untilLine } from "../../support/shims.ts";
 
 Deno.test("a program has a controlling UTF-8 terminal, default signals and no stray descriptor", async () => {

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { SessionFiles } from "../../../core/sessions/files.ts";
-import { MAX_EXITED_SESSIONS } from "../../../core/sessions/sessions.ts";
+import { SessionFiles } from "../../../core/terminal/files.ts";
+import { MAX_EXITED_SESSIONS } from "../../../core/terminal/terminal_service.ts";
 import { MAX_LIVE_SESSIONS } from "../../../protocol/limits.ts";
 import { shimOf, ShimSandbox, untilGone, untilLine } from "../../support/shims.ts";
 import { until } from "../../support/until.ts";

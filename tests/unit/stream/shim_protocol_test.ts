@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { SessionFiles } from "../../../core/sessions/files.ts";
-import { encodePacket, MESSAGE } from "../../../core/shim/packets.ts";
-import { Wire } from "../../../core/shim/wire.ts";
+import { SessionFiles } from "../../../core/terminal/files.ts";
+import { encodePacket, MESSAGE } from "../../../core/terminal/shim/packets.ts";
+import { Wire } from "../../../core/terminal/shim/wire.ts";
 import { Emitter } from "../../../protocol/emitter.ts";
 import { selfCommand } from "../../../core/self.ts";
 import { shimOf, ShimSandbox, untilLine } from "../../support/shims.ts";

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { Emulator } from "../../../core/shim/emulator.ts";
-import { Ring } from "../../../core/shim/ring.ts";
-import { Skimmer } from "../../../core/shim/skimmer.ts";
+import { Emulator } from "../../../core/terminal/shim/emulator.ts";
+import { Ring } from "../../../core/terminal/shim/ring.ts";
+import { Skimmer } from "../../../core/terminal/shim/skimmer.ts";
 
 const SIZE = { cols: 20, rows: 6 };
 

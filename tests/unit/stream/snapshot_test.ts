@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { Emulator } from "../../../core/shim/emulator.ts";
-import { unfinishedTail } from "../../../core/shim/unfinished.ts";
+import { Emulator } from "../../../core/terminal/shim/emulator.ts";
+import { unfinishedTail } from "../../../core/terminal/shim/unfinished.ts";
 import { TestScreen } from "../../support/terminal.ts";
 
 const SIZE = { cols: 20, rows: 6 };

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { encodePacket, MAX_PACKET_BYTES, MESSAGE, PacketReader } from "../../../core/shim/packets.ts";
+import { encodePacket, MAX_PACKET_BYTES, MESSAGE, PacketReader } from "../../../core/terminal/shim/packets.ts";
 import { parseClientMessage } from "../../../protocol/client_messages.ts";
 import { decodeFrame, encodeFrame, INPUT, OUTPUT, RESYNC } from "../../../protocol/frames.ts";
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Emitter } from "../../../protocol/emitter.ts";
-import { directoriesUnder, openDirectoryWatch, RecursiveWatch } from "../../../core/worktrees/watch/directory_watch.ts";
+import { directoriesUnder, openDirectoryWatch, RecursiveWatch } from "../../../core/repos/watch/directory_watch.ts";
 import { TestRepo } from "../../support/repo.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { until } from "../../support/until.ts";

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Git } from "../../../core/git/run.ts";
-import { carryOver, measure } from "../../../core/worktrees/standing.ts";
+import { carryOver, measure } from "../../../core/repos/standing.ts";
 import { TestRepo } from "../../support/repo.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 

@@ -1,11 +1,11 @@
 // The pure parts of the worktree area: names, the config file, forge links, and the layout of a diff.
 
 import assert from "node:assert/strict";
-import { colour, findAnchor, sideBySide } from "../../../components/changes/rows.ts";
-import { highlight } from "../../../components/text/highlight.ts";
+import { colour, findAnchor, sideBySide } from "../../../components/worktree/changes/rows.ts";
+import { highlight } from "../../../components/ui/text/highlight.ts";
 import { parsePatch } from "../../../core/git/diff.ts";
 import { pullRequestUrl } from "../../../core/git/forge.ts";
-import { parseConfig } from "../../../core/worktrees/config.ts";
+import { parseConfig } from "../../../core/repos/config.ts";
 import { branchFromPrompt } from "../../../core/worktrees/names.ts";
 
 Deno.test("a branch is named after the prompt's first telling words", () => {

@@ -1,4 +1,4 @@
-import { suggestRepositories } from "../../../../core/worktrees/directories.ts";
+import { suggestRepositories } from "../../../../core/repos/directories.ts";
 import { define, type Handlers } from "../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({

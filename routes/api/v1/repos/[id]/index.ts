@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { changeSettings } from "../../../../../core/worktrees/settings.ts";
+import { changeSettings } from "../../../../../core/repos/settings.ts";
 import { define, type Handlers } from "../../../../../host/define.ts";
 import type { RepoSettings } from "../../../../../protocol/worktrees.ts";
 import { readJson } from "../../../../(_http)/body.ts";

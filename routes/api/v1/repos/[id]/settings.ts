@@ -1,4 +1,4 @@
-import { readSettings } from "../../../../../core/worktrees/settings.ts";
+import { readSettings } from "../../../../../core/repos/settings.ts";
 import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { noTranscript } from "../../../../../../core/claude/history/conversations.ts";
+import { noTranscript } from "../../../../../../core/agents/claude/history/conversations.ts";
 import { define, type Handlers } from "../../../../../../host/define.ts";
 import { emptyConversation } from "../../../../../../protocol/conversation.ts";
 import { readQuery } from "../../../../../(_http)/body.ts";

@@ -1,0 +1,62 @@
+// Can it land? What a worktree holds, and what is in its way.
+
+import { ArrowDown, ArrowUp, GitMerge, Hourglass, Lock, TriangleAlert, Wrench } from "lucide-preact";
+import type { VNode } from "preact";
+import { branchName } from "../../protocol/standing.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
+import { useLive } from "../client/live.ts";
+import { Badge } from "../ui/badge.tsx";
+import { LineCounts } from "../ui/line_counts.tsx";
+import { count } from "../ui/words.ts";
+
+const SETUP = {
+  unapproved: ["Setup needs approval", "attention"],
+  running: ["Setting up", "neutral"],
+  failed: ["Setup failed", "danger"],
+} as const;
+
+export function SetupBadge({ setup }: Pick<Worktree, "setup">): VNode | null {
+  return setup && <Badge tone={SETUP[setup][1]} icon={Wrench}>{SETUP[setup][0]}</Badge>;
+}
+
+export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
+  const { changedFiles, added, removed, ahead, behind, landed, operation, setup, base, problem, locked } = worktree;
+  return (
+    <span class="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted tabular-nums empty:hidden">
+      {problem && <Badge tone="danger" icon={TriangleAlert} title={problem}>{problem}</Badge>}
+      {locked !== undefined && <Badge icon={Lock} title={locked}>Locked</Badge>}
+      <SetupBadge setup={setup} />
+      {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
+      {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
+      {changedFiles > 0 && <span>{count(changedFiles, "file")} uncommitted</span>}
+      <LineCounts added={added} removed={removed} />
+      {!landed && ahead > 0 && (
+        <span class="flex items-center" title={`${count(ahead, "commit")} ahead of ${base}`}>
+          <ArrowUp size={12} />
+          {ahead} ahead
+        </span>
+      )}
+      {!landed && behind > 0 && (
+        <span class="flex items-center" title={`${count(behind, "commit")} behind ${base}`}>
+          <ArrowDown size={12} />
+          {behind} behind
+        </span>
+      )}
+    </span>
+  );
+}
+
+export function ConflictLine({ worktree: { conflicts, base } }: { worktree: Worktree }): VNode | null {
+  const live = useLive();
+  if (conflicts.length === 0) return null;
+  const each = conflicts.map(({ worktreeId, files }) => {
+    const other = live.worktree(worktreeId);
+    return `${other ? branchName(other) : base} in ${files.join(", ")}`;
+  });
+  return (
+    <span class="flex w-full gap-1.5 text-xs text-danger">
+      <TriangleAlert size={12} class="mt-0.5" />
+      <span class="line-clamp-2 wrap-anywhere">Conflicts with {each.join("; ")}</span>
+    </span>
+  );
+}

@@ -1,0 +1,113 @@
+// The page's copy of the overview, kept current over the WebSocket.
+
+import { batch, type Signal, signal } from "@preact/signals";
+import { type Context, createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { Client } from "../../protocol/client.ts";
+import type { Overview } from "../../protocol/live.ts";
+import type { ServerMessage } from "../../protocol/messages.ts";
+import { ApiError } from "../../protocol/rest.ts";
+import type { SessionSummary } from "../../protocol/sessions.ts";
+import { waitingCount } from "../../protocol/standing.ts";
+import type { Repo, Worktree } from "../../protocol/worktrees.ts";
+import { onWake } from "../shell/pwa/wake.ts";
+import { api } from "./api.ts";
+import { flushConnections } from "./connections.ts";
+
+/** A change keeps the item's place, and a new item goes last, so that rows stay where they are. */
+function put<T extends { id: string }>(list: Signal<T[]>, item: T): void {
+  const index = list.value.findIndex(({ id }) => id === item.id);
+  list.value = index < 0 ? [...list.value, item] : list.value.with(index, item);
+}
+
+export class Live {
+  readonly sessions: Signal<SessionSummary[]>;
+  readonly repos: Signal<Repo[]>;
+  readonly worktrees: Signal<Worktree[]>;
+  /** The link was lost or could not be made, so what is shown may be stale. */
+  readonly offline: Signal<boolean> = signal(false);
+  readonly #home: string;
+  #client?: Client;
+
+  constructor({ home, sessions, repos, worktrees }: Overview) {
+    this.#home = home;
+    this.sessions = signal(sessions);
+    this.repos = signal(repos);
+    this.worktrees = signal(worktrees);
+  }
+
+  /** Connects on first use, so only effects and event handlers may ask for it. */
+  get client(): Client {
+    return this.#client ??= this.#connect();
+  }
+
+  session(id: string | null): SessionSummary | undefined {
+    return this.sessions.value.find((session) => session.id === id);
+  }
+
+  worktree(id: string | null): Worktree | undefined {
+    return this.worktrees.value.find((worktree) => worktree.id === id);
+  }
+
+  repo(id: string | undefined): Repo | undefined {
+    return this.repos.value.find((repo) => repo.id === id);
+  }
+
+  /** The length of the "Needs you" queue, leaving out the session that is open. */
+  waiting(besides?: string): number {
+    return waitingCount(this.sessions.value.filter(({ id }) => id !== besides), this.worktrees.value);
+  }
+
+  /** With `~` for the home directory. */
+  shortPath(path: string): string {
+    return `${path}/`.startsWith(`${this.#home}/`) ? `~${path.slice(this.#home.length)}` : path;
+  }
+
+  #connect(): Client {
+    const client = new Client({ url: location.origin });
+    client.subscribe();
+    client.message.on((message) => this.#apply(message));
+    client.linkChanged.on((connected) => {
+      this.offline.value = !connected;
+      if (connected) return;
+      flushConnections();
+      api.get("/auth/me").catch(leaveIfSignedOut);
+    });
+    onWake(() => client.probe());
+    return client;
+  }
+
+  #apply(message: ServerMessage): void {
+    switch (message.type) {
+      case "overview":
+        return batch(() => {
+          this.sessions.value = message.sessions;
+          this.repos.value = message.repos;
+          this.worktrees.value = message.worktrees;
+        });
+      case "session":
+        return put(this.sessions, message.session);
+      case "repo":
+        return put(this.repos, message.repo);
+      case "worktree":
+        return put(this.worktrees, message.worktree);
+      case "removed": {
+        const list: Signal<{ id: string }[]> = this[`${message.kind}s`];
+        list.value = list.value.filter(({ id }) => id !== message.id);
+      }
+    }
+  }
+}
+
+/** A refused upgrade looks like any other lost link, so a revoked device finds out by asking. */
+function leaveIfSignedOut(error: unknown): void {
+  if (error instanceof ApiError && error.status === 401) location.reload();
+}
+
+export const LiveContext: Context<Live | null> = createContext<Live | null>(null);
+
+export function useLive(): Live {
+  const live = useContext(LiveContext);
+  if (!live) throw new Error("useLive() works only inside <Shell>");
+  return live;
+}

@@ -1,0 +1,61 @@
+// Notifications in the browser: showing a push, acting on its buttons, and clearing what is no longer news.
+
+import type { Answer } from "../../../protocol/dialogs.ts";
+import { newsOf, type PushMessage } from "../../../protocol/push.ts";
+import { Api, ApiError, type List } from "../../../protocol/rest.ts";
+import type { SessionSummary } from "../../../protocol/sessions.ts";
+
+/** A push arrives with the VPN off, and then a request can hang for longer than a worker lives. */
+const PATIENCE_MS = 10_000;
+
+const api = new Api({ fetch: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(PATIENCE_MS) }) });
+
+/** What a notification keeps for the moment that it is tapped. */
+export type NotificationData = PushMessage["notification"]["data"] & { navigate: string };
+
+const LOOK = { icon: "/icons/192.png", badge: "/icons/badge.png" };
+
+/** It always shows one, since Safari ends a subscription whose pushes show nothing. */
+export async function showPush(registration: ServiceWorkerRegistration, message: PushMessage): Promise<void> {
+  const { title, navigate, data, ...options } = message.notification;
+  const kept: NotificationData = { ...data, navigate };
+  const insistence = { renotify: true, requireInteraction: data.dialogId !== undefined };
+  await registration.showNotification(title, { ...LOOK, ...options, ...insistence, data: kept });
+  await navigator.setAppBadge?.(message.app_badge).catch(() => {});
+
+  const sessions = await api.get<List<SessionSummary>>("/sessions").catch(() => undefined);
+  if (sessions) await keepOnly(registration, [data.key, ...currentKeys(sessions.items)]);
+}
+
+/** Answers the dialog that the notification was made for, and no other. */
+export async function answerFrom(
+  registration: ServiceWorkerRegistration,
+  notification: Notification,
+  optionId: string,
+): Promise<void> {
+  const data: NotificationData = notification.data;
+  try {
+    await api.post(`/sessions/${data.sessionId}/answer`, { dialogId: data.dialogId ?? "", optionId } satisfies Answer);
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    const isLost = error.status === 0;
+    const title = isLost ? "Your answer may not have arrived" : "Your answer was not taken";
+    const body = `${error.message}${isLost ? ". Check your VPN, then tap to answer." : ""}\n${notification.title}`;
+    // With no key it stays until it is read, and with a tag of its own it hides no newer dialog.
+    const options = { ...LOOK, body, tag: `${notification.tag}/failed`, data: { navigate: data.navigate } };
+    await registration.showNotification(title, options);
+  }
+}
+
+/** The keys of what is still news. */
+export function currentKeys(sessions: SessionSummary[]): string[] {
+  return sessions.map(newsOf).flatMap((news) => news && !news.read ? [news.key] : []);
+}
+
+/** Closes every notification of a session's news but those with one of `keys`. */
+export async function keepOnly(registration: ServiceWorkerRegistration, keys: (string | undefined)[]): Promise<void> {
+  for (const notification of await registration.getNotifications()) {
+    const { key }: Partial<NotificationData> = notification.data ?? {};
+    if (key && !keys.includes(key)) notification.close();
+  }
+}

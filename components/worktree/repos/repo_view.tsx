@@ -1,0 +1,101 @@
+// A repository's page: its settings, its config file, and forgetting it.
+
+import { FolderGit2, ShieldCheck, Undo2 } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Repo, RepoConfig } from "../../../protocol/worktrees.ts";
+import { api } from "../../client/api.ts";
+import { useLive } from "../../client/live.ts";
+import { useResource } from "../../client/use_resource.ts";
+import { Badge } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Field, TextInput, VERBATIM } from "../../ui/field.tsx";
+import { Card, PageBody, Row, Section } from "../../ui/layout.tsx";
+import { Actions } from "../../ui/modal.tsx";
+import { Empty, Notice } from "../../ui/notice.tsx";
+import { toastError } from "../../ui/toast.tsx";
+import { submits, useAction } from "../../ui/use_action.ts";
+import { HookApproval, HookScripts } from "./hook_approval.tsx";
+import { SettingsForm } from "./settings_form.tsx";
+
+export interface RepoData {
+  repo: Repo;
+  config: RepoConfig;
+}
+
+export function RepoView({ repo: initial, config }: RepoData): VNode {
+  const repo = useLive().repo(initial.id);
+  return repo ? <Settings repo={repo} config={config} /> : <Forgotten repo={initial} />;
+}
+
+function Settings({ repo: { id, name, path, problem }, config: initial }: RepoData): VNode {
+  const { data: config = initial, reload } = useResource(`/repos/${id}/settings`, { initial });
+  const forget = useAction(() => api.delete(`/repos/${id}`).catch(toastError));
+  const { file } = config;
+  return (
+    <PageBody title={name}>
+      <p class="-mt-6 font-mono text-xs text-muted wrap-anywhere">{useLive().shortPath(path)}</p>
+      {problem && <Relocate repoId={id} path={path} problem={problem} />}
+      {file && (file.error || file.setup || file.teardown) && (
+        <Section
+          title={
+            <>Hooks in the repository {file.approved && <Badge tone="accent" icon={ShieldCheck}>Approved</Badge>}</>
+          }
+        >
+          <Card class="flex flex-col gap-3 divide-y-0! p-3">
+            <Notice>{file.error}</Notice>
+            {file.approved && <HookScripts hooks={file} />}
+            {!file.approved && !file.error && <HookApproval repoId={id} hooks={file} onAnswered={reload} />}
+          </Card>
+        </Section>
+      )}
+      <Section title="Settings">
+        <Card>
+          <SettingsForm key={JSON.stringify(config.settings)} repoId={id} config={config} />
+        </Card>
+      </Section>
+      <Card>
+        <Row class="flex-wrap justify-end">
+          <p class="flex-1 basis-56 text-sm text-muted">
+            Forgetting takes it off the dashboard. No file is deleted, and no session ends.
+          </p>
+          <Button variant="danger" busy={forget.busy} onClick={forget.run}>Forget repository</Button>
+        </Row>
+      </Card>
+    </PageBody>
+  );
+}
+
+function Relocate(props: { repoId: string; path: string; problem: string }): VNode {
+  const [path, setPath] = useState(props.path);
+  const relocate = useAction(() => api.post(`/repos/${props.repoId}/relocate`, { path }));
+  return (
+    <Card>
+      <form class="flex flex-col gap-3 p-3" onSubmit={submits(relocate.run)}>
+        <Notice>{relocate.error ?? props.problem}</Notice>
+        <Field label="Where is it now?" hint="Its worktrees are reconnected to it.">
+          <TextInput
+            {...VERBATIM}
+            class="font-mono"
+            value={path}
+            onInput={({ currentTarget }) => setPath(currentTarget.value)}
+          />
+        </Field>
+        <Actions>
+          <Button type="submit" busy={relocate.busy}>Use this folder</Button>
+        </Actions>
+      </form>
+    </Card>
+  );
+}
+
+function Forgotten({ repo: { name, path } }: { repo: Repo }): VNode {
+  const undo = useAction(() => api.post("/repos", { path }).catch(toastError));
+  return (
+    <Empty icon={FolderGit2} title={`${name} was forgotten`} hint="Its files and worktrees are where they were.">
+      <h1 class="sr-only">{name}</h1>
+      <Button icon={Undo2} busy={undo.busy} onClick={undo.run}>Undo</Button>
+      <Button href="/" variant="primary">Go to the dashboard</Button>
+    </Empty>
+  );
+}

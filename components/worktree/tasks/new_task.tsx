@@ -1,0 +1,111 @@
+// "New task": a worktree, and Claude on it.
+
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { List } from "../../../protocol/rest.ts";
+import type { Branch, NewTask as Request, Repo, Task } from "../../../protocol/worktrees.ts";
+import { api } from "../../client/api.ts";
+import { useLive } from "../../client/live.ts";
+import { useResource } from "../../client/use_resource.ts";
+import { navigate } from "../../shell/navigate.ts";
+import { Key } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Field, Select, TextArea, TextInput, VERBATIM } from "../../ui/field.tsx";
+import { Actions, Modal } from "../../ui/modal.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { submitOnCtrlEnter, submits, useAction } from "../../ui/use_action.ts";
+import { useStored } from "../../ui/use_stored.ts";
+import { AddRepo } from "./add_repo.tsx";
+
+/** By the names that every supported Claude Code takes. Blank leaves it to the user's settings. */
+const MODES = { "": "Your default", default: "Ask each time", acceptEdits: "Accept edits", plan: "Plan first" };
+
+export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void }): VNode {
+  const live = useLive();
+  const [lastUsed, setLastUsed] = useStored("task.repo", "");
+  const [prompt, setPrompt] = useStored("task.prompt", "");
+  const [chosen, setChosen] = useState(repoId);
+  const [branch, setBranch] = useState("");
+  const [base, setBase] = useState("");
+  const [mode, setMode] = useState("");
+  const repo = live.repo(chosen) ?? live.repo(lastUsed) ?? live.repos.value[0];
+
+  const start = useAction(async (repoId: string) => {
+    const request: Request = {
+      repoId,
+      prompt,
+      branch: branch.trim(),
+      base: base.trim() || undefined,
+      permissionMode: mode || undefined,
+    };
+    const { sessionId, worktree } = await api.post<Task>("/tasks", request);
+    setLastUsed(repoId);
+    setPrompt("");
+    onClose();
+    navigate(sessionId ? `/sessions/${sessionId}` : `/worktrees/${worktree.id}`);
+  });
+  if (!repo) return <AddRepo onClose={onClose} />;
+
+  return (
+    <Modal title="New task" onClose={onClose}>
+      <form
+        class="flex flex-col gap-3"
+        onSubmit={submits(() => start.run(repo.id))}
+        onKeyDown={submitOnCtrlEnter}
+      >
+        <Field label="Prompt">
+          <TextArea
+            autofocus
+            rows={4}
+            placeholder="What should Claude do?"
+            value={prompt}
+            onInput={({ currentTarget }) => setPrompt(currentTarget.value)}
+          />
+        </Field>
+        <div class="grid grid-cols-2 gap-3">
+          <Field label="Repository">
+            <Select value={repo.id} onChange={({ currentTarget }) => setChosen(currentTarget.value)}>
+              {live.repos.value.map(({ id, name }) => <option key={id} value={id}>{name}</option>)}
+            </Select>
+          </Field>
+          <Field label="Permissions">
+            <Select value={mode} onChange={({ currentTarget }) => setMode(currentTarget.value)}>
+              {Object.entries(MODES).map(([name, label]) => <option key={name} value={name}>{label}</option>)}
+            </Select>
+          </Field>
+          <BranchField label="Branch" placeholder="Automatic" value={branch} onInput={setBranch} />
+          <BranchField label="Base" placeholder={repo.defaultBranch} value={base} onInput={setBase} />
+        </div>
+        <BranchList repo={repo} />
+        <Notice>{start.error}</Notice>
+        <Actions>
+          <Button type="submit" variant="primary" busy={start.busy}>
+            Start task
+            <span aria-hidden="true" class="flex touch:hidden">
+              <Key>Ctrl Enter</Key>
+            </span>
+          </Button>
+        </Actions>
+      </form>
+    </Modal>
+  );
+}
+
+function BranchField(props: { label: string; placeholder: string; value: string; onInput(text: string): void }): VNode {
+  const { label, onInput, ...rest } = props;
+  return (
+    <Field label={label}>
+      <TextInput
+        {...VERBATIM}
+        {...rest}
+        list="branches"
+        onInput={({ currentTarget }) => onInput(currentTarget.value)}
+      />
+    </Field>
+  );
+}
+
+function BranchList({ repo }: { repo: Repo }): VNode {
+  const { data } = useResource<List<Branch>>(`/repos/${repo.id}/branches`);
+  return <datalist id="branches">{data?.items.map(({ name }) => <option key={name} value={name} />)}</datalist>;
+}

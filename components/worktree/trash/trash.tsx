@@ -1,0 +1,73 @@
+// The trash: removed worktrees, their size, and how long each is kept.
+
+import { Trash2 } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { List } from "../../../protocol/rest.ts";
+import { branchName } from "../../../protocol/standing.ts";
+import { TRASH_DAYS, type TrashEntry } from "../../../protocol/trash.ts";
+import { api } from "../../client/api.ts";
+import { useResource } from "../../client/use_resource.ts";
+import { Age } from "../../ui/age.tsx";
+import { Button, IconButton } from "../../ui/button.tsx";
+import { Card, Row } from "../../ui/layout.tsx";
+import { Actions, Modal } from "../../ui/modal.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { toastError } from "../../ui/toast.tsx";
+import { useAction } from "../../ui/use_action.ts";
+import { count } from "../../ui/words.ts";
+import { restore } from "./restore.ts";
+
+export function Trash({ initial }: { initial: TrashEntry[] }): VNode {
+  const { data } = useResource<List<TrashEntry>>("/trash", { topic: "trash", initial: { items: initial } });
+  const entries = data?.items ?? [];
+  const total = entries.reduce((sum, { bytes }) => sum + (bytes ?? 0), 0);
+  return (
+    <Card>
+      {entries.map((entry) => <Entry key={entry.id} entry={entry} />)}
+      <Row class="text-sm text-muted">
+        {entries.length === 0
+          ? "The trash is empty."
+          : `${formatBytes(total)} in ${count(entries.length, "worktree")}.`} Removed worktrees are kept for{" "}
+        {TRASH_DAYS} days.
+      </Row>
+    </Card>
+  );
+}
+
+function Entry({ entry: { id, repoName, path, branch, removedAt, bytes, warning } }: { entry: TrashEntry }): VNode {
+  const name = branchName({ branch, path });
+  const [asking, setAsking] = useState(false);
+  const bringBack = useAction(() => restore(id).catch(toastError));
+  const purge = useAction(() => api.delete(`/trash/${id}`));
+  return (
+    <Row class="gap-1!">
+      <div class="min-w-0 flex-1">
+        <p class="truncate text-sm font-medium" title={path}>{name}</p>
+        <p class="flex flex-wrap gap-x-2 text-xs text-muted">
+          <span class="truncate">{repoName}</span>
+          {bytes !== null && <span>{formatBytes(bytes)}</span>}
+          <Age at={removedAt} />
+        </p>
+        {warning && <p class="line-clamp-3 text-xs whitespace-pre-wrap text-danger wrap-anywhere">{warning}</p>}
+      </div>
+      <Button busy={bringBack.busy} onClick={bringBack.run} aria-label={`Restore ${name}`}>Restore</Button>
+      <IconButton icon={Trash2} label={`Delete ${name} for good`} onClick={() => setAsking(true)} />
+      {asking && (
+        <Modal title={`Delete ${name} for good?`} onClose={() => setAsking(false)}>
+          <p class="text-sm text-muted">Its uncommitted and ignored files cannot be brought back after this.</p>
+          <Notice>{purge.error}</Notice>
+          <Actions>
+            <Button autofocus onClick={() => setAsking(false)}>Keep it</Button>
+            <Button variant="danger" busy={purge.busy} onClick={purge.run}>Delete for good</Button>
+          </Actions>
+        </Modal>
+      )}
+    </Row>
+  );
+}
+
+function formatBytes(bytes: number): string {
+  const [unit, size] = bytes >= 1e9 ? ["GB", 1e9] : bytes >= 1e6 ? ["MB", 1e6] : ["kB", 1e3];
+  return `${(bytes / size).toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`;
+}

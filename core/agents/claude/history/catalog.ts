@@ -1,0 +1,133 @@
+// The index of all transcripts. It does nothing until asked, and then reads only the files that changed.
+
+import { join } from "node:path";
+import { Emitter } from "../../../../protocol/emitter.ts";
+import type { IndexProgress } from "../../../../protocol/history.ts";
+import { eachAtMost } from "../../../platform/queue.ts";
+import { within } from "../../../platform/within.ts";
+import type { Context } from "../../../context.ts";
+import type { Log } from "../../../platform/log.ts";
+import { loadRows, type Row, saveRows } from "./catalog_cache.ts";
+import { allTranscripts, fileAt, findTranscript, isSameFile, type TranscriptFile } from "./files.ts";
+import { summarize, type Summary } from "./summary.ts";
+import { Transcript } from "./transcript.ts";
+
+/** Enough to keep the disk busy while one file is parsed. */
+const READERS = 4;
+/** Looking for changes counts as progress once it takes this long, so that no list meanwhile passes for complete. */
+const QUIET_LOOK_MS = 400;
+const PROGRESS_EVERY_FILES = 250;
+/** The few files of live sessions change all day, and are not worth rewriting the cache for. */
+const SAVE_AFTER_FILES = 50;
+
+export interface Listing extends Summary {
+  claudeSessionId: string;
+  path: string;
+  modifiedAt: number;
+}
+
+export class Catalog implements AsyncDisposable {
+  /** A refresh found changes, or got further with them. */
+  readonly changed: Emitter = new Emitter();
+  /** Null when no refresh has files left to read. The total is 0 until they have been counted. */
+  progress: IndexProgress | null = { done: 0, total: 0 };
+
+  readonly #projectsDir: string;
+  readonly #cachePath: string;
+  readonly #log: Log;
+  readonly #rows = new Map<string, Row>();
+  #latest: Promise<void>;
+  #queued: Promise<void> | undefined;
+  #unsaved = 0;
+  #isClosed = false;
+
+  constructor({ options, log }: Context) {
+    this.#projectsDir = join(options.claudeDir, "projects");
+    this.#cachePath = join(options.dataDir, "history-index.jsonl");
+    this.#log = log;
+    this.#latest = loadRows(this.#cachePath, this.#rows);
+  }
+
+  /** Resolves once the index holds everything that was on disk at the call. Calls made meanwhile share one pass. */
+  refresh(): Promise<void> {
+    return this.#queued ??= this.#latest = this.#latest.then(() => {
+      this.#queued = undefined;
+      return this.#scan();
+    }).catch(this.#log.failure("history.index"));
+  }
+
+  listings(): Listing[] {
+    return [...this.#rows.values()].flatMap((row) => listingOf(row) ?? []);
+  }
+
+  async locate(id: string): Promise<TranscriptFile | undefined> {
+    const known = this.#rows.get(id);
+    return (known && fileAt(known.file.path)) ?? await findTranscript(this.#projectsDir, id);
+  }
+
+  /** Reads the file now if it is new or has changed. */
+  async find(id: string): Promise<Listing | undefined> {
+    const file = await this.locate(id);
+    if (!file) return undefined;
+    const known = this.#rows.get(id);
+    const row = known && isSameFile(known.file, file) ? known : await this.#read(id, file);
+    return listingOf(row);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#isClosed = true;
+    await this.#latest;
+    if (this.#unsaved > 0) await this.#save();
+  }
+
+  async #scan(): Promise<void> {
+    if (this.#isClosed) return;
+    const looking = allTranscripts(this.#projectsDir);
+    if (!await within(QUIET_LOOK_MS, looking)) this.progress ??= { done: 0, total: 0 };
+    const files = await looking;
+    const gone = [...this.#rows.keys()].filter((id) => !files.has(id));
+    for (const id of gone) this.#rows.delete(id);
+    this.#unsaved += gone.length;
+
+    // Newest first, so that the top of the list is right long before the rest.
+    const stale = [...files].filter(([id, file]) => !isSameFile(this.#rows.get(id)?.file, file))
+      .sort(([, a], [, b]) => b.modifiedAt - a.modifiedAt);
+    const isNews = this.progress !== null || gone.length + stale.length > 0;
+    const progress = this.progress = { done: files.size - stale.length, total: files.size };
+    await eachAtMost(READERS, stale, async ([id, file]) => {
+      if (this.#isClosed) return;
+      await this.#read(id, file);
+      if (++progress.done % PROGRESS_EVERY_FILES === 0) this.changed.emit();
+    });
+    this.progress = null;
+    if (isNews) this.changed.emit();
+    if (this.#unsaved >= SAVE_AFTER_FILES) await this.#save();
+  }
+
+  async #read(id: string, file: TranscriptFile): Promise<Row> {
+    const row: Row = { id, file };
+    try {
+      using transcript = await Transcript.open(file.path);
+      row.summary = await summarize(transcript);
+    } catch (error) {
+      this.#log.failure("history.read", { path: file.path })(error);
+      row.isUnreadable = true;
+    }
+    // A name given long ago may have drifted out of reach of the file's end.
+    if (row.summary) row.summary.customTitle ||= this.#rows.get(id)?.summary?.customTitle ?? "";
+    this.#rows.set(id, row);
+    this.#unsaved++;
+    return row;
+  }
+
+  #save(): Promise<void> {
+    this.#unsaved = 0;
+    // An unreadable file gets another try at the next start.
+    const rows = [...this.#rows.values()].filter((row) => !row.isUnreadable);
+    return saveRows(this.#cachePath, rows).catch(this.#log.failure("history.save"));
+  }
+}
+
+function listingOf({ id, file: { path, modifiedAt }, summary }: Row): Listing | undefined {
+  return summary && { ...summary, claudeSessionId: id, path, modifiedAt, updatedAt: summary.updatedAt || modifiedAt };
+}

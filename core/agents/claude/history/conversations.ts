@@ -1,0 +1,118 @@
+// Reading one conversation: its pages, its totals, and how far the user has got.
+
+import type { ConversationPage, Entry, Page, Tally, TranscriptRef } from "../../../../protocol/conversation.ts";
+import { within } from "../../../platform/within.ts";
+import type { Context } from "../../../context.ts";
+import { messageOf, Refusal } from "../../../platform/refusal.ts";
+import type { Table } from "../../../platform/store/table.ts";
+import type { Catalog } from "./catalog.ts";
+import { findSubagent, type TranscriptFile } from "./files.ts";
+import { entriesAt, EXPANDED, pageAfter, pageBefore, PREVIEW } from "./pages.ts";
+import { Tallier } from "./tally.ts";
+import { Transcript } from "./transcript.ts";
+
+/** A page waits this long for its totals. That counts tens of megabytes; a longer transcript opens without them. */
+const TALLY_PATIENCE_MS = 100;
+/** More than are ever on screen together. */
+const KEPT_TALLIERS = 32;
+
+/** With neither, the last page. */
+export interface PageRequest {
+  before?: number;
+  after?: number;
+}
+
+export class Conversations implements Disposable {
+  readonly #catalog: Catalog;
+  readonly #seen: Table<number>;
+  /** By path, the least recently used first. */
+  readonly #talliers = new Map<string, Tallier>();
+  readonly #closing = new AbortController();
+
+  constructor(context: Context, catalog: Catalog) {
+    this.#catalog = catalog;
+    this.#seen = context.store.table("conversations-seen");
+  }
+
+  async locate({ claudeSessionId, subagent }: TranscriptRef): Promise<TranscriptFile | undefined> {
+    const session = await this.#catalog.locate(claudeSessionId);
+    return session && subagent ? findSubagent(session, subagent) : session;
+  }
+
+  /** Undefined if there is no such transcript, or none yet. */
+  async page(ref: TranscriptRef, request: PageRequest = {}): Promise<ConversationPage | undefined> {
+    if (!await this.locate(ref)) return undefined;
+    return this.#reading(ref, async (path) => {
+      const page = await readPage(path, request);
+      const tally = await within(TALLY_PATIENCE_MS, this.#tallier(path).tally()) ?? null;
+      const { claudeSessionId, subagent } = ref;
+      return { claudeSessionId, ...page, tally, seen: subagent ? null : this.#seen.get(claudeSessionId) ?? null };
+    });
+  }
+
+  /** With much more of its text than a page holds. */
+  entry(ref: TranscriptRef, entryId: string): Promise<Entry> {
+    return this.#reading(ref, async (path) => {
+      using transcript = await Transcript.open(path);
+      const offset = /^\d+-\d+$/.test(entryId) ? parseInt(entryId) : transcript.size;
+      const { done, value: line } = await transcript.linesFrom(offset).next();
+      const entry = !done && (await entriesAt(transcript, line, EXPANDED)).find(({ id }) => id === entryId);
+      if (!entry) throw new Refusal("not_found", `Cannot find the entry "${entryId}" in this conversation`);
+      return entry;
+    });
+  }
+
+  tally(ref: TranscriptRef): Promise<Tally> {
+    return this.#reading(ref, (path) => this.#tallier(path).tally());
+  }
+
+  /** The mark never moves back, so a device that is behind cannot undo what another has read. */
+  async markSeen(claudeSessionId: string, offset: number): Promise<number> {
+    const { size } = await this.#find({ claudeSessionId });
+    const before = this.#seen.get(claudeSessionId);
+    const seen = Math.min(size, Math.max(offset, before ?? 0));
+    if (seen !== before) await this.#seen.set(claudeSessionId, seen);
+    return seen;
+  }
+
+  [Symbol.dispose](): void {
+    this.#closing.abort();
+  }
+
+  async #find(ref: TranscriptRef): Promise<TranscriptFile> {
+    const file = await this.locate(ref);
+    if (!file) throw noTranscript(ref);
+    return file;
+  }
+
+  async #reading<T>(ref: TranscriptRef, read: (path: string) => Promise<T>): Promise<T> {
+    const { path } = await this.#find(ref);
+    try {
+      return await read(path);
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      if (error instanceof Deno.errors.NotFound) throw noTranscript(ref);
+      throw new Refusal("conflict", `Cannot read the transcript "${path}": ${messageOf(error)}`, "unreadable");
+    }
+  }
+
+  #tallier(path: string): Tallier {
+    const tallier = this.#talliers.get(path) ?? new Tallier(path, this.#closing.signal);
+    this.#talliers.delete(path);
+    this.#talliers.set(path, tallier);
+    for (const old of [...this.#talliers.keys()].slice(0, -KEPT_TALLIERS)) this.#talliers.delete(old);
+    return tallier;
+  }
+}
+
+export function noTranscript({ claudeSessionId, subagent }: TranscriptRef): Refusal {
+  const what = subagent ? `the subagent "${subagent}"` : `the conversation "${claudeSessionId}"`;
+  return new Refusal("not_found", `Cannot read ${what}: Claude Code has no transcript of it`, "no_transcript");
+}
+
+/** A position past the end belongs to a file that has been replaced. It gets the last page, to start over from. */
+async function readPage(path: string, { before = Infinity, after }: PageRequest): Promise<Page> {
+  using transcript = await Transcript.open(path);
+  if (after !== undefined && after <= transcript.size) return await pageAfter(transcript, after, PREVIEW);
+  return await pageBefore(transcript, Math.min(before, transcript.size), PREVIEW);
+}

@@ -1,0 +1,85 @@
+// Counts a transcript's tokens and follows its to-do list, reading each byte once as the file grows.
+
+import { NO_TOKENS, type Tally } from "../../../../protocol/conversation.ts";
+import { Queue } from "../../../platform/queue.ts";
+import { blocksOf, count, type Fields, fields, text, timeOf } from "./records.ts";
+import { TodoList } from "./todos.ts";
+import { Transcript } from "./transcript.ts";
+
+export class Tallier {
+  readonly #path: string;
+  readonly #signal: AbortSignal;
+  #count = new Count();
+  readonly #counting = new Queue();
+
+  constructor(path: string, signal: AbortSignal) {
+    this.#path = path;
+    this.#signal = signal;
+  }
+
+  /** Up to the transcript's present end. */
+  tally(): Promise<Tally> {
+    return this.#counting.run(() => this.#catchUp());
+  }
+
+  async #catchUp(): Promise<Tally> {
+    using transcript = await Transcript.open(this.#path);
+    if (transcript.size < this.#count.offset) this.#count = new Count();
+    const count = this.#count;
+    const wants = (kind: string): boolean =>
+      kind === "assistant" || kind === "system" || (kind === "tool-result" && count.todos.awaitsResults);
+    for await (const line of transcript.linesFrom(count.offset)) {
+      this.#signal.throwIfAborted();
+      count.add(await transcript.record(line, { wants }) ?? {});
+      count.offset = line.end;
+    }
+    return count.tally;
+  }
+}
+
+class Count {
+  offset = 0;
+  readonly todos = new TodoList();
+  readonly #tokens = { ...NO_TOKENS };
+  /** A message is written once for each of its blocks, with its usage so far. Only the output grows between them. */
+  readonly #outputByMessage = new Map<string, number>();
+  #model: string | null = null;
+  #context = { tokens: 0, at: 0 };
+
+  get tally(): Tally {
+    const tokens = { ...this.#tokens };
+    return { model: this.#model, contextTokens: this.#context.tokens, tokens, todos: this.todos.items };
+  }
+
+  add(record: Fields): void {
+    const message = fields(record.message);
+    if (record.type === "assistant" && message.model !== "<synthetic>") this.#addUsage(message, timeOf(record));
+    if (record.subtype === "compact_boundary") {
+      this.#context = { tokens: count(fields(record.compactMetadata).postTokens), at: timeOf(record) };
+    }
+    for (const block of blocksOf(message.content)) {
+      if (block.type === "tool_use") this.todos.called(block);
+      if (block.type === "tool_result") this.todos.answered(block, fields(record.toolUseResult));
+    }
+  }
+
+  #addUsage(message: Fields, at: number): void {
+    const usage = fields(message.usage);
+    const id = text(message.id) || `at-${this.offset}`;
+    const counted = this.#outputByMessage.get(id);
+    const output = Math.max(count(usage.output_tokens), counted ?? 0);
+    this.#outputByMessage.set(id, output);
+    this.#tokens.output += output - (counted ?? 0);
+    if (counted !== undefined) return;
+
+    const input = count(usage.input_tokens);
+    const cacheRead = count(usage.cache_read_input_tokens);
+    const cacheWrite = count(usage.cache_creation_input_tokens);
+    this.#tokens.input += input;
+    this.#tokens.cacheRead += cacheRead;
+    this.#tokens.cacheWrite += cacheWrite;
+    if (at < this.#context.at) return;
+    this.#context = { tokens: input + cacheRead + cacheWrite, at };
+    this.#model = text(message.model) || this.#model;
+  }
+}

@@ -1,0 +1,36 @@
+// `<data-dir>/hook`: the command that Claude Code runs. Running sessions have its path baked in.
+
+import { join } from "node:path";
+import { API_PREFIX } from "../../../../protocol/rest.ts";
+import { CONTROL_SOCKET } from "../../../context.ts";
+import { selfCommand, shellWords } from "../../../self.ts";
+
+/** curl starts in a fraction of the time. The binary is meant to need nothing else, and always runs itself. */
+const USES_CURL = Deno.build.standalone ? "false" : "command -v curl >/dev/null";
+
+/** The socket is reached by a relative name, since its whole path may be longer than a socket's can be. */
+const SCRIPT = `#!/bin/sh
+# Written by Arboretum at each start. Hands a Claude Code hook event to the daemon, and prints its reply.
+# With no daemon it prints nothing, which leaves the matter to the terminal.
+cd "\${0%/*}" && if ${USES_CURL}; then
+  curl -q --silent --fail --noproxy '*' --unix-socket ${CONTROL_SOCKET} \\
+    --header 'Content-Type: application/json' --header 'Expect:' --data-binary @- \\
+    "http://localhost${API_PREFIX}/hook?session=$1"
+else
+  ${shellWords(selfCommand(["hook"]))} "$1"
+fi 2>/dev/null
+exit 0
+`;
+
+/** By a rename, so that a hook that starts meanwhile never runs half a script. */
+export async function writeHookScript(dataDir: string): Promise<void> {
+  const draft = join(dataDir, "hook.new");
+  await Deno.writeTextFile(draft, SCRIPT, { mode: 0o700 });
+  await Deno.rename(draft, join(dataDir, "hook"));
+}
+
+/** A shell command. A session that Arboretum starts names itself; the hook in the user's settings cannot. */
+export function hookCommand(dataDir: string, sessionId?: string): string {
+  const script = shellWords([join(dataDir, "hook")]);
+  return sessionId ? `${script} ${sessionId}` : script;
+}

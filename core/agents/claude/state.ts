@@ -1,0 +1,47 @@
+// What Claude is doing, as a pure function of what can be seen of it.
+
+import type { Activity } from "../../../protocol/sessions.ts";
+import type { Entry } from "./registry.ts";
+import { findInputBox, type Grid, squeeze } from "./screen/layout.ts";
+
+/** What the screen says on its own. Text in the conversation can imitate a dialog, but the input box is then below it. */
+export type Look = "blank" | "ready" | "working" | "form" | "other";
+
+export interface Observations {
+  /** The registry's word. There is none during start-up dialogs and in the picker of `--resume`. */
+  status?: string;
+  /** The last OSC 7501 report, from versions that send them. */
+  report?: string | null;
+  /** Undefined for a session in another terminal. */
+  look?: Look;
+  /** The registry has said `waiting` for longer than a dialog takes to be drawn, and none is on screen. */
+  overdue?: boolean;
+}
+
+export function activityOf({ status, report, look, overdue }: Observations): Activity {
+  const reported = report?.match(/(?:^|:)state=(\w+)/)?.[1];
+  // When a hook answers at once, the registry can be left saying `waiting` while the tool runs.
+  if (status === "waiting") return overdue && look === "working" && reported !== "blocked" ? "busy" : "waiting";
+  // `shell`: the turn is over, and only a background command still runs.
+  if (status === "idle" || status === "shell") return "idle";
+  // Some versions stay busy while an MCP server's form is open.
+  if (status !== undefined) return look === "form" ? "waiting" : "busy";
+
+  if (look === undefined) return "idle";
+  if (look === "blank") return "busy";
+  if (look !== "ready" && look !== "working") return "waiting";
+  if (reported === "blocked") return "waiting";
+  return look === "working" || reported === "working" ? "busy" : "idle";
+}
+
+export function lookOf(grid: Grid): Look {
+  const foot = squeeze(grid.lines.filter((line) => line.trim()).slice(-3).join("")).toLowerCase();
+  if (findInputBox(grid)) return foot.includes("esctointerrupt") ? "working" : "ready";
+  if (foot === "") return "blank";
+  return foot.includes("esctocancel") ? "form" : "other";
+}
+
+/** Names one unbroken stretch of a status. Two dialogs in different stretches are never the same one. */
+export function stretchOf(entry: Entry | undefined): string {
+  return entry?.status ? `${entry.status}@${entry.statusUpdatedAt}` : "";
+}

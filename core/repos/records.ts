@@ -1,0 +1,48 @@
+// What Arboretum remembers about repositories and worktrees, beyond what git knows.
+
+import { createHash } from "node:crypto";
+import type { LineComment } from "../../protocol/changes.ts";
+import type { Hooks, NewTask, RepoSettings, Worktree } from "../../protocol/worktrees.ts";
+import type { Location } from "../git/repository.ts";
+import type { Table } from "../platform/store/table.ts";
+
+export interface RepoRecord extends Location {
+  id: string;
+  name: string;
+  settings: RepoSettings;
+  /** The exact text from `.arboretum.jsonc` that the user allowed to run. */
+  approved?: Hooks;
+  forgotten?: boolean;
+}
+
+export type TaskStart = Pick<NewTask, "prompt" | "permissionMode" | "cols" | "rows">;
+
+/** Only a worktree that there is something to say about has one. */
+export interface WorktreeRecord {
+  repoId: string;
+  base?: string;
+  port?: number;
+  /** The last commit seen that the base lacked. It tells a branch that has landed from one that never had work. */
+  work?: { branch: string | null; commit: string };
+  setup?: { state: NonNullable<Worktree["setup"]>; error?: string };
+  /** The session to start when setup has succeeded. */
+  task?: TaskStart;
+  comments?: LineComment[];
+  /** A digest of each file version that was marked as viewed. */
+  viewed?: string[];
+  /** The last landing, for Undo. */
+  landing?: { target: string; before: string; after: string };
+}
+
+/** Derived, so that a worktree made outside Arboretum has the same id after every start. */
+export function worktreeId(repoId: string, path: string): string {
+  return createHash("sha256").update(`${repoId}\0${path}`).digest("hex").slice(0, 16);
+}
+
+export function amend(
+  records: Table<WorktreeRecord>,
+  { id, repoId }: { id: string; repoId: string },
+  change: Partial<WorktreeRecord>,
+): Promise<void> {
+  return records.set(id, { ...records.get(id), repoId, ...change });
+}

@@ -1,0 +1,141 @@
+// One repository as git last described it: its branches, its worktrees and their conflicts.
+
+import { join } from "node:path";
+import type { Worktree } from "../../protocol/worktrees.ts";
+import { eachAtMost } from "../platform/queue.ts";
+import { within } from "../platform/within.ts";
+import { listRemotes, Refs } from "../git/refs.ts";
+import type { Git } from "../git/run.ts";
+import { Scratch } from "../git/scratch.ts";
+import { suspendedBranch } from "../git/status.ts";
+import { type Checkout, gitDirOf, listCheckouts } from "../git/worktree.ts";
+import { isReachable } from "../platform/paths.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
+import type { Table } from "../platform/store/table.ts";
+import { resolveBase } from "./base.ts";
+import { ConflictDetector, hasUnlandedWork, landTogether } from "./conflict_detector.ts";
+import { type Reading, readWorktree } from "./reading.ts";
+import { amend, type RepoRecord, worktreeId, type WorktreeRecord } from "./records.ts";
+import type { RepoWatcher } from "./watch/repo_watcher.ts";
+
+/** For each repository on its own, so that a stuck one holds up no other. */
+const READS_AT_ONCE = 3;
+/** A worktree that takes longer to read goes on by itself, and holds up its siblings no further. */
+const PATIENCE_MS = 1500;
+
+export interface Entry {
+  id: string;
+  checkout: Checkout;
+  /** Missing until it has been read, and on a branch with no commit. */
+  reading?: Reading;
+  problem?: string;
+  /** Its files may have changed since the last read began. */
+  stale?: boolean;
+  /** A read that is still going on. */
+  pending?: Promise<void>;
+}
+
+export class RepoState {
+  refs: Refs = new Refs();
+  entries: Map<string, Entry> = new Map();
+  /** The paths of worktrees that git lists, but does not find. */
+  missing: string[] = [];
+  readonly scratch: Scratch;
+  readonly #git: Git;
+  readonly #records: Table<WorktreeRecord>;
+  readonly #radar = new ConflictDetector();
+  #conflicts = new Map<string, Worktree["conflicts"]>();
+  #configStamp?: string;
+
+  constructor(git: Git, repo: RepoRecord, records: Table<WorktreeRecord>, scratchDirectory: string) {
+    this.#git = git;
+    this.#records = records;
+    this.scratch = new Scratch(git, repo.gitDir, scratchDirectory);
+  }
+
+  /** The quick half: which branches and worktrees there are. Returns every id that git lists, missing ones included. */
+  async list(repo: RepoRecord): Promise<Set<string>> {
+    const config = await Deno.stat(join(repo.gitDir, "config")).catch(() => {
+      throw new Refusal("conflict", `The repository at "${repo.path}" was moved or deleted`);
+    });
+    const stamp = `${config.ino} ${config.size} ${config.mtime?.getTime()}`;
+    const remotes = stamp === this.#configStamp ? this.refs.remotes : await listRemotes(this.#git);
+    const [checkouts, refs] = await Promise.all([listCheckouts(this.#git), Refs.read(this.#git, remotes)]);
+    this.#configStamp = stamp;
+    this.refs = refs;
+    const listed = checkouts.map((it) => it.main ? { ...it, path: repo.path } : it)
+      .map((checkout) => ({ id: worktreeId(repo.id, checkout.path), checkout }));
+    // Git holds this lock while it is still checking a new worktree out.
+    const present = listed.filter(({ checkout: it }) => !it.bare && !it.prunable && it.locked !== "initializing");
+    this.entries = new Map(present.map((it) => [it.id, Object.assign(this.entries.get(it.id) ?? {}, it)]));
+    this.missing = checkouts.filter(({ prunable }) => prunable).map(({ path }) => path);
+    return new Set(listed.map(({ id }) => id));
+  }
+
+  /** The slow half: each worktree's state, and then the radar. */
+  async read(repo: RepoRecord, stale: Set<string>, watcher: RepoWatcher): Promise<void> {
+    const objects = this.scratch.git.remembering();
+    await eachAtMost(READS_AT_ONCE, [...this.entries.values()], async (entry) => {
+      entry.stale ||= stale.has(entry.checkout.path);
+      if (entry.pending || (entry.problem && !entry.stale)) return;
+      entry.pending = this.#read(repo, entry, watcher, objects)
+        .then(
+          () => undefined,
+          async (error) => await isReachable(entry.checkout.path) ? messageOf(error) : "Its directory is missing",
+        )
+        .then((problem) => void Object.assign(entry, { problem, pending: undefined }));
+      await within(PATIENCE_MS, entry.pending);
+      entry.pending?.then(() => watcher.alert());
+    });
+    const readings = this.entries.values().flatMap(({ id, reading, problem }): [string, Reading][] =>
+      reading && !problem ? [[id, reading]] : []
+    );
+    this.#conflicts = await this.#radar.scan(this.scratch.git, new Map(readings));
+  }
+
+  rows(repo: RepoRecord): Worktree[] {
+    return [...this.entries.values()].map(({ id, checkout, reading, problem }) => ({
+      id,
+      repoId: repo.id,
+      path: checkout.path,
+      branch: checkout.branch ?? (reading?.operation ? reading.branch : null),
+      main: checkout.main,
+      base: reading?.base.name ?? this.#records.get(id)?.base ?? repo.settings.defaultBranch,
+      changedFiles: reading?.status.changed.length ?? 0,
+      added: reading?.files.reduce((sum, file) => sum + file.added, 0) ?? 0,
+      removed: reading?.files.reduce((sum, file) => sum + file.removed, 0) ?? 0,
+      ahead: reading?.ahead ?? 0,
+      behind: reading?.behind ?? 0,
+      landed: reading?.landed ?? false,
+      operation: reading?.operation ?? null,
+      conflicts: this.#conflicts.get(id)?.filter((it) => !it.worktreeId || this.entries.has(it.worktreeId)) ?? [],
+      setup: this.#records.get(id)?.setup?.state ?? null,
+      ...checkout.locked !== null && { locked: checkout.locked },
+      ...problem !== undefined && { problem },
+    }));
+  }
+
+  landTogether(): string[] {
+    const ready = [...this.entries.values()].filter(({ reading }) => reading?.base.target && hasUnlandedWork(reading));
+    return landTogether(ready.map(({ id }) => ({ id, conflicts: this.#conflicts.get(id) ?? [] })));
+  }
+
+  async #read(repo: RepoRecord, entry: Entry, watcher: RepoWatcher, objects: Git): Promise<void> {
+    const { id, checkout: { path, head }, reading: previous, stale = false } = entry;
+    entry.stale = false;
+    if (head === null) return void (entry.reading = undefined);
+    const gitDir = gitDirOf(path);
+    const branch = entry.checkout.branch ?? suspendedBranch(gitDir);
+    const { base: remembered, work } = this.#records.get(id) ?? {};
+    const names = [...remembered ? [remembered] : [], repo.settings.defaultBranch];
+    const base = await resolveBase(this.#git, this.refs, names, branch);
+
+    const subject = { path, gitDir, branch, head, base };
+    const reading = await readWorktree(this.#git, this.scratch, subject, { previous, stale, work, objects });
+    entry.reading = reading;
+    if (reading.status !== previous?.status) watcher.survey(path, gitDir, reading.status.ignored);
+    if (reading.ahead > 0 && !base.isOwn && (work?.commit !== head || work.branch !== branch)) {
+      await amend(this.#records, { id, repoId: repo.id }, { work: { branch, commit: head } });
+    }
+  }
+}

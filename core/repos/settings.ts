@@ -1,0 +1,31 @@
+// Reading and changing a repository's settings.
+
+import type { Hooks, RepoConfig, RepoSettings } from "../../protocol/worktrees.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { CONFIG_FILE, readConfigFile, sameHooks } from "./config.ts";
+import { defaultWorktreeDirectory } from "../worktrees/create.ts";
+import type { Tracker } from "./tracker.ts";
+
+export async function readSettings(tracker: Tracker): Promise<RepoConfig> {
+  const { record } = tracker;
+  const file = await readConfigFile(tracker);
+  return { settings: record.settings, defaultWorktreeDirectory: defaultWorktreeDirectory(record), file };
+}
+
+export async function changeSettings(tracker: Tracker, change: Partial<RepoSettings>): Promise<void> {
+  await tracker.refresh();
+  if (change.defaultBranch !== undefined && !tracker.survey.refs.find(change.defaultBranch)) {
+    throw new Refusal("invalid", `Cannot make "${change.defaultBranch}" the default branch: there is no such branch`);
+  }
+  await tracker.amend({ settings: { ...tracker.record.settings, ...change } });
+  await tracker.refresh();
+}
+
+/** `seen` is the text that the user was shown, which the file may no longer hold. */
+export async function approveHooks(tracker: Tracker, seen: Hooks): Promise<void> {
+  const file = await readConfigFile(tracker);
+  if (!file || file.error || !sameHooks(file, seen)) {
+    throw new Refusal("conflict", `Nothing was approved: ${CONFIG_FILE} has changed. Read it again`, "stale_config");
+  }
+  await tracker.amend({ approved: { setup: seen.setup, teardown: seen.teardown } });
+}

@@ -1,0 +1,203 @@
+// Keeps one repository's survey current. While nothing changes on disk, it runs no git.
+
+import { join } from "node:path";
+import { Emitter } from "../../protocol/emitter.ts";
+import type { Repo } from "../../protocol/worktrees.ts";
+import { Queue } from "../platform/queue.ts";
+import { within } from "../platform/within.ts";
+import type { Context } from "../context.ts";
+import { guessDefaultBranch } from "../git/repository.ts";
+import type { Git } from "../git/run.ts";
+import type { Log } from "../platform/log.ts";
+import { isReachable } from "../platform/paths.ts";
+import { messageOf } from "../platform/refusal.ts";
+import type { Table } from "../platform/store/table.ts";
+import type { RepoRecord, WorktreeRecord } from "./records.ts";
+import { RepoState } from "./repo_state.ts";
+import { RepoWatcher } from "./watch/repo_watcher.ts";
+
+/** How often collected file events are looked at. It is also what merges a burst of them into one refresh. */
+const TICK_MS = 500;
+/** After a refresh, the next unasked one waits this many times as long, so a storm of writes costs a fraction of a core. */
+const REST_FACTOR = 3;
+const MAX_REST_MS = 3000;
+/** Everything is read again this often, for what no watch sees: a submodule's files, or a network file system. */
+const SWEEP_MS = 300_000;
+/** The same, while something cannot be read or watched. */
+const TROUBLED_SWEEP_MS = 15_000;
+/** How often to look whether the repository is still there, or there again. */
+const PROBE_MS = 2000;
+/** The scratch store is emptied at a sweep once it holds this many snapshots. */
+const MAX_SNAPSHOTS = 500;
+/** A stuck git delays closing by no more than this. */
+const CLOSING_MS = 2000;
+
+export class Tracker implements AsyncDisposable {
+  readonly updated: Emitter = new Emitter();
+  readonly survey: RepoState;
+  /** Runs in the main checkout. */
+  readonly git: Git;
+  /** For whatever moves this repository's branches, or adds or removes its worktrees. */
+  readonly writes: Queue = new Queue();
+  /** Resolves when its worktrees are first known, before their state is. */
+  readonly listed: Promise<void>;
+  #problem: string | null = null;
+  #record: RepoRecord;
+  readonly #repos: Table<RepoRecord>;
+  readonly #records: Table<WorktreeRecord>;
+  /** Worktrees that git may not list just now, because they are being made or moved. */
+  readonly #inTransit = new Set<string>();
+  readonly #log: Log;
+  readonly #watcher: RepoWatcher;
+  readonly #reads = new Queue();
+  readonly #timer = setInterval(() => this.#tick(), TICK_MS);
+  /** A refresh that has not begun, which any number of callers can share. */
+  #waiting?: Promise<void>;
+  #restUntil = 0;
+  #sweptAt = performance.now();
+  #probeAt = 0;
+  #present = true;
+  #scratchReady = false;
+  #closed = false;
+
+  constructor({ options, store, log }: Context, git: Git, record: RepoRecord) {
+    this.#record = record;
+    this.#log = log;
+    this.#repos = store.table("repos");
+    this.#records = store.table("worktrees");
+    this.git = git.at(record.path);
+    this.survey = new RepoState(this.git, record, this.#records, join(options.dataDir, "scratch", record.id));
+    this.#watcher = new RepoWatcher(record.gitDir);
+    this.listed = new Promise((resolve) => this.updated.on(resolve));
+    // The worktrees are read at the first tick, so that their many git processes do not hold up the daemon's start.
+    this.#reads.run(() => this.#list().catch(() => this.#refresh()));
+  }
+
+  get record(): RepoRecord {
+    return this.#record;
+  }
+
+  get repo(): Repo {
+    const { id, name, path, settings: { defaultBranch } } = this.#record;
+    const remote = this.survey.refs.defaultRemote;
+    return { id, name, path, defaultBranch, problem: this.#problem, remote, landTogether: this.survey.landTogether() };
+  }
+
+  async amend(change: Partial<RepoRecord>): Promise<void> {
+    const record = { ...this.#record, ...change };
+    await this.#repos.set(record.id, record);
+    this.#record = record;
+  }
+
+  /** A record is deleted once git does not list its worktree, but not during `work`. */
+  async keepingRecord(id: string, work: () => Promise<void>): Promise<void> {
+    this.#inTransit.add(id);
+    await work().finally(() => this.#inTransit.delete(id));
+  }
+
+  /** Lists afresh, and reads what has changed. `worktree` is read even if no change was seen in it. */
+  refresh(worktree?: string): Promise<void> {
+    if (this.#closed) return Promise.resolve();
+    if (worktree) this.#watcher.suspect(worktree);
+    return this.#waiting ??= this.#reads.run(() => {
+      this.#waiting = undefined;
+      return this.#refresh();
+    });
+  }
+
+  /** Waits for a worktree that was too slow for the last refresh, and once more if that read began too early. */
+  async settle(id: string): Promise<void> {
+    for (let round = 0; round < 2 && this.survey.entries.get(id)?.pending; round++) {
+      await this.survey.entries.get(id)?.pending;
+      await this.refresh();
+    }
+  }
+
+  /** Like `refresh`, but free when nothing has happened. */
+  catchUp(): Promise<void> {
+    return !this.#closed && this.#watcher.look() ? this.refresh() : this.#reads.drained();
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#closed = true;
+    clearInterval(this.#timer);
+    await within(CLOSING_MS, this.#reads.drained());
+    this.#watcher[Symbol.dispose]();
+    this.survey.scratch.remove();
+  }
+
+  #tick(): void {
+    const now = performance.now();
+    const troubled = this.#problem || !this.#watcher.complete || this.survey.entries.values().some((it) => it.problem);
+    if (now >= this.#probeAt) this.#probe();
+    if (now - this.#sweptAt > (troubled ? TROUBLED_SWEEP_MS : SWEEP_MS)) this.#sweep();
+    if (this.#watcher.look() && now >= this.#restUntil) this.refresh();
+  }
+
+  /** No event tells that a repository or a worktree is back, or that a directory above it was moved. */
+  async #probe(): Promise<void> {
+    this.#probeAt = Infinity;
+    const present = await isReachable(this.#record.gitDir);
+    if (present !== this.#present) this.#sweep();
+    this.#present = present;
+    for (const path of this.survey.missing) if (await isReachable(join(path, ".git"))) this.#watcher.alert();
+    this.#probeAt = performance.now() + PROBE_MS;
+  }
+
+  #sweep(): void {
+    this.#sweptAt = performance.now();
+    this.#scratchReady &&= this.survey.scratch.snapshots < MAX_SNAPSHOTS;
+    this.#suspectAll();
+  }
+
+  #suspectAll(): void {
+    this.#watcher.suspectAll();
+    // One that could never be read is unknown to the watcher.
+    for (const entry of this.survey.entries.values()) entry.stale = true;
+  }
+
+  async #refresh(): Promise<void> {
+    if (this.#closed) return;
+    const started = performance.now();
+    this.#restUntil = Infinity;
+    const { survey } = this;
+    try {
+      if (!this.#scratchReady) {
+        survey.scratch.empty();
+        this.#suspectAll();
+        this.#scratchReady = true;
+      }
+      const stale = this.#watcher.take();
+      await this.#list();
+      await survey.read(this.#record, stale, this.#watcher);
+      this.#problem = null;
+    } catch (error) {
+      this.#problem = messageOf(error);
+      if (!await isReachable(this.#record.gitDir)) survey.entries.clear();
+    }
+    if (this.#closed) return;
+    this.#watcher.guard(new Set(survey.entries.values().map(({ checkout }) => checkout.path)));
+    this.#restUntil = performance.now() + Math.min((performance.now() - started) * REST_FACTOR, MAX_REST_MS);
+    this.updated.emit();
+  }
+
+  async #list(): Promise<void> {
+    const { survey } = this;
+    const isFirst = survey.entries.size === 0;
+    const settled = this.#records.entries().filter(([id, it]) =>
+      it.repoId === this.#record.id && !this.#inTransit.has(id)
+    );
+    const listed = await survey.list(this.#record);
+    if (isFirst) this.updated.emit();
+    // Another worktree at the same path will have the same id, and must not inherit these.
+    const orphans = settled.filter(([id, it]) =>
+      !listed.has(id) && !this.#inTransit.has(id) && this.#records.get(id) === it
+    );
+    await Promise.all(orphans.map(([id]) => this.#records.delete(id))).catch(this.#log.failure("worktree.forget"));
+
+    const { settings } = this.#record;
+    if (survey.refs.find(settings.defaultBranch)) return;
+    const defaultBranch = await guessDefaultBranch(this.git, survey.refs);
+    if (defaultBranch) await this.amend({ settings: { ...settings, defaultBranch } });
+  }
+}

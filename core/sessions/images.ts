@@ -1,0 +1,55 @@
+// Images for prompts. They are files in the data directory, since Claude takes an image by its path.
+
+import { existsSync } from "node:fs";
+import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Context } from "../context.ts";
+import { newId } from "../platform/ids.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
+
+/** The formats that Claude reads, each by its first bytes in hex. The name is both extension and media subtype. */
+const SIGNATURES = { png: /^89504e470d0a1a0a/, jpeg: /^ffd8ff/, gif: /^47494638/, webp: /^52494646.{8}57454250/ };
+/** Claude copies an image into its transcript, so ours is needed only by a draft or a queued prompt. */
+const KEEP_MS = 30 * 24 * 3600_000;
+
+export class Images {
+  readonly #context: Context;
+  readonly #directory: string;
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#directory = join(context.options.dataDir, "images");
+  }
+
+  /** Returns its id, which is its file's name. */
+  async add(bytes: Uint8Array): Promise<string> {
+    const start = bytes.subarray(0, 12).toHex();
+    const [format] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
+    if (!format) throw new Refusal("invalid", "Cannot attach the file: it is not a PNG, JPEG, GIF or WebP image");
+
+    const id = `${newId()}.${format}`;
+    const path = join(this.#directory, id);
+    try {
+      await mkdir(this.#directory, { recursive: true, mode: 0o700 });
+      await writeFile(path, bytes, { mode: 0o600 });
+    } catch (error) {
+      await rm(path, { force: true });
+      throw new Refusal("unavailable", `Cannot save the image: ${messageOf(error)}`);
+    }
+    await this.#dropOld().catch(this.#context.log.failure("images.drop"));
+    return id;
+  }
+
+  path(id: string): string {
+    const path = join(this.#directory, id);
+    if (/^\w{16}\.\w{3,4}$/.test(id) && existsSync(path)) return path;
+    throw new Refusal("not_found", `There is no image "${id.slice(0, 100)}". Attach it again`);
+  }
+
+  async #dropOld(): Promise<void> {
+    for (const name of await readdir(this.#directory)) {
+      const path = join(this.#directory, name);
+      if (Date.now() - (await stat(path)).mtimeMs > KEEP_MS) await rm(path);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+// Starting a shim, once everything that can be known to fail has been ruled out.
+
+import { Buffer } from "node:buffer";
+import { access, constants, stat } from "node:fs/promises";
+import { delimiter, resolve } from "node:path";
+import type { Command } from "../../protocol/sessions.ts";
+import type { DaemonOptions } from "../context.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { Launch, ShimConfig, Startup } from "./shim/protocol.ts";
+import { shimCommand } from "./shim_command.ts";
+
+const INSTALL_CLAUDE =
+  ". Install it with `npm install -g @anthropic-ai/claude-code`, or start Arboretum with --claude-bin and its path";
+
+export interface SessionSpec {
+  id?: string;
+  command: Command;
+  argv: string[];
+  /** Absolute. */
+  cwd: string;
+  cols?: number;
+  rows?: number;
+  /** Added to the daemon's environment. */
+  env?: Record<string, string>;
+}
+
+export async function planLaunch(spec: SessionSpec, options: DaemonOptions): Promise<Launch> {
+  const { command, argv, cwd, cols = 120, rows = 36 } = spec;
+  const env: Record<string, string> = { ...options.env, PWD: cwd, ...spec.env };
+  const refusal = (reason: string): Refusal => new Refusal("invalid", `Cannot start ${command}: ${reason}`);
+
+  if (argv.some((argument) => argument.includes("\0"))) throw refusal("an argument holds a NUL character");
+  const directory = await stat(cwd).catch(() => undefined);
+  if (!directory) throw refusal(`the directory "${cwd}" does not exist`);
+  if (!directory.isDirectory()) throw refusal(`"${cwd}" is not a directory`);
+
+  const name = argv[0] ?? "";
+  const isPath = name.includes("/");
+  // A relative entry on PATH would let a repository supply the program.
+  const folders = isPath ? [cwd] : (env.PATH ?? "").split(delimiter).filter((folder) => folder.startsWith("/"));
+  for (const file of folders.map((folder) => resolve(folder, name))) {
+    if (await isExecutable(file)) return { file, argv, cwd, env, cols, rows };
+  }
+  const advice = command === "claude" ? INSTALL_CLAUDE : "";
+  throw refusal(`"${name}" ${isPath ? "is not an executable file" : "was not found on PATH"}${advice}`);
+}
+
+async function isExecutable(file: string): Promise<boolean> {
+  try {
+    await access(file, constants.X_OK);
+    return (await stat(file)).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Resolves with the program's pid, once the shim listens. */
+export async function startShim(config: ShimConfig, { dataDir, env }: DaemonOptions): Promise<number> {
+  const [executable, ...args] = shimCommand(dataDir);
+  const stdio = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
+  const shim = new Deno.Command(executable, { args, cwd: dataDir, env, clearEnv: true, detached: true, ...stdio })
+    .spawn();
+  // A shim that stops before reading this says why on its other streams.
+  new Blob([JSON.stringify(config)]).stream().pipeTo(shim.stdin).catch(() => {});
+
+  const line = await firstLine(shim.stdout);
+  const startup = line ? JSON.parse(line) as Startup : { error: (await shim.stderr.text()).trim() || "its shim died" };
+  if (line) await shim.stderr.cancel();
+  if ("error" in startup) throw new Refusal("invalid", `Cannot start "${config.file}": ${startup.error}`);
+  shim.unref();
+  return startup.pid;
+}
+
+async function firstLine(stream: ReadableStream<Uint8Array>): Promise<string | undefined> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    if (chunk.includes(0x0a)) return Buffer.concat(chunks).toString();
+  }
+}
