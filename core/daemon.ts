@@ -16,11 +16,9 @@ import { SessionService } from "./sessions/session_service.ts";
 import { Sessions } from "./terminal/terminal_service.ts";
 import { Store } from "./platform/store/store.ts";
 import { Topics } from "./topics.ts";
-import { type Lifecycle, openLifecycle, openWorktrees } from "./worktrees/mod.ts";
-import type { Repos } from "./repos/repos.ts";
-import type { Worktrees } from "./worktrees/worktrees.ts";
+import { openRepoServices, openWorktreeServices, type WorktreeServices } from "./worktrees/mod.ts";
 
-export interface Daemon extends Context, AsyncDisposable {
+export interface Daemon extends Context, WorktreeServices, AsyncDisposable {
   devices: Devices;
   credentials: Credentials;
   pairing: Pairing;
@@ -28,10 +26,7 @@ export interface Daemon extends Context, AsyncDisposable {
   sessions: Sessions;
   history: History;
   claude: Claude;
-  repos: Repos;
-  worktrees: Worktrees;
   roster: SessionService;
-  lifecycle: Lifecycle;
   push: Push;
   overview(): Overview;
 }
@@ -50,12 +45,12 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const credentials = await Credentials.open(context, devices);
   const pairing = new Pairing(context, devices, credentials.limiter);
   const images = new Images(context);
-  const { repos, worktrees } = stack.use(await openWorktrees(context));
+  const { repos, worktrees } = stack.use(await openRepoServices(context));
   const sessions = stack.use(await Sessions.open(context));
   const history = stack.use(History.open(context));
   const claude = stack.use(await Claude.start(context, { sessions, history, images }));
   const roster = new SessionService(context, { sessions, claude, worktrees });
-  const lifecycle = stack.use(await openLifecycle(context, { repos, worktrees, roster, claude }));
+  const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, roster, claude }));
   const overview = (): Overview => ({
     home: options.home,
     sessions: roster.list(),
@@ -67,7 +62,8 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const running = stack.move();
   return {
     ...context,
-    ...{ devices, credentials, pairing, images, sessions, history, claude, repos, worktrees, roster, lifecycle, push },
+    ...worktreeServices,
+    ...{ devices, credentials, pairing, images, sessions, history, claude, roster, push },
     overview,
     [Symbol.asyncDispose]: () => running.disposeAsync(),
   };

@@ -9,7 +9,7 @@ export const handler: Handlers<SettingsProps> = define.handlers({
       devices: daemon.devices.list(),
       push: daemon.push.subscriptions.settings(device.id),
       pushLog: daemon.push.journal.list(),
-      trash: daemon.lifecycle.trash.list(),
+      trash: daemon.trash.list(),
     },
   }),
 });

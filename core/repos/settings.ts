@@ -1,10 +1,15 @@
 // Reading and changing a repository's settings.
 
+import { dirname, join } from "node:path";
 import type { Hooks, RepoConfig, RepoSettings } from "../../protocol/worktrees.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { CONFIG_FILE, readConfigFile, sameHooks } from "./config.ts";
-import { defaultWorktreeDirectory } from "../worktrees/create.ts";
+import type { RepoRecord } from "./records.ts";
 import type { Tracker } from "./tracker.ts";
+
+export function defaultWorktreeDirectory({ path, name }: RepoRecord): string {
+  return join(dirname(path), `${name}.worktrees`);
+}
 
 export async function readSettings(tracker: Tracker): Promise<RepoConfig> {
   const { record } = tracker;

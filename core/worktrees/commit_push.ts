@@ -5,11 +5,11 @@ import { pullRequestUrl } from "../git/forge.ts";
 import { nulTerminated } from "../git/run.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { someOf } from "./names.ts";
-import type { Parts } from "./parts.ts";
+import type { Dependencies } from "./dependencies.ts";
 import { labelOf } from "./worktrees.ts";
 
 /** Commits everything that is uncommitted, but for repositories that lie inside the worktree. */
-export function commit({ worktrees }: Parts, id: string, message: string): Promise<{ commit: string }> {
+export function commit({ worktrees }: Dependencies, id: string, message: string): Promise<{ commit: string }> {
   return worktrees.act(id, "being committed", async ({ git, worktree, reading: { status, operation } }) => {
     const refuse = (reason: string): never => {
       throw new Refusal("conflict", `Cannot commit in ${labelOf(worktree)}: ${reason}`);
@@ -32,7 +32,7 @@ export function commit({ worktrees }: Parts, id: string, message: string): Promi
 }
 
 /** Always to a branch of the same name, whatever the branch tracks. Never forced. */
-export function push({ worktrees }: Parts, id: string): Promise<Pushed> {
+export function push({ worktrees }: Dependencies, id: string): Promise<Pushed> {
   return worktrees.act(id, "being pushed", async ({ git, tracker, worktree, reading: { base } }) => {
     const { refs } = tracker.survey;
     const local = refs.local(worktree.branch);
@@ -54,7 +54,7 @@ export function push({ worktrees }: Parts, id: string): Promise<Pushed> {
   });
 }
 
-export async function fetchAll({ repos }: Parts, repoId: string): Promise<void> {
+export async function fetchAll({ repos }: Dependencies, repoId: string): Promise<void> {
   const tracker = await repos.current(repoId);
   const { name, remote } = tracker.repo;
   if (!remote) throw new Refusal("conflict", `Cannot fetch "${name}": it has no remote`);

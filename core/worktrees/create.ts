@@ -7,7 +7,8 @@ import { isTaken, isWithin, resolveUserPath } from "../platform/paths.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import { branchFromPrompt, directoryFromBranch, firstFree } from "./names.ts";
-import { type RepoRecord, type TaskStart, worktreeId, type WorktreeRecord } from "../repos/records.ts";
+import { type TaskStart, worktreeId, type WorktreeRecord } from "../repos/records.ts";
+import { defaultWorktreeDirectory } from "../repos/settings.ts";
 import type { Tracker } from "../repos/tracker.ts";
 
 export interface Creation {
@@ -75,10 +76,6 @@ export async function createWorktree(
   });
   await tracker.refresh();
   return { id, discard };
-}
-
-export function defaultWorktreeDirectory({ path, name }: RepoRecord): string {
-  return join(dirname(path), `${name}.worktrees`);
 }
 
 /** The branch that a name stands for: a local one, `origin/name`, or `name` on a remote. */

@@ -9,15 +9,15 @@ import { fastForward, mergeAll } from "../git/merge.ts";
 import type { Git } from "../git/run.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import { someOf } from "./names.ts";
-import type { Parts } from "./parts.ts";
+import type { Dependencies } from "./dependencies.ts";
 import type { Tracker } from "../repos/tracker.ts";
 import { type Inspection, labelOf } from "./worktrees.ts";
 
 /** Fetches the base, and merges it into the worktree. */
-export function update({ worktrees, crew }: Parts, id: string): Promise<Updated> {
+export function update({ worktrees, worktreeSessions }: Dependencies, id: string): Promise<Updated> {
   return worktrees.act(id, "being updated", async (before) => {
     const action = `update ${labelOf(before.worktree)}`;
-    crew.refuseIfBusy(action, before.worktree);
+    worktreeSessions.refuseIfBusy(action, before.worktree);
     const { ref } = before.reading.base;
     const remote = ref && (ref.remote ?? before.tracker.survey.refs.counterpart(ref)?.remote);
     if (remote) await before.git.run(["fetch", "--quiet", "--", remote], { slow: true });
@@ -31,14 +31,14 @@ export function update({ worktrees, crew }: Parts, id: string): Promise<Updated>
     const result = await isAncestor(git, head, from.commit)
       ? from.commit
       : await userCommit(git, await mergedTree(git, action, head, from), [head, from.commit], message);
-    crew.refuseIfBusy(action, worktree);
+    worktreeSessions.refuseIfBusy(action, worktree);
     await advance(git, action, result);
     return { changed: true, from: from.name };
   });
 }
 
-export function land(parts: Parts, id: string, request: Landing): Promise<Landed> {
-  const { worktrees, crew } = parts;
+export function land(deps: Dependencies, id: string, request: Landing): Promise<Landed> {
+  const { worktrees, worktreeSessions } = deps;
   return worktrees.act(id, "being landed", ({ tracker }) =>
     tracker.writes.run(async () => {
       // Another worktree may have landed while this one waited its turn.
@@ -54,7 +54,7 @@ export function land(parts: Parts, id: string, request: Landing): Promise<Landed
       if (landed || ahead === 0) {
         refuse(action, landed ? "it has landed already" : "it has no commits of its own");
       }
-      const holder = holderOf(parts, tracker, target, action);
+      const holder = holderOf(deps, tracker, target, action);
 
       const before = tracker.survey.refs.local(target)?.commit;
       // What the branch took in from a remote that is ahead of the target is not its own work, and is not squashed.
@@ -64,7 +64,7 @@ export function land(parts: Parts, id: string, request: Landing): Promise<Landed
 
       await worktrees.amend(id, { landing: { target, before: before ?? onto, after } });
       if (holder) {
-        crew.refuseIfBusy(action, holder);
+        worktreeSessions.refuseIfBusy(action, holder);
         if (await git.at(holder.path).ask(["symbolic-ref", "HEAD"]) !== `refs/heads/${target}`) {
           refuse(action, `"${holder.path}" has just left the branch "${target}". Try again`);
         }
@@ -76,8 +76,8 @@ export function land(parts: Parts, id: string, request: Landing): Promise<Landed
 }
 
 /** Only while the landing is still the target's last commit, and has not been pushed. */
-export function undoLanding(parts: Parts, id: string): Promise<void> {
-  const { worktrees } = parts;
+export function undoLanding(deps: Dependencies, id: string): Promise<void> {
+  const { worktrees } = deps;
   return worktrees.act(id, "being taken back", ({ tracker, worktree }) =>
     tracker.writes.run(async () => {
       const action = `undo the landing of ${labelOf(worktree)}`;
@@ -88,7 +88,7 @@ export function undoLanding(parts: Parts, id: string): Promise<void> {
       if (local?.commit !== after) return refuse(action, `"${target}" has moved on since`);
       const upstream = refs.counterpart(local);
       if (upstream && await isAncestor(git, after, upstream.commit)) refuse(action, `it is in "${upstream.name}" now`);
-      const holder = holderOf(parts, tracker, target, action);
+      const holder = holderOf(deps, tracker, target, action);
       if (!holder) await git.run(["update-ref", "-m", action, `refs/heads/${target}`, before, after]);
       else {
         // Unlike `reset --keep`, this leaves what the user has staged as it is.
@@ -144,14 +144,14 @@ async function mergedTree(git: Git, action: string, head: string, other: Tip): P
 
 /** The worktree whose files change when `branch` moves, once it is certain that they may. */
 function holderOf(
-  { crew }: Parts,
+  { worktreeSessions }: Dependencies,
   tracker: Tracker,
   branch: string,
   action: string,
 ): { id: string; path: string } | undefined {
   const holder = tracker.survey.rows(tracker.record).find((row) => row.branch === branch);
   if (holder?.operation) refuse(action, `a ${holder.operation} is in progress in "${holder.path}"`);
-  if (holder) crew.refuseIfBusy(action, holder);
+  if (holder) worktreeSessions.refuseIfBusy(action, holder);
   return holder;
 }
 

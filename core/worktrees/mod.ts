@@ -3,9 +3,9 @@
 import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import { Git, type Timeouts } from "../git/run.ts";
-import { type SessionParts, WorktreeSessions } from "./worktree_sessions.ts";
+import { type SessionAccess, WorktreeSessions } from "./worktree_sessions.ts";
 import { ScriptRunner } from "../scripts/script_runner.ts";
-import type { Parts } from "./parts.ts";
+import type { Dependencies } from "./dependencies.ts";
 import { Repos } from "../repos/repos.ts";
 import { Review } from "./review.ts";
 import { Tasks } from "./tasks.ts";
@@ -17,19 +17,19 @@ const LISTING_MS = 1000;
 /** The same, if a removal or a restore was cut short there. It is then finished in the background. */
 const RECOVERY_MS = 5000;
 
-export interface Forest {
+export interface RepoServices {
   repos: Repos;
   worktrees: Worktrees;
 }
 
-export interface Lifecycle extends Parts, AsyncDisposable {
+export interface WorktreeServices extends Dependencies {
   tasks: Tasks;
   review: Review;
   trash: Trash;
 }
 
 /** Resolves when the worktrees are known. Their state fills in afterwards. */
-export async function openWorktrees(context: Context, timeouts?: Timeouts): Promise<Forest & AsyncDisposable> {
+export async function openRepoServices(context: Context, timeouts?: Timeouts): Promise<RepoServices & AsyncDisposable> {
   const repos = new Repos(context, new Git(context.options.home, context.options.env, timeouts));
   const worktrees = new Worktrees(context, repos);
   await within(LISTING_MS, Promise.all(repos.trackers().map(({ listed }) => listed)));
@@ -37,15 +37,23 @@ export async function openWorktrees(context: Context, timeouts?: Timeouts): Prom
 }
 
 /** Also finishes or takes back whatever an earlier daemon was killed in the middle of. */
-export async function openLifecycle(context: Context, given: Forest & SessionParts): Promise<Lifecycle> {
+export async function openWorktreeServices(
+  context: Context,
+  given: RepoServices & SessionAccess,
+): Promise<WorktreeServices & AsyncDisposable> {
   const { repos, worktrees } = given;
-  const parts = { repos, worktrees, crew: new WorktreeSessions(given), hooks: new ScriptRunner(context, worktrees) };
+  const deps = {
+    repos,
+    worktrees,
+    worktreeSessions: new WorktreeSessions(given),
+    scripts: new ScriptRunner(context, worktrees),
+  };
   await using stack = new AsyncDisposableStack();
-  const trash = stack.use(new Trash(context, parts));
-  const tasks = stack.use(new Tasks(context, parts));
+  const trash = stack.use(new Trash(context, deps));
+  const tasks = stack.use(new Tasks(context, deps));
   await within(RECOVERY_MS, trash.recover());
   await tasks.recover();
   const open = stack.move();
-  const review = new Review(parts, context.topics);
-  return { ...parts, tasks, review, trash, [Symbol.asyncDispose]: () => open.disposeAsync() };
+  const review = new Review(deps, context.topics);
+  return { ...deps, tasks, review, trash, [Symbol.asyncDispose]: () => open.disposeAsync() };
 }

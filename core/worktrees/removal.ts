@@ -6,7 +6,7 @@ import { newId } from "../platform/ids.ts";
 import { isWithin } from "../platform/paths.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import { chooseHook, CONFIG_FILE } from "../repos/config.ts";
-import type { Lifecycle } from "./mod.ts";
+import type { WorktreeServices } from "./mod.ts";
 import { someOf } from "./names.ts";
 import { pin } from "./trash/pin.ts";
 import { pinRef, type TrashRecord } from "./trash/record.ts";
@@ -18,25 +18,25 @@ export interface RemovalOptions {
   endIdle?: boolean;
 }
 
-export function remove(lifecycle: Lifecycle, id: string, options: RemovalOptions = {}): Promise<Removal> {
-  const { worktrees, crew, tasks, trash } = lifecycle;
-  const endWork = (): Promise<void> => tasks.stop(id).then(() => crew.endAllIn(id));
+export function remove(services: WorktreeServices, id: string, options: RemovalOptions = {}): Promise<Removal> {
+  const { worktrees, worktreeSessions, tasks, trash } = services;
+  const endWork = (): Promise<void> => tasks.stop(id).then(() => worktreeSessions.endAllIn(id));
   return worktrees.claim(id, "being removed", async () => {
-    const first = await worktrees.sight(id);
-    const refusal = obstacle(lifecycle, first, options);
+    const first = await worktrees.tryInspect(id);
+    const refusal = obstacle(services, first, options);
     if (refusal) throw refusal;
-    let entry = await describe(lifecycle, first, newId(), null);
+    let entry = await describe(services, first, newId(), null);
     await trash.journal(entry);
     try {
       await protect(first, entry);
       await endWork();
-      const warning = await tearDown(lifecycle, first);
+      const warning = await tearDown(services, first);
       return await first.tracker.writes.run(async () => {
         // Teardown can take long enough for a session or a setup to be started meanwhile.
         await endWork();
         // A session on its way out, or the hook, may have committed or staged something more.
-        const last = await worktrees.sight(id);
-        entry = await describe(lifecycle, last, entry.id, warning);
+        const last = await worktrees.tryInspect(id);
+        entry = await describe(services, last, entry.id, warning);
         entry.warning = [warning, await protect(last, entry)].filter(Boolean).join("\n") || null;
         await trash.journal(entry);
         await last.tracker.keepingRecord(id, () => trash.take(entry));
@@ -50,11 +50,11 @@ export function remove(lifecycle: Lifecycle, id: string, options: RemovalOptions
 }
 
 /** Removes every landed worktree that nothing stands in the way of. */
-export async function cleanUp(lifecycle: Lifecycle, repoId: string): Promise<Cleanup> {
-  await lifecycle.repos.current(repoId);
+export async function cleanUp(services: WorktreeServices, repoId: string): Promise<Cleanup> {
+  await services.repos.current(repoId);
   const result: Cleanup = { removed: [], kept: [] };
-  for (const { id } of lifecycle.worktrees.list().filter((it) => it.repoId === repoId && it.landed && !it.main)) {
-    await remove(lifecycle, id, { endIdle: true }).then(
+  for (const { id } of services.worktrees.list().filter((it) => it.repoId === repoId && it.landed && !it.main)) {
+    await remove(services, id, { endIdle: true }).then(
       (removal) => result.removed.push(removal),
       (error: unknown) => result.kept.push({ worktreeId: id, reason: messageOf(error) }),
     );
@@ -62,7 +62,7 @@ export async function cleanUp(lifecycle: Lifecycle, repoId: string): Promise<Cle
   return result;
 }
 
-export async function unlock({ worktrees, repos }: Lifecycle, id: string): Promise<void> {
+export async function unlock({ worktrees, repos }: WorktreeServices, id: string): Promise<void> {
   const { repoId, path } = worktrees.get(id);
   const tracker = repos.tracker(repoId);
   await tracker.git.run(["worktree", "unlock", path]);
@@ -70,7 +70,7 @@ export async function unlock({ worktrees, repos }: Lifecycle, id: string): Promi
 }
 
 function obstacle(
-  { worktrees, crew }: Lifecycle,
+  { worktrees, worktreeSessions }: WorktreeServices,
   { worktree, reading }: WorktreeHandle,
   { force, endIdle }: RemovalOptions,
 ): Refusal | null {
@@ -83,7 +83,7 @@ function obstacle(
   if (inner) return refusal(`the worktree "${inner.path}" lies inside it. Remove that one first`, "nested");
 
   const uncommitted = reading ? [...reading.status.changed, ...reading.status.nested] : [];
-  const sessions = crew.liveIn(id)
+  const sessions = worktreeSessions.liveIn(id)
     .filter(({ managed, activity, queue }) => !(endIdle && managed && activity === "idle" && queue.length === 0)).map((
       { title, command },
     ) => `"${title ?? command}"`);
@@ -101,12 +101,12 @@ function obstacle(
 }
 
 async function describe(
-  { worktrees }: Lifecycle,
-  sighting: WorktreeHandle,
+  { worktrees }: WorktreeServices,
+  handle: WorktreeHandle,
   id: string,
   warning: string | null,
 ): Promise<TrashRecord> {
-  const { worktree, reading, tracker: { record: repo, survey: { refs } } } = sighting;
+  const { worktree, reading, tracker: { record: repo, survey: { refs } } } = handle;
   const adminDir = reading?.gitDir ?? await adminDirOf(repo.gitDir, worktree.path);
   const branch = refs.local(worktree.branch);
   const bases = [
@@ -137,14 +137,14 @@ async function protect({ git, reading, tracker }: WorktreeHandle, entry: TrashRe
 }
 
 /** A teardown that fails must not make a worktree impossible to remove, so it only yields a warning. */
-async function tearDown({ hooks }: Lifecycle, { tracker, worktree }: WorktreeHandle): Promise<string | null> {
+async function tearDown({ scripts }: WorktreeServices, { tracker, worktree }: WorktreeHandle): Promise<string | null> {
   try {
     const hook = await chooseHook(tracker, "teardown");
     if (typeof hook !== "string") return `The teardown hook in ${CONFIG_FILE} is not approved, so it did not run`;
     if (hook === "") return null;
-    return await hooks.run("teardown", hook, tracker.record, worktree).then(
+    return await scripts.run("teardown", hook, tracker.record, worktree).then(
       () => null,
-      async (error: unknown) => `${messageOf(error)}\n${(await hooks.output(worktree.id)).slice(-2000)}`.trim(),
+      async (error: unknown) => `${messageOf(error)}\n${(await scripts.output(worktree.id)).slice(-2000)}`.trim(),
     );
   } catch (error) {
     return `No teardown hook ran: ${messageOf(error)}`;

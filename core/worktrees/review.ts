@@ -6,15 +6,12 @@ import { MAX_PROMPT_BYTES } from "../../protocol/limits.ts";
 import type { List } from "../../protocol/rest.ts";
 import { subjects } from "../git/commits.ts";
 import { diffLines } from "../git/diff.ts";
-import { mergeAll } from "../git/merge.ts";
 import { newId } from "../platform/ids.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Topics } from "../topics.ts";
-import { someOf } from "./names.ts";
-import type { Parts } from "./parts.ts";
+import type { Dependencies } from "./dependencies.ts";
 import type { Reading } from "../repos/reading.ts";
 import type { WorktreeRecord } from "../repos/records.ts";
-import { labelOf } from "./worktrees.ts";
 
 /** Few enough to draw at once on a phone. */
 const PAGE_LINES = 1000;
@@ -22,19 +19,18 @@ const PAGE_LINES = 1000;
 const MAX_LINE_CHARS = 2000;
 /** Reading a larger diff whole, for each page of it, would take too much memory. */
 const MAX_FILE_LINES = 500_000;
-const MAX_NAMED_FILES = 50;
 
 export class Review {
-  readonly #parts: Parts;
+  readonly #deps: Dependencies;
   readonly #topics: Topics;
 
-  constructor(parts: Parts, topics: Topics) {
-    this.#parts = parts;
+  constructor(deps: Dependencies, topics: Topics) {
+    this.#deps = deps;
     this.#topics = topics;
   }
 
   async changes(id: string): Promise<Changes> {
-    const { git, reading } = await this.#parts.worktrees.inspect(id, { thorough: false });
+    const { git, reading } = await this.#deps.worktrees.inspect(id, { thorough: false });
     const record = this.#record(id);
     const [uncommitted, viewed] = [new Set(reading.status.changed), new Set(record.viewed)];
     return {
@@ -50,7 +46,7 @@ export class Review {
   }
 
   async diff(id: string, path: string, from: number): Promise<List<DiffLine>> {
-    const { tracker, reading } = await this.#parts.worktrees.inspect(id, { thorough: false });
+    const { tracker, reading } = await this.#deps.worktrees.inspect(id, { thorough: false });
     const file = filesOf(reading).find((file) => file.path === path);
     if (!file) throw new Refusal("not_found", `"${path}" has no changes`);
     if (file.content !== "text") return { items: [] };
@@ -64,7 +60,7 @@ export class Review {
 
   /** A mark is for one version of a file, so it lapses when the file changes again. */
   async markViewed(id: string, file: Pick<FileChange, "path" | "version">, viewed: boolean): Promise<void> {
-    const { reading } = await this.#parts.worktrees.inspect(id, { thorough: false });
+    const { reading } = await this.#deps.worktrees.inspect(id, { thorough: false });
     const marks = new Set(this.#record(id).viewed);
     marks[viewed ? "add" : "delete"](markOf(file));
     await this.#save(id, { viewed: filesOf(reading).map(markOf).filter((mark) => marks.has(mark)) });
@@ -86,43 +82,22 @@ export class Review {
 
   /** As one prompt. They are kept if it cannot be delivered. */
   sendComments(id: string): Promise<Delivery> {
-    return this.#parts.worktrees.act(id, "being reviewed", async () => {
+    return this.#deps.worktrees.act(id, "being reviewed", async () => {
       const { comments = [] } = this.#record(id);
       if (comments.length === 0) throw new Refusal("conflict", "There are no comments to send");
-      const delivery = await this.#parts.crew.tell(id, reviewPrompt(comments));
+      const delivery = await this.#deps.worktreeSessions.tell(id, reviewPrompt(comments));
       await this.deleteComments(id, comments.map((comment) => comment.id));
       return delivery;
     });
   }
 
-  /** Asks Claude to finish what git has stopped in, or else to merge in the side of the base that conflicts. */
-  async askToResolve(id: string): Promise<Delivery> {
-    const { tracker: { survey }, worktree, reading } = await this.#parts.worktrees.inspect(id);
-    const { base, snapshot, operation, status: { unmerged } } = reading;
-    const ask = (request: string): Promise<Delivery> =>
-      this.#parts.crew.tell(id, `${request}. Keep the intent of both sides, check that the result works, and commit.`);
-    if (operation === "bisect") {
-      throw new Refusal("conflict", `Cannot resolve conflicts in ${labelOf(worktree)}: a bisect is in progress in it`);
-    }
-    if (operation) {
-      const where = unmerged.length > 0 ? `, and resolve its conflicts in ${someOf(unmerged, MAX_NAMED_FILES)}` : "";
-      return await ask(`Finish the ${operation} that is in progress here${where}`);
-    }
-    const merges = await mergeAll(survey.scratch.git, base.tips.map((tip) => [snapshot.commit, tip]));
-    const index = merges.findIndex(({ clean }) => !clean);
-    if (index < 0) throw new Refusal("conflict", `${labelOf(worktree)} no longer conflicts with "${base.name}"`);
-    const name = (base.ref && (index === 0 ? base.ref : survey.refs.counterpart(base.ref))?.name) ?? base.name;
-    const files = someOf(merges[index]!.conflicts, MAX_NAMED_FILES);
-    return await ask(`Merge ${name} into this branch and resolve the conflicts, which are in ${files}`);
-  }
-
   #record(id: string): Partial<WorktreeRecord> {
-    const { worktrees } = this.#parts;
+    const { worktrees } = this.#deps;
     return worktrees.records.get(worktrees.get(id).id) ?? {};
   }
 
   async #save(id: string, change: Partial<WorktreeRecord>): Promise<void> {
-    await this.#parts.worktrees.amend(id, change);
+    await this.#deps.worktrees.amend(id, change);
     this.#topics.publish(`changes:${id}`);
   }
 }

@@ -7,7 +7,7 @@ import { messageOf, Refusal } from "../platform/refusal.ts";
 import { chooseHook } from "../repos/config.ts";
 import { createWorktree, type Creation } from "./create.ts";
 import { copyIncluded } from "./include.ts";
-import type { Parts } from "./parts.ts";
+import type { Dependencies } from "./dependencies.ts";
 import type { TaskStart, WorktreeRecord } from "../repos/records.ts";
 import { approveHooks } from "../repos/settings.ts";
 import { labelOf } from "./worktrees.ts";
@@ -16,23 +16,23 @@ const INTERRUPTED = "Setup was cut short when Arboretum stopped";
 
 export class Tasks implements AsyncDisposable {
   readonly #context: Context;
-  readonly #parts: Parts;
+  readonly #deps: Dependencies;
   /** One claim for each worktree, held from the first copied file until Claude has started. */
   readonly #running = new Map<string, { stop: AbortController; done: Promise<unknown> }>();
   /** The session of each task, for one that stays on record because the store failed. */
   readonly #started = new WeakMap<TaskStart, string>();
 
-  constructor(context: Context, parts: Parts) {
+  constructor(context: Context, deps: Dependencies) {
     this.#context = context;
-    this.#parts = parts;
+    this.#deps = deps;
   }
 
   /** A setup that an earlier daemon left running died with it, unless it had got as far as starting Claude. */
   async recover(): Promise<void> {
-    const { worktrees, crew } = this.#parts;
+    const { worktrees, worktreeSessions } = this.#deps;
     for (const [id, record] of worktrees.records.entries()) {
       if (record.setup?.state !== "running") continue;
-      const outcome: Partial<WorktreeRecord> = record.task && crew.claudeIn(id)
+      const outcome: Partial<WorktreeRecord> = record.task && worktreeSessions.claudeIn(id)
         ? { setup: undefined, task: undefined }
         : { setup: { state: "failed", error: INTERRUPTED } };
       await worktrees.records.set(id, { ...record, ...outcome });
@@ -52,7 +52,7 @@ export class Tasks implements AsyncDisposable {
 
   /** Runs setup again, or with `skip` goes on without it. */
   async retry(id: string, { skip = false } = {}): Promise<Task> {
-    const { worktrees } = this.#parts;
+    const { worktrees } = this.#deps;
     // A run that has failed holds its claim until that is saved.
     if (skip || worktrees.records.get(id)?.setup?.state !== "running") await this.stop(id);
     const sessionId = await this.#begin(worktrees.get(id), { skip });
@@ -67,21 +67,21 @@ export class Tasks implements AsyncDisposable {
 
   /** Approves the text that the user saw, and lets every worktree go on that waited for it. */
   async approve(repoId: string, seen: Hooks): Promise<void> {
-    const { repos, worktrees } = this.#parts;
+    const { repos, worktrees } = this.#deps;
     await approveHooks(repos.tracker(repoId), seen);
     const waiting = worktrees.list().filter((it) => it.repoId === repoId && it.setup === "unapproved");
     await Promise.all(waiting.filter(({ id }) => !this.#running.has(id)).map((worktree) => this.#begin(worktree)));
   }
 
   async report(id: string): Promise<SetupReport> {
-    const { repos, worktrees, hooks } = this.#parts;
+    const { repos, worktrees, scripts } = this.#deps;
     const tracker = repos.tracker(worktrees.get(id).repoId);
     const { setup, task } = worktrees.records.get(id) ?? {};
     const hook = setup?.state === "unapproved" ? await chooseHook(tracker, "setup").catch(() => "") : "";
     return {
       state: setup?.state ?? null,
       error: setup?.error ?? null,
-      output: await hooks.output(id),
+      output: await scripts.output(id),
       unapproved: typeof hook === "string" ? null : hook,
       waitingPrompt: task ? task.prompt ?? "" : null,
     };
@@ -92,14 +92,14 @@ export class Tasks implements AsyncDisposable {
   }
 
   async #create(repoId: string, request: Creation): Promise<Task> {
-    const { repos, worktrees, crew } = this.#parts;
+    const { repos, worktrees, worktreeSessions } = this.#deps;
     const { writes } = repos.tracker(repoId);
     const { id, discard } = await writes.run(async () =>
       createWorktree(await repos.current(repoId), worktrees.records, this.#context.options.home, request)
     );
     // With no hook the task starts at once, and if Claude cannot start, the request fails as a whole.
     const sessionId = await this.#begin(worktrees.get(id)).catch(async (error: unknown) => {
-      if (!this.#running.has(id) && crew.liveIn(id).length === 0) await writes.run(discard);
+      if (!this.#running.has(id) && worktreeSessions.liveIn(id).length === 0) await writes.run(discard);
       throw error;
     });
     return { worktree: worktrees.get(id), sessionId };
@@ -119,7 +119,7 @@ export class Tasks implements AsyncDisposable {
 
   async #setUp(worktree: Worktree, stop: AbortSignal, onHookStart: () => void): Promise<string | null> {
     const { id, repoId, path } = worktree;
-    const { repos, hooks } = this.#parts;
+    const { repos, scripts } = this.#deps;
     const tracker = repos.tracker(repoId);
     await this.#note(id, { setup: { state: "running" } });
     try {
@@ -132,7 +132,7 @@ export class Tasks implements AsyncDisposable {
       }
       if (hook !== "") {
         onHookStart();
-        await hooks.run("setup", hook, tracker.record, worktree, stop);
+        await scripts.run("setup", hook, tracker.record, worktree, stop);
         stop.throwIfAborted();
       }
     } catch (error) {
@@ -144,14 +144,15 @@ export class Tasks implements AsyncDisposable {
 
   /** The task stays on record until its session exists, so a crash cannot lose its prompt. */
   async #finish(id: string): Promise<string | null> {
-    const { worktrees, crew } = this.#parts;
+    const { worktrees, worktreeSessions } = this.#deps;
     const { task } = worktrees.records.get(id) ?? {};
     const finished = { setup: undefined, task: undefined };
     if (!task) return await this.#note(id, finished).then(() => null);
-    const sessionId = this.#started.get(task) ?? await crew.startClaude(id, task).catch(async (error: unknown) => {
-      await this.#fail(id, error);
-      throw error;
-    });
+    const sessionId = this.#started.get(task) ??
+      await worktreeSessions.startClaude(id, task).catch(async (error: unknown) => {
+        await this.#fail(id, error);
+        throw error;
+      });
     this.#started.set(task, sessionId);
     // Claude is at work, so the task has succeeded even if that cannot be saved.
     await this.#note(id, finished).catch(this.#context.log.failure("setup", { worktreeId: id }));
@@ -163,7 +164,7 @@ export class Tasks implements AsyncDisposable {
   }
 
   async #note(id: string, change: Partial<WorktreeRecord>): Promise<void> {
-    await this.#parts.worktrees.amend(id, change);
+    await this.#deps.worktrees.amend(id, change);
     this.#context.topics.publish(`setup:${id}`);
   }
 }

@@ -9,7 +9,7 @@ import type { TaskStart } from "../repos/records.ts";
 /** A session that waits at one of these goes on with its turn once it is answered. */
 const MID_TURN = new Set<Dialog["kind"] | undefined>(["permission", "question", "plan"]);
 
-export interface SessionParts {
+export interface SessionAccess {
   roster: {
     list(): SessionSummary[];
     start(request: NewSession): Promise<SessionSummary>;
@@ -19,14 +19,14 @@ export interface SessionParts {
 }
 
 export class WorktreeSessions {
-  readonly #parts: SessionParts;
+  readonly #deps: SessionAccess;
 
-  constructor(parts: SessionParts) {
-    this.#parts = parts;
+  constructor(deps: SessionAccess) {
+    this.#deps = deps;
   }
 
   liveIn(worktreeId: string): SessionSummary[] {
-    return this.#parts.roster.list().filter((it) => it.worktreeId === worktreeId && it.status !== "exited");
+    return this.#deps.roster.list().filter((it) => it.worktreeId === worktreeId && it.status !== "exited");
   }
 
   /** The newest one that Arboretum can type into. */
@@ -43,17 +43,17 @@ export class WorktreeSessions {
   }
 
   async endAllIn(worktreeId: string): Promise<void> {
-    await Promise.all(this.liveIn(worktreeId).map(({ id }) => this.#parts.roster.end(id)));
+    await Promise.all(this.liveIn(worktreeId).map(({ id }) => this.#deps.roster.end(id)));
   }
 
   async startClaude(worktreeId: string, task: TaskStart): Promise<string> {
-    return (await this.#parts.roster.start({ command: "claude", worktreeId, ...task })).id;
+    return (await this.#deps.roster.start({ command: "claude", worktreeId, ...task })).id;
   }
 
   /** Starts a Claude if the worktree has none. */
   async tell(worktreeId: string, text: string): Promise<Delivery> {
     const session = this.claudeIn(worktreeId);
     if (!session) return { sessionId: await this.startClaude(worktreeId, { prompt: text }), queued: false };
-    return { sessionId: session.id, ...await this.#parts.claude.prompt(session.id, { text }) };
+    return { sessionId: session.id, ...await this.#deps.claude.prompt(session.id, { text }) };
   }
 }

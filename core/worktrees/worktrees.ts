@@ -79,7 +79,7 @@ export class Worktrees {
   }
 
   /** `thorough` asks git even if no change was seen, as anything that is about to act must. */
-  async sight(id: string, { thorough = true } = {}): Promise<WorktreeHandle> {
+  async tryInspect(id: string, { thorough = true } = {}): Promise<WorktreeHandle> {
     const { repoId, path } = this.get(id);
     const tracker = this.#repos.tracker(repoId);
     await (thorough ? tracker.refresh(path) : tracker.catchUp());
@@ -90,11 +90,11 @@ export class Worktrees {
     return { worktree, reading, tracker, git: tracker.git.at(path) };
   }
 
-  /** Like `sight`, but refuses one that cannot be read. */
+  /** Like `tryInspect`, but refuses one that cannot be read. */
   async inspect(id: string, options?: { thorough: boolean }): Promise<Inspection> {
-    const { reading, ...sighting } = await this.sight(id, options);
-    if (reading) return { ...sighting, reading };
-    const { path, problem = "its branch has no commit yet" } = sighting.worktree;
+    const { reading, ...handle } = await this.tryInspect(id, options);
+    if (reading) return { ...handle, reading };
+    const { path, problem = "its branch has no commit yet" } = handle.worktree;
     throw new Refusal("conflict", `Cannot read "${path}": ${problem}`);
   }
 

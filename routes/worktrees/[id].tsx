@@ -3,10 +3,10 @@ import { define, type Handlers, type Page } from "../../host/define.ts";
 import WorktreePage from "../../islands/worktree.tsx";
 
 export const handler: Handlers<WorktreeData> = define.handlers({
-  async GET({ params: { id }, state: { daemon: { lifecycle, worktrees } } }) {
+  async GET({ params: { id }, state: { daemon: { review, tasks, worktrees } } }) {
     // The page says why, when it asks again.
-    const changes = await lifecycle.review.changes(id).catch(() => undefined);
-    return { data: { changes, setup: await lifecycle.tasks.report(id), worktree: worktrees.get(id) } };
+    const changes = await review.changes(id).catch(() => undefined);
+    return { data: { changes, setup: await tasks.report(id), worktree: worktrees.get(id) } };
   },
 });
 

@@ -10,7 +10,7 @@ import { Git } from "../../git/run.ts";
 import { isReachable, isTaken, movedAlong } from "../../platform/paths.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Table } from "../../platform/store/table.ts";
-import type { Parts } from "../parts.ts";
+import type { Dependencies } from "../dependencies.ts";
 import { worktreeId } from "../../repos/records.ts";
 import type { Tracker } from "../../repos/tracker.ts";
 import { freePlace, keptWork } from "./destination.ts";
@@ -22,7 +22,7 @@ const EXPIRY_CHECK_MS = 3600_000;
 
 export class Trash implements AsyncDisposable {
   readonly #context: Context;
-  readonly #parts: Parts;
+  readonly #deps: Dependencies;
   readonly #table: Table<TrashRecord>;
   readonly #timer = setInterval(() => this.#expire(), EXPIRY_CHECK_MS);
   readonly #chores = new Set<Promise<void>>();
@@ -30,9 +30,9 @@ export class Trash implements AsyncDisposable {
   /** Moved in, though still journalled as `removing`. The next start puts that right. */
   readonly #unsaved = new Set<string>();
 
-  constructor(context: Context, parts: Parts) {
+  constructor(context: Context, deps: Dependencies) {
     this.#context = context;
-    this.#parts = parts;
+    this.#deps = deps;
     this.#table = context.store.table("trash");
   }
 
@@ -85,7 +85,7 @@ export class Trash implements AsyncDisposable {
           : "its files were deleted from the trash folder";
         throw new Refusal("conflict", `Cannot restore "${entry.path}": ${reason}`);
       }
-      const { repos, worktrees } = this.#parts;
+      const { repos, worktrees } = this.#deps;
       const tracker = repos.tracker((await repos.add(entry.repoPath)).id);
       return worktrees.get(await tracker.writes.run(() => this.#restore(tracker, entry)));
     } finally {
@@ -148,7 +148,7 @@ export class Trash implements AsyncDisposable {
     const id = worktreeId(repoId, destination.path);
     await this.journal({ ...entry, state: "restoring", destination });
     await tracker.keepingRecord(id, async () => {
-      await this.#parts.worktrees.records.set(id, { ...entry.kept, repoId, work: keptWork(entry, destination) });
+      await this.#deps.worktrees.records.set(id, { ...entry.kept, repoId, work: keptWork(entry, destination) });
       await unshelve(tracker.git, entry, destination, dataDir);
     });
     await this.forget(entry);

@@ -12,5 +12,5 @@ export const handler: Handlers = define.handlers({
     return Response.json({ items: daemon.worktrees.list() });
   },
   POST: async ({ req, state }) =>
-    Response.json(await state.daemon.lifecycle.tasks.createWorktree(await readJson(req, Body)), { status: 201 }),
+    Response.json(await state.daemon.tasks.createWorktree(await readJson(req, Body)), { status: 201 }),
 });

@@ -3,7 +3,7 @@ import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
   async POST({ params, state: { daemon } }) {
-    await fetchAll(daemon.lifecycle, params.id);
+    await fetchAll(daemon, params.id);
     return Response.json({});
   },
 });

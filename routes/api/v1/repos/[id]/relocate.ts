@@ -8,7 +8,7 @@ export const handler: Handlers = define.handlers({
     const { path } = await readJson(req, v.object({ path: Name }));
     const { gitDir } = daemon.repos.tracker(params.id).record;
     const repo = await daemon.repos.relocate(params.id, path);
-    await daemon.lifecycle.trash.relocate(gitDir, daemon.repos.tracker(params.id));
+    await daemon.trash.relocate(gitDir, daemon.repos.tracker(params.id));
     return Response.json(repo);
   },
 });

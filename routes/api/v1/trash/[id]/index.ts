@@ -2,7 +2,7 @@ import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
   async DELETE({ params, state }) {
-    await state.daemon.lifecycle.trash.purge(params.id);
+    await state.daemon.trash.purge(params.id);
     return Response.json({});
   },
 });

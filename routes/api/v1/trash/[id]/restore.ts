@@ -1,5 +1,5 @@
 import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
-  POST: async ({ params, state }) => Response.json(await state.daemon.lifecycle.trash.restore(params.id)),
+  POST: async ({ params, state }) => Response.json(await state.daemon.trash.restore(params.id)),
 });

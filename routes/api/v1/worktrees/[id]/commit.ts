@@ -7,6 +7,6 @@ import { Text } from "../../../../(_http)/fields.ts";
 export const handler: Handlers = define.handlers({
   async POST({ req, params, state }) {
     const { message } = await readJson(req, v.object({ message: v.pipe(Text, v.nonEmpty("it is blank")) }));
-    return Response.json(await commit(state.daemon.lifecycle, params.id, message));
+    return Response.json(await commit(state.daemon, params.id, message));
   },
 });

@@ -8,6 +8,6 @@ const Query = v.object({ path: Name, cursor: v.optional(v.pipe(v.string(), v.dig
 export const handler: Handlers = define.handlers({
   async GET({ url, params, state }) {
     const { path, cursor } = readQuery(url, Query);
-    return Response.json(await state.daemon.lifecycle.review.diff(params.id, path, Number(cursor)));
+    return Response.json(await state.daemon.review.diff(params.id, path, Number(cursor)));
   },
 });

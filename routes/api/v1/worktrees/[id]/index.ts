@@ -12,6 +12,6 @@ export const handler: Handlers = define.handlers({
   },
   async DELETE({ url, params, state }) {
     const options = readQuery(url, v.object({ force: Flag, endIdle: Flag }));
-    return Response.json(await remove(state.daemon.lifecycle, params.id, options));
+    return Response.json(await remove(state.daemon, params.id, options));
   },
 });

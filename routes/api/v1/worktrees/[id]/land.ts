@@ -11,10 +11,9 @@ const Body: v.GenericSchema<Landing> = v.object({
 });
 
 export const handler: Handlers = define.handlers({
-  POST: async ({ req, params, state }) =>
-    Response.json(await land(state.daemon.lifecycle, params.id, await readJson(req, Body))),
+  POST: async ({ req, params, state }) => Response.json(await land(state.daemon, params.id, await readJson(req, Body))),
   async DELETE({ params, state }) {
-    await undoLanding(state.daemon.lifecycle, params.id);
+    await undoLanding(state.daemon, params.id);
     return Response.json({});
   },
 });

@@ -2,5 +2,5 @@ import { push } from "../../../../../core/worktrees/commit_push.ts";
 import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
-  POST: async ({ params, state }) => Response.json(await push(state.daemon.lifecycle, params.id)),
+  POST: async ({ params, state }) => Response.json(await push(state.daemon, params.id)),
 });

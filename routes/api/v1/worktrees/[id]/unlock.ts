@@ -3,7 +3,7 @@ import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
   async POST({ params, state: { daemon } }) {
-    await unlock(daemon.lifecycle, params.id);
+    await unlock(daemon, params.id);
     return Response.json({});
   },
 });

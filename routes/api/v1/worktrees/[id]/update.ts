@@ -2,5 +2,5 @@ import { update } from "../../../../../core/worktrees/landing.ts";
 import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
-  POST: async ({ params, state }) => Response.json(await update(state.daemon.lifecycle, params.id)),
+  POST: async ({ params, state }) => Response.json(await update(state.daemon, params.id)),
 });

@@ -14,7 +14,7 @@ const Body: v.GenericSchema<NewComment> = v.object({
 
 export const handler: Handlers = define.handlers({
   POST: async ({ req, params, state }) =>
-    Response.json(await state.daemon.lifecycle.review.addComment(params.id, await readJson(req, Body)), {
+    Response.json(await state.daemon.review.addComment(params.id, await readJson(req, Body)), {
       status: 201,
     }),
 });

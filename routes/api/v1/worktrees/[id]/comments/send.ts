@@ -1,5 +1,5 @@
 import { define, type Handlers } from "../../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
-  POST: async ({ params, state }) => Response.json(await state.daemon.lifecycle.review.sendComments(params.id)),
+  POST: async ({ params, state }) => Response.json(await state.daemon.review.sendComments(params.id)),
 });

@@ -5,9 +5,9 @@ import type { ScriptRunner } from "../scripts/script_runner.ts";
 import type { Repos } from "../repos/repos.ts";
 import type { Worktrees } from "./worktrees.ts";
 
-export interface Parts {
+export interface Dependencies {
   repos: Repos;
   worktrees: Worktrees;
-  crew: WorktreeSessions;
-  hooks: ScriptRunner;
+  worktreeSessions: WorktreeSessions;
+  scripts: ScriptRunner;
 }
