@@ -1,8 +1,8 @@
 // One repository as git last described it: its branches, its worktrees and their conflicts.
 
 import { join } from "node:path";
+import pLimit from "p-limit";
 import type { Worktree } from "../../protocol/worktrees.ts";
-import { eachAtMost } from "../platform/queue.ts";
 import { within } from "../platform/within.ts";
 import { listRemotes, Refs } from "../git/refs.ts";
 import type { Git } from "../git/run.ts";
@@ -75,7 +75,7 @@ export class RepoState {
   /** The slow half: each worktree's state, and then the radar. */
   async read(repo: RepoRecord, stale: Set<string>, watcher: RepoWatcher): Promise<void> {
     const objects = this.scratch.git.remembering();
-    await eachAtMost(READS_AT_ONCE, [...this.entries.values()], async (entry) => {
+    await pLimit(READS_AT_ONCE).map(this.entries.values(), async (entry) => {
       entry.stale ||= stale.has(entry.checkout.path);
       if (entry.pending || (entry.problem && !entry.stale)) return;
       entry.pending = this.#read(repo, entry, watcher, objects)

@@ -2,9 +2,9 @@
 
 import { basename, dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Branch, Repo } from "../../protocol/worktrees.ts";
-import { Queue } from "../platform/queue.ts";
 import type { Context } from "../context.ts";
 import { listRemotes, Refs } from "../git/refs.ts";
 import { guessDefaultBranch, locateRepository, type Location } from "../git/repository.ts";
@@ -29,7 +29,7 @@ export class Repos implements AsyncDisposable {
   readonly #table: Table<RepoRecord>;
   readonly #trackers = new Map<string, Tracker>();
   readonly #published = new Map<string, Repo>();
-  readonly #edits = new Queue();
+  readonly #edits = pLimit(1);
 
   constructor(context: Context, git: Git) {
     this.#context = context;
@@ -64,7 +64,7 @@ export class Repos implements AsyncDisposable {
   /** Any path in a repository or in one of its worktrees leads to the same one, so adding it again changes nothing. */
   async add(typed: string): Promise<Repo> {
     const { location, defaultBranch } = await this.#inspect(typed, "add repository");
-    const tracker = await this.#edits.run(async () => {
+    const tracker = await this.#edits(async () => {
       const known = this.#trackers.values().find(({ record }) => record.gitDir === location.gitDir);
       if (known) return known;
       const hooks = { setup: "", teardown: "", hookTimeoutSeconds: HOOK_TIMEOUT_SECONDS };
@@ -81,7 +81,7 @@ export class Repos implements AsyncDisposable {
   /** Follows a repository to where it was moved, and reconnects its worktrees. */
   async relocate(id: string, typed: string): Promise<Repo> {
     const { location } = await this.#inspect(typed, "use repository");
-    return await this.#edits.run(async () => {
+    return await this.#edits(async () => {
       const old = this.tracker(id);
       if (this.#trackers.values().some((it) => it !== old && it.record.gitDir === location.gitDir)) {
         throw new Refusal("conflict", `Cannot use repository "${typed}": it has been added already`);
@@ -97,7 +97,7 @@ export class Repos implements AsyncDisposable {
 
   /** Deletes none of its files. Its settings are kept, so adding it again undoes this. */
   forget(id: string): Promise<void> {
-    return this.#edits.run(async () => {
+    return this.#edits(async () => {
       const tracker = this.tracker(id);
       await tracker.amend({ forgotten: true });
       this.#trackers.delete(id);

@@ -1,9 +1,9 @@
 // Keeps one repository's survey current. While nothing changes on disk, it runs no git.
 
 import { join } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Repo } from "../../protocol/worktrees.ts";
-import { Queue } from "../platform/queue.ts";
 import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import { guessDefaultBranch } from "../git/repository.ts";
@@ -38,7 +38,7 @@ export class Tracker implements AsyncDisposable {
   /** Runs in the main checkout. */
   readonly git: Git;
   /** For whatever moves this repository's branches, or adds or removes its worktrees. */
-  readonly writes: Queue = new Queue();
+  readonly writes: LimitFunction = pLimit(1);
   /** Resolves when its worktrees are first known, before their state is. */
   readonly listed: Promise<void>;
   #problem: string | null = null;
@@ -49,7 +49,7 @@ export class Tracker implements AsyncDisposable {
   readonly #inTransit = new Set<string>();
   readonly #log: Log;
   readonly #watcher: RepoWatcher;
-  readonly #reads = new Queue();
+  readonly #reads = pLimit(1);
   readonly #timer = setInterval(() => this.#tick(), TICK_MS);
   /** A refresh that has not begun, which any number of callers can share. */
   #waiting?: Promise<void>;
@@ -70,7 +70,7 @@ export class Tracker implements AsyncDisposable {
     this.#watcher = new RepoWatcher(record.gitDir);
     this.listed = new Promise((resolve) => this.updated.on(resolve));
     // The worktrees are read at the first tick, so that their many git processes do not hold up the daemon's start.
-    this.#reads.run(() => this.#list().catch(() => this.#refresh()));
+    this.#reads(() => this.#list().catch(() => this.#refresh()));
   }
 
   get record(): RepoRecord {
@@ -99,7 +99,7 @@ export class Tracker implements AsyncDisposable {
   refresh(worktree?: string): Promise<void> {
     if (this.#closed) return Promise.resolve();
     if (worktree) this.#watcher.suspect(worktree);
-    return this.#waiting ??= this.#reads.run(() => {
+    return this.#waiting ??= this.#reads(() => {
       this.#waiting = undefined;
       return this.#refresh();
     });
@@ -115,13 +115,13 @@ export class Tracker implements AsyncDisposable {
 
   /** Like `refresh`, but free when nothing has happened. */
   catchUp(): Promise<void> {
-    return !this.#closed && this.#watcher.look() ? this.refresh() : this.#reads.drained();
+    return !this.#closed && this.#watcher.look() ? this.refresh() : this.#reads(() => {});
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#closed = true;
     clearInterval(this.#timer);
-    await within(CLOSING_MS, this.#reads.drained());
+    await within(CLOSING_MS, this.#reads(() => {}));
     this.#watcher[Symbol.dispose]();
     this.survey.scratch.remove();
   }

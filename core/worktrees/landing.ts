@@ -40,7 +40,7 @@ export function update({ worktrees, worktreeSessions }: Dependencies, id: string
 export function land(deps: Dependencies, id: string, request: Landing): Promise<Landed> {
   const { worktrees, worktreeSessions } = deps;
   return worktrees.act(id, "being landed", ({ tracker }) =>
-    tracker.writes.run(async () => {
+    tracker.writes(async () => {
       // Another worktree may have landed while this one waited its turn.
       const inspection = await worktrees.inspect(id);
       const { git, worktree, reading: { head, base, operation, status, ahead, landed } } = inspection;
@@ -79,7 +79,7 @@ export function land(deps: Dependencies, id: string, request: Landing): Promise<
 export function undoLanding(deps: Dependencies, id: string): Promise<void> {
   const { worktrees } = deps;
   return worktrees.act(id, "being taken back", ({ tracker, worktree }) =>
-    tracker.writes.run(async () => {
+    tracker.writes(async () => {
       const action = `undo the landing of ${labelOf(worktree)}`;
       const { target, before, after } = worktrees.records.get(id)?.landing ?? refuse(action, "there is none to undo");
       await tracker.refresh();

@@ -31,7 +31,7 @@ export function remove(services: WorktreeServices, id: string, options: RemovalO
       await protect(first, entry);
       await endWork();
       const warning = await tearDown(services, first);
-      return await first.tracker.writes.run(async () => {
+      return await first.tracker.writes(async () => {
         // Teardown can take long enough for a session or a setup to be started meanwhile.
         await endWork();
         // A session on its way out, or the hook, may have committed or staged something more.

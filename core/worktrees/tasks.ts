@@ -94,12 +94,12 @@ export class Tasks implements AsyncDisposable {
   async #create(repoId: string, request: Creation): Promise<Task> {
     const { repos, worktrees, worktreeSessions } = this.#deps;
     const { writes } = repos.tracker(repoId);
-    const { id, discard } = await writes.run(async () =>
+    const { id, discard } = await writes(async () =>
       createWorktree(await repos.current(repoId), worktrees.records, this.#context.options.home, request)
     );
     // With no hook the task starts at once, and if Claude cannot start, the request fails as a whole.
     const sessionId = await this.#begin(worktrees.get(id)).catch(async (error: unknown) => {
-      if (!this.#running.has(id) && worktreeSessions.liveIn(id).length === 0) await writes.run(discard);
+      if (!this.#running.has(id) && worktreeSessions.liveIn(id).length === 0) await writes(discard);
       throw error;
     });
     return { worktree: worktrees.get(id), sessionId };

@@ -2,7 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import { statSync } from "node:fs";
-import { Queue } from "../queue.ts";
+import pLimit from "p-limit";
 import { messageOf, Refusal } from "../refusal.ts";
 import { migrate, type Migration, MIGRATIONS } from "./migrations.ts";
 import { Table } from "./table.ts";
@@ -17,7 +17,7 @@ type Tables = Map<string, Map<string, unknown>>;
 export class Store implements AsyncDisposable {
   readonly #kv: Deno.Kv;
   readonly #tables: Tables;
-  readonly #writes = new Queue();
+  readonly #writes = pLimit(1);
 
   private constructor(kv: Deno.Kv, tables: Tables, readonly installationId: string) {
     this.#kv = kv;
@@ -45,12 +45,12 @@ export class Store implements AsyncDisposable {
     this.#tables.set(name, rows);
     return new Table(rows as Map<string, T>, (id, row) => {
       const json = Buffer.from(JSON.stringify(row) ?? "");
-      return this.#writes.run(() => this.#replace(["rows", name, id], json));
+      return this.#writes(() => this.#replace(["rows", name, id], json));
     });
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await this.#writes.drained();
+    await this.#writes(() => {});
     this.#kv.close();
   }
 

@@ -87,7 +87,7 @@ export class Trash implements AsyncDisposable {
       }
       const { repos, worktrees } = this.#deps;
       const tracker = repos.tracker((await repos.add(entry.repoPath)).id);
-      return worktrees.get(await tracker.writes.run(() => this.#restore(tracker, entry)));
+      return worktrees.get(await tracker.writes(() => this.#restore(tracker, entry)));
     } finally {
       this.#restoring.delete(id);
     }

@@ -1,9 +1,9 @@
 // The index of all transcripts. It does nothing until asked, and then reads only the files that changed.
 
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { Emitter } from "../../../../protocol/emitter.ts";
 import type { IndexProgress } from "../../../../protocol/history.ts";
-import { eachAtMost } from "../../../platform/queue.ts";
 import { within } from "../../../platform/within.ts";
 import type { Context } from "../../../context.ts";
 import type { Log } from "../../../platform/log.ts";
@@ -94,7 +94,7 @@ export class Catalog implements AsyncDisposable {
       .sort(([, a], [, b]) => b.modifiedAt - a.modifiedAt);
     const isNews = this.progress !== null || gone.length + stale.length > 0;
     const progress = this.progress = { done: files.size - stale.length, total: files.size };
-    await eachAtMost(READERS, stale, async ([id, file]) => {
+    await pLimit(READERS).map(stale, async ([id, file]) => {
       if (this.#isClosed) return;
       await this.#read(id, file);
       if (++progress.done % PROGRESS_EVERY_FILES === 0) this.changed.emit();

@@ -1,7 +1,7 @@
 // Counts a transcript's tokens and follows its to-do list, reading each byte once as the file grows.
 
+import pLimit from "p-limit";
 import { NO_TOKENS, type Tally } from "../../../../protocol/conversation.ts";
-import { Queue } from "../../../platform/queue.ts";
 import { blocksOf, count, type Fields, fields, text, timeOf } from "./records.ts";
 import { TodoList } from "./todos.ts";
 import { Transcript } from "./transcript.ts";
@@ -10,7 +10,7 @@ export class Tallier {
   readonly #path: string;
   readonly #signal: AbortSignal;
   #count = new Count();
-  readonly #counting = new Queue();
+  readonly #counting = pLimit(1);
 
   constructor(path: string, signal: AbortSignal) {
     this.#path = path;
@@ -19,7 +19,7 @@ export class Tallier {
 
   /** Up to the transcript's present end. */
   tally(): Promise<Tally> {
-    return this.#counting.run(() => this.#catchUp());
+    return this.#counting(() => this.#catchUp());
   }
 
   async #catchUp(): Promise<Tally> {
