@@ -14,7 +14,7 @@ export async function reconnectWorktrees(git: Git, old: RepoRecord, records: Tab
     const moved = movedAlong(path, old.path, git.cwd);
     if (!main && !await isReachable(path) && await isReachable(join(moved, ".git"))) moves.set(path, moved);
   }
-  // A worktree's id comes from its path. The record under the old id goes with the next survey.
+  // A worktree's id comes from its path. The record under the old id goes with the next refresh.
   for (const [from, to] of moves) {
     const record = records.get(worktreeId(old.id, from));
     if (record) await records.set(worktreeId(old.id, to), record);

@@ -23,7 +23,7 @@ const READS_AT_ONCE = 3;
 /** A worktree that takes longer to read goes on by itself, and holds up its siblings no further. */
 const PATIENCE_MS = 1500;
 
-export interface Entry {
+export interface TrackedWorktree {
   id: string;
   checkout: Checkout;
   /** Missing until it has been read, and on a branch with no commit. */
@@ -37,13 +37,13 @@ export interface Entry {
 
 export class RepoState {
   refs: Refs = new Refs();
-  entries: Map<string, Entry> = new Map();
+  worktrees: Map<string, TrackedWorktree> = new Map();
   /** The paths of worktrees that git lists, but does not find. */
   missing: string[] = [];
   readonly scratch: Scratch;
   readonly #git: Git;
   readonly #records: Table<WorktreeRecord>;
-  readonly #radar = new ConflictDetector();
+  readonly #conflictDetector = new ConflictDetector();
   #conflicts = new Map<string, Worktree["conflicts"]>();
   #configStamp?: string;
 
@@ -67,34 +67,34 @@ export class RepoState {
       .map((checkout) => ({ id: worktreeId(repo.id, checkout.path), checkout }));
     // Git holds this lock while it is still checking a new worktree out.
     const present = listed.filter(({ checkout: it }) => !it.bare && !it.prunable && it.locked !== "initializing");
-    this.entries = new Map(present.map((it) => [it.id, Object.assign(this.entries.get(it.id) ?? {}, it)]));
+    this.worktrees = new Map(present.map((it) => [it.id, Object.assign(this.worktrees.get(it.id) ?? {}, it)]));
     this.missing = checkouts.filter(({ prunable }) => prunable).map(({ path }) => path);
     return new Set(listed.map(({ id }) => id));
   }
 
-  /** The slow half: each worktree's state, and then the radar. */
+  /** The slow half: each worktree's state, and then their conflicts. */
   async read(repo: RepoRecord, stale: Set<string>, watcher: RepoWatcher): Promise<void> {
     const objects = this.scratch.git.remembering();
-    await pLimit(READS_AT_ONCE).map(this.entries.values(), async (entry) => {
-      entry.stale ||= stale.has(entry.checkout.path);
-      if (entry.pending || (entry.problem && !entry.stale)) return;
-      entry.pending = this.#read(repo, entry, watcher, objects)
+    await pLimit(READS_AT_ONCE).map(this.worktrees.values(), async (tracked) => {
+      tracked.stale ||= stale.has(tracked.checkout.path);
+      if (tracked.pending || (tracked.problem && !tracked.stale)) return;
+      tracked.pending = this.#read(repo, tracked, watcher, objects)
         .then(
           () => undefined,
-          async (error) => await isReachable(entry.checkout.path) ? messageOf(error) : "Its directory is missing",
+          async (error) => await isReachable(tracked.checkout.path) ? messageOf(error) : "Its directory is missing",
         )
-        .then((problem) => void Object.assign(entry, { problem, pending: undefined }));
-      await within(PATIENCE_MS, entry.pending);
-      entry.pending?.then(() => watcher.alert());
+        .then((problem) => void Object.assign(tracked, { problem, pending: undefined }));
+      await within(PATIENCE_MS, tracked.pending);
+      tracked.pending?.then(() => watcher.alert());
     });
-    const readings = this.entries.values().flatMap(({ id, reading, problem }): [string, Reading][] =>
+    const readings = this.worktrees.values().flatMap(({ id, reading, problem }): [string, Reading][] =>
       reading && !problem ? [[id, reading]] : []
     );
-    this.#conflicts = await this.#radar.scan(this.scratch.git, new Map(readings));
+    this.#conflicts = await this.#conflictDetector.scan(this.scratch.git, new Map(readings));
   }
 
   rows(repo: RepoRecord): Worktree[] {
-    return [...this.entries.values()].map(({ id, checkout, reading, problem }) => ({
+    return [...this.worktrees.values()].map(({ id, checkout, reading, problem }) => ({
       id,
       repoId: repo.id,
       path: checkout.path,
@@ -108,7 +108,7 @@ export class RepoState {
       behind: reading?.behind ?? 0,
       landed: reading?.landed ?? false,
       operation: reading?.operation ?? null,
-      conflicts: this.#conflicts.get(id)?.filter((it) => !it.worktreeId || this.entries.has(it.worktreeId)) ?? [],
+      conflicts: this.#conflicts.get(id)?.filter((it) => !it.worktreeId || this.worktrees.has(it.worktreeId)) ?? [],
       setup: this.#records.get(id)?.setup?.state ?? null,
       ...checkout.locked !== null && { locked: checkout.locked },
       ...problem !== undefined && { problem },
@@ -116,24 +116,26 @@ export class RepoState {
   }
 
   landTogether(): string[] {
-    const ready = [...this.entries.values()].filter(({ reading }) => reading?.base.target && hasUnlandedWork(reading));
+    const ready = [...this.worktrees.values()].filter(({ reading }) =>
+      reading?.base.target && hasUnlandedWork(reading)
+    );
     return landTogether(ready.map(({ id }) => ({ id, conflicts: this.#conflicts.get(id) ?? [] })));
   }
 
-  async #read(repo: RepoRecord, entry: Entry, watcher: RepoWatcher, objects: Git): Promise<void> {
-    const { id, checkout: { path, head }, reading: previous, stale = false } = entry;
-    entry.stale = false;
-    if (head === null) return void (entry.reading = undefined);
+  async #read(repo: RepoRecord, tracked: TrackedWorktree, watcher: RepoWatcher, objects: Git): Promise<void> {
+    const { id, checkout: { path, head }, reading: previous, stale = false } = tracked;
+    tracked.stale = false;
+    if (head === null) return void (tracked.reading = undefined);
     const gitDir = gitDirOf(path);
-    const branch = entry.checkout.branch ?? suspendedBranch(gitDir);
+    const branch = tracked.checkout.branch ?? suspendedBranch(gitDir);
     const { base: remembered, work } = this.#records.get(id) ?? {};
     const names = [...remembered ? [remembered] : [], repo.settings.defaultBranch];
     const base = await resolveBase(this.#git, this.refs, names, branch);
 
     const subject = { path, gitDir, branch, head, base };
     const reading = await readWorktree(this.#git, this.scratch, subject, { previous, stale, work, objects });
-    entry.reading = reading;
-    if (reading.status !== previous?.status) watcher.survey(path, gitDir, reading.status.ignored);
+    tracked.reading = reading;
+    if (reading.status !== previous?.status) watcher.track(path, gitDir, reading.status.ignored);
     if (reading.ahead > 0 && !base.isOwn && (work?.commit !== head || work.branch !== branch)) {
       await amend(this.#records, { id, repoId: repo.id }, { work: { branch, commit: head } });
     }

@@ -23,7 +23,7 @@ export class Repos implements AsyncDisposable {
   readonly changed: Emitter<Repo> = new Emitter();
   readonly removed: Emitter<string> = new Emitter();
   /** A repository was read again, whether or not anything differs. */
-  readonly surveyed: Emitter<Tracker> = new Emitter();
+  readonly refreshed: Emitter<Tracker> = new Emitter();
   readonly #context: Context;
   readonly #git: Git;
   readonly #table: Table<RepoRecord>;
@@ -52,7 +52,7 @@ export class Repos implements AsyncDisposable {
     return tracker;
   }
 
-  /** Its tracker with a current survey, or a refusal that says why it cannot be read. */
+  /** Its tracker with a current state, or a refusal that says why it cannot be read. */
   async current(id: string): Promise<Tracker> {
     const tracker = this.tracker(id);
     await tracker.refresh();
@@ -108,8 +108,8 @@ export class Repos implements AsyncDisposable {
   }
 
   async branches(id: string): Promise<Branch[]> {
-    const { survey } = await this.current(id);
-    return survey.refs.all.map(({ name, remote }) => ({ name, remote: remote !== null }));
+    const { state } = await this.current(id);
+    return state.refs.all.map(({ name, remote }) => ({ name, remote: remote !== null }));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -129,7 +129,7 @@ export class Repos implements AsyncDisposable {
     tracker.updated.on(() => {
       if (this.#trackers.get(record.id) !== tracker) return;
       publish();
-      this.surveyed.emit(tracker);
+      this.refreshed.emit(tracker);
     });
     return tracker;
   }

@@ -19,7 +19,7 @@ export async function readSettings(tracker: Tracker): Promise<RepoConfig> {
 
 export async function changeSettings(tracker: Tracker, change: Partial<RepoSettings>): Promise<void> {
   await tracker.refresh();
-  if (change.defaultBranch !== undefined && !tracker.survey.refs.find(change.defaultBranch)) {
+  if (change.defaultBranch !== undefined && !tracker.state.refs.find(change.defaultBranch)) {
     throw new Refusal("invalid", `Cannot make "${change.defaultBranch}" the default branch: there is no such branch`);
   }
   await tracker.amend({ settings: { ...tracker.record.settings, ...change } });

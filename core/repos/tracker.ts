@@ -1,4 +1,4 @@
-// Keeps one repository's survey current. While nothing changes on disk, it runs no git.
+// Keeps one repository's state current. While nothing changes on disk, it runs no git.
 
 import { join } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -34,7 +34,7 @@ const CLOSING_MS = 2000;
 
 export class Tracker implements AsyncDisposable {
   readonly updated: Emitter = new Emitter();
-  readonly survey: RepoState;
+  readonly state: RepoState;
   /** Runs in the main checkout. */
   readonly git: Git;
   /** For whatever moves this repository's branches, or adds or removes its worktrees. */
@@ -66,7 +66,7 @@ export class Tracker implements AsyncDisposable {
     this.#repos = store.table("repos");
     this.#records = store.table("worktrees");
     this.git = git.at(record.path);
-    this.survey = new RepoState(this.git, record, this.#records, join(options.dataDir, "scratch", record.id));
+    this.state = new RepoState(this.git, record, this.#records, join(options.dataDir, "scratch", record.id));
     this.#watcher = new RepoWatcher(record.gitDir);
     this.listed = new Promise((resolve) => this.updated.on(resolve));
     // The worktrees are read at the first tick, so that their many git processes do not hold up the daemon's start.
@@ -79,8 +79,8 @@ export class Tracker implements AsyncDisposable {
 
   get repo(): Repo {
     const { id, name, path, settings: { defaultBranch } } = this.#record;
-    const remote = this.survey.refs.defaultRemote;
-    return { id, name, path, defaultBranch, problem: this.#problem, remote, landTogether: this.survey.landTogether() };
+    const remote = this.state.refs.defaultRemote;
+    return { id, name, path, defaultBranch, problem: this.#problem, remote, landTogether: this.state.landTogether() };
   }
 
   async amend(change: Partial<RepoRecord>): Promise<void> {
@@ -107,8 +107,8 @@ export class Tracker implements AsyncDisposable {
 
   /** Waits for a worktree that was too slow for the last refresh, and once more if that read began too early. */
   async settle(id: string): Promise<void> {
-    for (let round = 0; round < 2 && this.survey.entries.get(id)?.pending; round++) {
-      await this.survey.entries.get(id)?.pending;
+    for (let round = 0; round < 2 && this.state.worktrees.get(id)?.pending; round++) {
+      await this.state.worktrees.get(id)?.pending;
       await this.refresh();
     }
   }
@@ -123,12 +123,12 @@ export class Tracker implements AsyncDisposable {
     clearInterval(this.#timer);
     await within(CLOSING_MS, this.#reads(() => {}));
     this.#watcher[Symbol.dispose]();
-    this.survey.scratch.remove();
+    this.state.scratch.remove();
   }
 
   #tick(): void {
     const now = performance.now();
-    const troubled = this.#problem || !this.#watcher.complete || this.survey.entries.values().some((it) => it.problem);
+    const troubled = this.#problem || !this.#watcher.complete || this.state.worktrees.values().some((it) => it.problem);
     if (now >= this.#probeAt) this.#probe();
     if (now - this.#sweptAt > (troubled ? TROUBLED_SWEEP_MS : SWEEP_MS)) this.#sweep();
     if (this.#watcher.look() && now >= this.#restUntil) this.refresh();
@@ -140,54 +140,54 @@ export class Tracker implements AsyncDisposable {
     const present = await isReachable(this.#record.gitDir);
     if (present !== this.#present) this.#sweep();
     this.#present = present;
-    for (const path of this.survey.missing) if (await isReachable(join(path, ".git"))) this.#watcher.alert();
+    for (const path of this.state.missing) if (await isReachable(join(path, ".git"))) this.#watcher.alert();
     this.#probeAt = performance.now() + PROBE_MS;
   }
 
   #sweep(): void {
     this.#sweptAt = performance.now();
-    this.#scratchReady &&= this.survey.scratch.snapshots < MAX_SNAPSHOTS;
+    this.#scratchReady &&= this.state.scratch.snapshots < MAX_SNAPSHOTS;
     this.#suspectAll();
   }
 
   #suspectAll(): void {
     this.#watcher.suspectAll();
     // One that could never be read is unknown to the watcher.
-    for (const entry of this.survey.entries.values()) entry.stale = true;
+    for (const entry of this.state.worktrees.values()) entry.stale = true;
   }
 
   async #refresh(): Promise<void> {
     if (this.#closed) return;
     const started = performance.now();
     this.#restUntil = Infinity;
-    const { survey } = this;
+    const { state } = this;
     try {
       if (!this.#scratchReady) {
-        survey.scratch.empty();
+        state.scratch.empty();
         this.#suspectAll();
         this.#scratchReady = true;
       }
       const stale = this.#watcher.take();
       await this.#list();
-      await survey.read(this.#record, stale, this.#watcher);
+      await state.read(this.#record, stale, this.#watcher);
       this.#problem = null;
     } catch (error) {
       this.#problem = messageOf(error);
-      if (!await isReachable(this.#record.gitDir)) survey.entries.clear();
+      if (!await isReachable(this.#record.gitDir)) state.worktrees.clear();
     }
     if (this.#closed) return;
-    this.#watcher.guard(new Set(survey.entries.values().map(({ checkout }) => checkout.path)));
+    this.#watcher.guard(new Set(state.worktrees.values().map(({ checkout }) => checkout.path)));
     this.#restUntil = performance.now() + Math.min((performance.now() - started) * REST_FACTOR, MAX_REST_MS);
     this.updated.emit();
   }
 
   async #list(): Promise<void> {
-    const { survey } = this;
-    const isFirst = survey.entries.size === 0;
+    const { state } = this;
+    const isFirst = state.worktrees.size === 0;
     const settled = this.#records.entries().filter(([id, it]) =>
       it.repoId === this.#record.id && !this.#inTransit.has(id)
     );
-    const listed = await survey.list(this.#record);
+    const listed = await state.list(this.#record);
     if (isFirst) this.updated.emit();
     // Another worktree at the same path will have the same id, and must not inherit these.
     const orphans = settled.filter(([id, it]) =>
@@ -196,8 +196,8 @@ export class Tracker implements AsyncDisposable {
     await Promise.all(orphans.map(([id]) => this.#records.delete(id))).catch(this.#log.failure("worktree.forget"));
 
     const { settings } = this.#record;
-    if (survey.refs.find(settings.defaultBranch)) return;
-    const defaultBranch = await guessDefaultBranch(this.git, survey.refs);
+    if (state.refs.find(settings.defaultBranch)) return;
+    const defaultBranch = await guessDefaultBranch(this.git, state.refs);
     if (defaultBranch) await this.amend({ settings: { ...settings, defaultBranch } });
   }
 }

@@ -34,7 +34,7 @@ export function commit({ worktrees }: Dependencies, id: string, message: string)
 /** Always to a branch of the same name, whatever the branch tracks. Never forced. */
 export function push({ worktrees }: Dependencies, id: string): Promise<Pushed> {
   return worktrees.act(id, "being pushed", async ({ git, tracker, worktree, reading: { base } }) => {
-    const { refs } = tracker.survey;
+    const { refs } = tracker.state;
     const local = refs.local(worktree.branch);
     const remote = (local && refs.counterpart(local)?.remote) ?? refs.defaultRemote;
     if (!local || !remote) {

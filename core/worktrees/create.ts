@@ -23,14 +23,14 @@ export interface Created {
   discard(): Promise<void>;
 }
 
-/** Call it within `tracker.writes`, with a current survey. */
+/** Call it within `tracker.writes`, with a current state. */
 export async function createWorktree(
   tracker: Tracker,
   records: Table<WorktreeRecord>,
   home: string,
   request: Creation,
 ): Promise<Created> {
-  const { git, record: repo, survey: { refs } } = tracker;
+  const { git, record: repo, state: { refs } } = tracker;
   const typed = request.branch?.trim() ||
     firstFree(
       branchFromPrompt(request.task?.prompt ?? ""),
@@ -52,7 +52,7 @@ export async function createWorktree(
   await makeRoomFor(tracker, branch, isNew);
   const path = await freePath(tracker, home, branch);
   const id = worktreeId(repo.id, path);
-  // The survey misses a branch made since, and one whose name differs only in a case that the disk ignores.
+  // The last refresh misses a branch made since, and one whose name differs only in a case that the disk ignores.
   const tip = (): Promise<string | undefined> => resolveCommit(git, `refs/heads/${branch}`);
   const makesBranch = isNew && !await tip();
   const start = existing?.commit ?? baseCommit;
@@ -83,13 +83,13 @@ function source(refs: Refs, name: string): Ref | undefined {
   return refs.find(name) ?? refs.remote(`${refs.defaultRemote}/${name}`) ?? refs.all.find((ref) => ref.branch === name);
 }
 
-async function makeRoomFor({ git, survey, record }: Tracker, branch: string, isNew: boolean): Promise<void> {
-  const clash = isNew && clashingBranch(survey.refs, branch);
+async function makeRoomFor({ git, state, record }: Tracker, branch: string, isNew: boolean): Promise<void> {
+  const clash = isNew && clashingBranch(state.refs, branch);
   if (clash) {
     const reason = `git cannot keep it beside the branch "${clash.name}"`;
     throw new Refusal("conflict", `Cannot create the branch "${branch}": ${reason}`, "branch_taken");
   }
-  const holder = survey.entries.values().find((it) => (it.checkout.branch ?? it.reading?.branch) === branch);
+  const holder = state.worktrees.values().find((it) => (it.checkout.branch ?? it.reading?.branch) === branch);
   if (holder) {
     const reason = `it is already checked out in the worktree "${holder.checkout.path}"`;
     throw new Refusal("conflict", `Cannot use the branch "${branch}": ${reason}`, "branch_taken");

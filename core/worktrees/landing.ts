@@ -19,7 +19,7 @@ export function update({ worktrees, worktreeSessions }: Dependencies, id: string
     const action = `update ${labelOf(before.worktree)}`;
     worktreeSessions.refuseIfBusy(action, before.worktree);
     const { ref } = before.reading.base;
-    const remote = ref && (ref.remote ?? before.tracker.survey.refs.counterpart(ref)?.remote);
+    const remote = ref && (ref.remote ?? before.tracker.state.refs.counterpart(ref)?.remote);
     if (remote) await before.git.run(["fetch", "--quiet", "--", remote], { slow: true });
 
     const inspection = await worktrees.inspect(id);
@@ -56,7 +56,7 @@ export function land(deps: Dependencies, id: string, request: Landing): Promise<
       }
       const holder = holderOf(deps, tracker, target, action);
 
-      const before = tracker.survey.refs.local(target)?.commit;
+      const before = tracker.state.refs.local(target)?.commit;
       // What the branch took in from a remote that is ahead of the target is not its own work, and is not squashed.
       const fork = await mergeBase(git, head, base.tips) ?? refuse(action, `it shares no history with "${target}"`);
       const onto = before && await isAncestor(git, before, fork) ? fork : before ?? base.tips[0] ?? fork;
@@ -83,7 +83,7 @@ export function undoLanding(deps: Dependencies, id: string): Promise<void> {
       const action = `undo the landing of ${labelOf(worktree)}`;
       const { target, before, after } = worktrees.records.get(id)?.landing ?? refuse(action, "there is none to undo");
       await tracker.refresh();
-      const { git, survey: { refs } } = tracker;
+      const { git, state: { refs } } = tracker;
       const local = refs.local(target);
       if (local?.commit !== after) return refuse(action, `"${target}" has moved on since`);
       const upstream = refs.counterpart(local);
@@ -109,7 +109,7 @@ interface Tip {
 /** A local base gives way to its upstream when that is simply further along. */
 async function newestOfBase({ git, tracker, reading: { base } }: Inspection): Promise<Tip | undefined> {
   if (!base.ref) return base.tips.map((commit) => ({ name: base.name, commit }))[0];
-  const upstream = base.ref.remote ? undefined : tracker.survey.refs.counterpart(base.ref);
+  const upstream = base.ref.remote ? undefined : tracker.state.refs.counterpart(base.ref);
   const isFurther = upstream && upstream.commit !== base.ref.commit &&
     await isAncestor(git, base.ref.commit, upstream.commit);
   return isFurther ? upstream : base.ref;
@@ -149,7 +149,7 @@ function holderOf(
   branch: string,
   action: string,
 ): { id: string; path: string } | undefined {
-  const holder = tracker.survey.rows(tracker.record).find((row) => row.branch === branch);
+  const holder = tracker.state.rows(tracker.record).find((row) => row.branch === branch);
   if (holder?.operation) refuse(action, `a ${holder.operation} is in progress in "${holder.path}"`);
   if (holder) worktreeSessions.refuseIfBusy(action, holder);
   return holder;

@@ -106,7 +106,7 @@ async function describe(
   id: string,
   warning: string | null,
 ): Promise<TrashRecord> {
-  const { worktree, reading, tracker: { record: repo, survey: { refs } } } = handle;
+  const { worktree, reading, tracker: { record: repo, state: { refs } } } = handle;
   const adminDir = reading?.gitDir ?? await adminDirOf(repo.gitDir, worktree.path);
   const branch = refs.local(worktree.branch);
   const bases = [

@@ -50,7 +50,7 @@ export class Review {
     const file = filesOf(reading).find((file) => file.path === path);
     if (!file) throw new Refusal("not_found", `"${path}" has no changes`);
     if (file.content !== "text") return { items: [] };
-    const lines = await diffLines(tracker.survey.scratch.git, reading.fork, reading.snapshot.commit, file);
+    const lines = await diffLines(tracker.state.scratch.git, reading.fork, reading.snapshot.commit, file);
     const to = from + PAGE_LINES;
     const items = lines.slice(from, to).map((line) =>
       line.text.length > MAX_LINE_CHARS ? { ...line, text: `${line.text.slice(0, MAX_LINE_CHARS)}…` } : line

@@ -16,7 +16,7 @@ import { amend, type WorktreeRecord } from "../repos/records.ts";
 import type { Repos } from "../repos/repos.ts";
 import type { Tracker } from "../repos/tracker.ts";
 
-/** How long a read waits for a repository that is being surveyed, before it makes do with what is known. */
+/** How long a read waits for a repository that is being read, before it makes do with what is known. */
 const CATCH_UP_MS = 2000;
 
 /** A worktree that git has just been asked about. */
@@ -47,7 +47,7 @@ export class Worktrees {
     this.records = store.table("worktrees");
     this.#repos = repos;
     this.#topics = topics;
-    repos.surveyed.on((tracker) => this.#publish(tracker));
+    repos.refreshed.on((tracker) => this.#publish(tracker));
     repos.removed.on((repoId) => this.#keepOnly(repoId, []));
   }
 
@@ -86,7 +86,7 @@ export class Worktrees {
     await tracker.settle(id);
     const worktree = this.get(id);
     if (tracker.repo.problem) throw new Refusal("conflict", `Cannot read "${path}": ${tracker.repo.problem}`);
-    const reading = worktree.problem ? undefined : tracker.survey.entries.get(id)?.reading;
+    const reading = worktree.problem ? undefined : tracker.state.worktrees.get(id)?.reading;
     return { worktree, reading, tracker, git: tracker.git.at(path) };
   }
 
@@ -128,11 +128,11 @@ export class Worktrees {
     if (row) this.#set({ ...row, setup: this.records.get(id)?.setup?.state ?? null });
   }
 
-  #publish({ survey, record }: Tracker): void {
-    const rows = survey.rows(record);
+  #publish({ state, record }: Tracker): void {
+    const rows = state.rows(record);
     for (const row of rows) this.#set(row);
     this.#keepOnly(record.id, rows);
-    for (const { id, reading } of survey.entries.values()) {
+    for (const { id, reading } of state.worktrees.values()) {
       const contents = [reading?.fork, reading?.snapshot.commit, reading?.base.target, reading?.snapshot.leftOut]
         .join();
       if (contents === this.#contents.get(id)) continue;

@@ -61,7 +61,7 @@ export class RepoWatcher implements Disposable {
   }
 
   /** Tells what git has just found to be ignored in a worktree, which is all that is not worth watching. */
-  survey(worktree: string, gitDir: string, ignoredPaths: string[]): void {
+  track(worktree: string, gitDir: string, ignoredPaths: string[]): void {
     const known = this.#territories.get(worktree);
     const ignored = new Set(ignoredPaths.map((path) => join(worktree, path)));
     const directories = known && !known.reshaped && ignored.symmetricDifference(known.ignored).size === 0
@@ -72,7 +72,7 @@ export class RepoWatcher implements Disposable {
     if (!known || known.reshaped || !directories.isSubsetOf(known.directories)) this.suspect(worktree);
   }
 
-  /** Watches the git directory and what was surveyed of these worktrees, and nothing else. */
+  /** Watches the git directory and what is tracked of these worktrees, and nothing else. */
   guard(worktrees: Set<string>): void {
     for (const gone of new Set(this.#territories.keys()).difference(worktrees)) this.#territories.delete(gone);
     const inGitDir = (...names: string[]): string => join(this.#gitDir, ...names);

@@ -9,16 +9,16 @@ import type { Tracker } from "../../repos/tracker.ts";
 import type { Place, TrashRecord } from "./record.ts";
 
 /** The old names wherever they are still free. A branch is free if it is as it was left, and checked out nowhere. */
-export async function freePlace({ git, survey, record }: Tracker, entry: TrashRecord): Promise<Place> {
+export async function freePlace({ git, state, record }: Tracker, entry: TrashRecord): Promise<Place> {
   const checkouts = await listCheckouts(git);
   const renamed = (name: string, isUsed: (name: string) => boolean, stem = name): string =>
     isUsed(name) ? firstFree(`${stem}-restored`, isUsed) : name;
-  const held = new Set([...checkouts, ...survey.rows(record)].map(({ branch }) => branch));
+  const held = new Set([...checkouts, ...state.rows(record)].map(({ branch }) => branch));
   const branchIsUsed = (name: string): boolean =>
-    held.has(name) || (!!clashingBranch(survey.refs, name) && survey.refs.local(name)?.commit !== entry.tip);
+    held.has(name) || (!!clashingBranch(state.refs, name) && state.refs.local(name)?.commit !== entry.tip);
   const { branch } = entry;
   // No name in the folder `a/` is free while there is a branch `a`.
-  const isFolderTaken = branch && branch.startsWith(`${clashingBranch(survey.refs, branch)?.name}/`);
+  const isFolderTaken = branch && branch.startsWith(`${clashingBranch(state.refs, branch)?.name}/`);
   return {
     path: renamed(entry.path, (path) => isTaken(path) || checkouts.some((it) => it.path === path)),
     adminDir: renamed(join(record.gitDir, "worktrees", basename(entry.adminDir)), isTaken),
