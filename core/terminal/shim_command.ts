@@ -1,9 +1,10 @@
 // The program that a shim runs: `cli/shim.ts`, bundled alone, from a copy in the data directory.
 // So a shim holds none of the daemon in memory, and starts whatever has become of the files that the daemon ran from.
 
-import { existsSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import source from "../../_build/shim.json" with { type: "json" };
+import { writeFileAtomic } from "../platform/atomic_write.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import { type Argv, EXECUTABLE, selfCommand } from "../self.ts";
 
@@ -25,8 +26,7 @@ export function shimCommand(dataDir: string): Argv {
 
 function write(script: string): void {
   try {
-    writeFileSync(`${script}.new`, source);
-    renameSync(`${script}.new`, script);
+    writeFileAtomic.sync(script, source, { fsync: false });
     written.add(script);
   } catch (error) {
     throw new Refusal("unavailable", `Cannot start a session: ${messageOf(error)}`);

@@ -1,9 +1,10 @@
 // Moving a worktree into the trash and out of it. Each function can be cut short anywhere and run again.
 
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { resolveCommit } from "../../git/refs.ts";
+import { writeFileAtomic } from "../../platform/atomic_write.ts";
 import { type Git, records } from "../../git/run.ts";
 import { SUSPENDED_BRANCH_FILES } from "../../git/status.ts";
 import { gitDirOf } from "../../git/worktree.ts";
@@ -45,12 +46,12 @@ export async function unshelve(git: Git, entry: TrashRecord, to: Place, dataDir:
   }
   const admin = shelvedAdminDir(entry);
   if (existsSync(admin)) {
-    replaceFile(join(admin, "gitdir"), join(to.path, ".git") + "\n");
+    writeFileAtomic.sync(join(admin, "gitdir"), join(to.path, ".git") + "\n");
     if (to.branch) nameBranchIn(admin, to.branch);
   }
   const files = shelves(entry, dataDir).find(existsSync);
   if (files) {
-    replaceFile(join(files, ".git"), `gitdir: ${to.adminDir}\n`);
+    writeFileAtomic.sync(join(files, ".git"), `gitdir: ${to.adminDir}\n`);
     await move(files, to.path);
   }
   if (existsSync(admin)) await move(admin, to.adminDir);
@@ -62,16 +63,11 @@ async function move(from: string, to: string): Promise<void> {
   await rename(from, to);
 }
 
-function replaceFile(path: string, text: string): void {
-  writeFileSync(`${path}.arboretum-new`, text);
-  renameSync(`${path}.arboretum-new`, path);
-}
-
 /** In HEAD, or during a rebase or bisect in the note of where HEAD returns to. */
 function nameBranchIn(adminDir: string, branch: string): void {
   for (const file of ["HEAD", ...SUSPENDED_BRANCH_FILES].map((name) => join(adminDir, name)).filter(existsSync)) {
     const prefix = file.endsWith("BISECT_START") ? "" : /^(ref: )?refs\/heads\//.exec(readFileSync(file, "utf8"))?.[0];
-    if (prefix !== undefined) replaceFile(file, `${prefix}${branch}\n`);
+    if (prefix !== undefined) writeFileAtomic.sync(file, `${prefix}${branch}\n`);
   }
 }
 
@@ -85,7 +81,7 @@ async function reconnectSubmodules(git: Git, from: Place, to: Place): Promise<vo
     const gitDir = isWithin(stale, from.adminDir) ? join(to.adminDir, relative(from.adminDir, stale)) : stale;
     if (!isWithin(gitDir, to.adminDir)) continue;
     await git.run(["config", "--file", join(gitDir, "config"), "core.worktree", relative(gitDir, path)]);
-    replaceFile(join(path, ".git"), `gitdir: ${relative(path, gitDir)}\n`);
+    writeFileAtomic.sync(join(path, ".git"), `gitdir: ${relative(path, gitDir)}\n`);
     await reconnectSubmodules(git.at(path), from, to);
   }
 }

@@ -1,14 +1,13 @@
 // The index on disk, one row a line. It is only a cache: whatever of it is missing or damaged is read again.
 
-import { rename, writeFile } from "node:fs/promises";
 import * as v from "valibot";
+import { writeFileAtomic } from "../../../platform/atomic_write.ts";
 import type { TranscriptFile } from "./files.ts";
 import type { Summary } from "./summary.ts";
 import { Transcript } from "./transcript.ts";
 
 /** Raise it when a summary is read differently, and every transcript is read anew. */
 const VERSION = 1;
-const ROWS_PER_WRITE = 200;
 
 export interface Row {
   id: string;
@@ -41,12 +40,6 @@ export async function loadRows(path: string, rows: Map<string, Row>): Promise<vo
 }
 
 export async function saveRows(path: string, rows: Row[]): Promise<void> {
-  function* batches(): Generator<string> {
-    for (let start = 0; start < rows.length; start += ROWS_PER_WRITE) {
-      const batch = rows.slice(start, start + ROWS_PER_WRITE);
-      yield batch.map((row) => JSON.stringify({ version: VERSION, ...row }) + "\n").join("");
-    }
-  }
-  await writeFile(`${path}.new`, batches(), { mode: 0o600 });
-  await rename(`${path}.new`, path);
+  const lines = rows.map((row) => JSON.stringify({ version: VERSION, ...row }) + "\n");
+  await writeFileAtomic(path, lines.join(""), { mode: 0o600 });
 }

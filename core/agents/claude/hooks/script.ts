@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { API_PREFIX } from "../../../../protocol/rest.ts";
 import { CONTROL_SOCKET } from "../../../context.ts";
+import { writeFileAtomic } from "../../../platform/atomic_write.ts";
 import { selfCommand, shellWords } from "../../../self.ts";
 
 /** curl starts in a fraction of the time. The binary is meant to need nothing else, and always runs itself. */
@@ -22,11 +23,9 @@ fi 2>/dev/null
 exit 0
 `;
 
-/** By a rename, so that a hook that starts meanwhile never runs half a script. */
+/** In one step, so that a hook that starts meanwhile never runs half a script. */
 export async function writeHookScript(dataDir: string): Promise<void> {
-  const draft = join(dataDir, "hook.new");
-  await Deno.writeTextFile(draft, SCRIPT, { mode: 0o700 });
-  await Deno.rename(draft, join(dataDir, "hook"));
+  await writeFileAtomic(join(dataDir, "hook"), SCRIPT, { mode: 0o700 });
 }
 
 /** A shell command. A session that Arboretum starts names itself; the hook in the user's settings cannot. */

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Node } from "jsonc-parser";
-import { newId } from "../../../platform/ids.ts";
+import { writeFileAtomic } from "../../../platform/atomic_write.ts";
 import { messageOf, Refusal } from "../../../platform/refusal.ts";
 import { hookGroups } from "./events.ts";
 import { append, member, parseJson, remove } from "./json_edit.ts";
@@ -28,17 +28,11 @@ export async function planChange(claudeDir: string, edit: (text: string) => stri
   }
 }
 
-/** By a rename, since running sessions read the file whenever it changes. A symbolic link stays one. */
+/** In one step, since running sessions read the file whenever it changes. */
 export async function applyChange({ path, after }: SettingsChange): Promise<void> {
   try {
-    const existing = existsSync(path) ? await Deno.realPath(path) : undefined;
-    const target = existing ?? path;
-    const draft = `${target}.${newId()}`;
-    await Deno.mkdir(dirname(target), { recursive: true });
-    await Deno.writeTextFile(draft, after, {
-      mode: existing ? (await Deno.stat(existing)).mode ?? undefined : undefined,
-    });
-    await Deno.rename(draft, target);
+    await Deno.mkdir(dirname(path), { recursive: true });
+    await writeFileAtomic(path, after);
   } catch (error) {
     throw new Refusal("unavailable", `Cannot write "${path}": ${messageOf(error)}`);
   }
