@@ -3,9 +3,10 @@
 import { Command } from "commander";
 import { lastWords, needsYou, type Standing, standingOf, titleOf } from "../protocol/standing.ts";
 import { connect } from "./control.ts";
-import { type Colour, printJson, printTable, type Row } from "./output.ts";
+import { type Colour, printJson } from "./output.ts";
 import { listSessions, type PlacedSession, placeOf, shortId } from "./sessions.ts";
 import type { Settings } from "./settings.ts";
+import type { Row } from "./table.ts";
 
 const COLOURS: Partial<Record<Standing, Colour>> = {
   waiting: "yellow",
@@ -27,7 +28,10 @@ export function lsCommand(): Command {
       const ordered = [...new Set([...needsYou(sessions) as PlacedSession[], ...sessions])];
       if (json) printJson(ordered);
       else if (ordered.length === 0) console.log("No sessions. Start one in a repository with `arboretum new`.");
-      else printTable([{ cells: ["ID", "STATE", "WHERE", "WHAT"], colour: "dim" }, ...ordered.map(rowOf)]);
+      else {
+        const { printTable } = await import("./table.ts");
+        printTable([{ cells: ["ID", "STATE", "WHERE", "WHAT"], colour: "dim" }, ...ordered.map(rowOf)]);
+      }
     });
 }
 

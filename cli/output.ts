@@ -18,36 +18,3 @@ export function printJson(value: unknown): void {
   const escape = (char: string): string => `\\u00${char.charCodeAt(0).toString(16)}`;
   console.log(JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escape));
 }
-
-export interface Row {
-  cells: string[];
-  colour?: Colour;
-}
-
-/** In a terminal, the last column is cut at the edge. */
-export function printTable(rows: Row[]): void {
-  const edge = Deno.stdout.isTerminal() && Deno.consoleSize().columns || Infinity;
-  const table = rows.map(({ cells }) => cells.map(oneLine));
-  const widthOfColumn = (column: number): number => Math.max(...table.map((cells) => width(cells[column] ?? "")));
-  for (const [row, cells] of table.entries()) {
-    const start = cells.slice(0, -1).map((cell, i) => cell + " ".repeat(widthOfColumn(i) - width(cell) + 2)).join("");
-    console.log(paint((start + clip(cells.at(-1) ?? "", edge - width(start))).trimEnd(), rows[row]?.colour));
-  }
-}
-
-const WIDE = /[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60]/gu;
-
-/** In terminal cells. */
-function width(text: string): number {
-  return [...text.replace(/\p{M}/gu, "").replace(WIDE, "  ")].length;
-}
-
-function clip(text: string, cells: number): string {
-  if (width(text) <= cells) return text;
-  let kept = "";
-  for (const char of text) {
-    if (width(kept + char) >= cells) break;
-    kept += char;
-  }
-  return `${kept}…`;
-}
