@@ -35,7 +35,10 @@ export function shellWords(argv: string[]): string {
   return argv.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
 }
 
-/** Prefers a link on PATH: a package manager keeps that through an upgrade, and deletes what it pointed to. */
+/**
+ * Prefers a link on PATH: a package manager keeps that through an upgrade, and deletes what it pointed to.
+ * Every command runs this, and loading `which` would add 15 ms to each.
+ */
 function lastingPath(executable: string, name: string): string {
   const links = (Deno.env.get("PATH") ?? "").split(delimiter).filter(isAbsolute).map((folder) => join(folder, name));
   return links.find((link) => existsSync(link) && realpathSync(link) === executable) ?? executable;

@@ -1,8 +1,10 @@
 // Starting a shim, once everything that can be known to fail has been ruled out.
 
 import { Buffer } from "node:buffer";
-import { access, constants, stat } from "node:fs/promises";
-import { delimiter, resolve } from "node:path";
+import { stat } from "node:fs/promises";
+import { delimiter, isAbsolute, resolve } from "node:path";
+// @ts-types="@types/which"
+import which from "which";
 import type { Command } from "../../protocol/sessions.ts";
 import type { DaemonOptions } from "../context.ts";
 import { Refusal } from "../platform/refusal.ts";
@@ -37,21 +39,11 @@ export async function planLaunch(spec: SessionSpec, options: DaemonOptions): Pro
   const name = argv[0] ?? "";
   const isPath = name.includes("/");
   // A relative entry on PATH would let a repository supply the program.
-  const folders = isPath ? [cwd] : (env.PATH ?? "").split(delimiter).filter((folder) => folder.startsWith("/"));
-  for (const file of folders.map((folder) => resolve(folder, name))) {
-    if (await isExecutable(file)) return { file, argv, cwd, env, cols, rows };
-  }
+  const path = (env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter);
+  const file = await which(isPath ? resolve(cwd, name) : name, { path, nothrow: true });
+  if (file) return { file, argv, cwd, env, cols, rows };
   const advice = command === "claude" ? INSTALL_CLAUDE : "";
   throw refusal(`"${name}" ${isPath ? "is not an executable file" : "was not found on PATH"}${advice}`);
-}
-
-async function isExecutable(file: string): Promise<boolean> {
-  try {
-    await access(file, constants.X_OK);
-    return (await stat(file)).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** Resolves with the program's pid, once the shim listens. */
