@@ -9,6 +9,7 @@ import { Claude } from "./agents/claude/claude.ts";
 import { History } from "./agents/claude/history/history.ts";
 import type { Context, DaemonOptions } from "./context.ts";
 import { Images } from "./sessions/images.ts";
+import { newId } from "./platform/ids.ts";
 import { Log } from "./platform/log.ts";
 import { Presence } from "./presence.ts";
 import { Push } from "./attention/push/push.ts";
@@ -28,6 +29,8 @@ export interface Daemon extends Context, WorktreeServices, AsyncDisposable {
   claude: Claude;
   roster: SessionService;
   push: Push;
+  /** Names this process, so that a client can tell that the daemon has restarted. */
+  run: string;
   overview(): Overview;
 }
 
@@ -51,8 +54,10 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const claude = stack.use(await Claude.start(context, { sessions, history, images }));
   const roster = new SessionService(context, { sessions, claude, worktrees });
   const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, roster, claude }));
+  const run = newId();
   const overview = (): Overview => ({
     home: options.home,
+    run,
     sessions: roster.list(),
     repos: repos.list(),
     worktrees: worktrees.list(),
@@ -64,6 +69,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     ...context,
     ...worktreeServices,
     ...{ devices, credentials, pairing, images, sessions, history, claude, roster, push },
+    run,
     overview,
     [Symbol.asyncDispose]: () => running.disposeAsync(),
   };

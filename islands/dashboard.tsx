@@ -8,10 +8,10 @@ import { Elsewhere } from "../components/attention/elsewhere.tsx";
 import { FirstRun } from "../components/attention/first_run.tsx";
 import { NeedsYou } from "../components/attention/needs_you.tsx";
 import { RepoSection } from "../components/attention/repo_section.tsx";
-import { useLive } from "../components/client/live.ts";
+import { useApi, useLive } from "../components/client/live.ts";
 import { useAttention } from "../components/client/use_attention.ts";
 import { openNewSession } from "../components/session/actions.ts";
-import { openOverlay } from "../components/shell/overlays.tsx";
+import { openOverlay } from "../components/shell/open_overlay.ts";
 import { Shell } from "../components/shell/shell.tsx";
 import { Button, IconButton } from "../components/ui/button.tsx";
 import { PageBody } from "../components/ui/layout.tsx";
@@ -49,7 +49,8 @@ function Board(): VNode {
 }
 
 function Actions(): VNode {
-  const newShell = (): void => void openNewSession({ command: "shell" }).catch(toastError);
+  const api = useApi();
+  const newShell = (): void => void openNewSession(api, { command: "shell" }).catch(toastError);
   return (
     <>
       <IconButton icon={SquareTerminal} label="New shell" class="max-[22rem]:hidden" onClick={newShell} />

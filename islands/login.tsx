@@ -2,19 +2,22 @@
 
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { api } from "../components/client/api.ts";
+import { DevicesApi } from "../components/client/api/devices.ts";
 import { Button } from "../components/ui/button.tsx";
 import { Field, TextInput, VERBATIM } from "../components/ui/field.tsx";
 import { Code } from "../components/ui/layout.tsx";
 import { Notice } from "../components/ui/notice.tsx";
 import { submits, useAction } from "../components/ui/use_action.ts";
+import { Api } from "../protocol/rest.ts";
 
 /** A token is 64 characters, and a pairing code 8. */
 const LONGEST_CODE = 20;
 
+const devices = new DevicesApi(new Api());
+
 function present(secret: string): Promise<unknown> {
   const text = secret.replace(/^\s*(Token|Code):/, "").trim();
-  return text.length > LONGEST_CODE ? api.post("/auth/login", { token: text }) : api.post("/auth/pair", { code: text });
+  return text.length > LONGEST_CODE ? devices.signInWithToken(text) : devices.signInWithCode(text);
 }
 
 export default function Login({ next }: { next: string }): VNode {
@@ -27,7 +30,7 @@ export default function Login({ next }: { next: string }): VNode {
       const code = location.hash.match(/^#(\w{4}-\w{4})$/)?.[1];
       if (code) history.replaceState(null, "", location.pathname + location.search);
       // A link from another site arrives without the cookie, which this page's own requests do carry.
-      api.get("/auth/me").then(proceed, () => void (code && signIn.run(code)));
+      devices.current().then(proceed, () => void (code && signIn.run(code)));
     }
     arrive();
     addEventListener("hashchange", arrive);

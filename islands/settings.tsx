@@ -7,7 +7,7 @@ import { Devices } from "../components/settings/devices.tsx";
 import { Notifications } from "../components/settings/notifications.tsx";
 import { PushLog } from "../components/settings/push_log.tsx";
 import { TerminalSettings } from "../components/settings/terminal.tsx";
-import { openOverlay } from "../components/shell/overlays.tsx";
+import { openOverlay } from "../components/shell/open_overlay.ts";
 import { Shell } from "../components/shell/shell.tsx";
 import { Trash } from "../components/worktree/trash/trash.tsx";
 import { Button } from "../components/ui/button.tsx";

@@ -7,6 +7,8 @@ import type { Repo, Worktree } from "./worktrees.ts";
 export interface Overview {
   /** The user's home directory, which pages write as `~`. */
   home: string;
+  /** Names the daemon's process, and differs after a restart. */
+  run?: string;
   sessions: SessionSummary[];
   repos: Repo[];
   worktrees: Worktree[];

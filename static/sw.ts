@@ -1,9 +1,11 @@
 // The service worker: notifications, and a page for when the daemon cannot be reached. It caches nothing private.
 
+import { daemonApi } from "../components/client/api.ts";
 import { answerFrom, type NotificationData, showPush } from "../components/shell/pwa/notifications.ts";
 import { subscribe } from "../components/shell/pwa/subscription.ts";
 import type { WorkerScope } from "../components/shell/pwa/worker_scope.ts";
 import type { PushMessage } from "../protocol/push.ts";
+import { Api } from "../protocol/rest.ts";
 
 declare const BUILD_ID: string;
 
@@ -15,6 +17,9 @@ const PATIENCE_MS = 10_000;
 const NO_DAEMON = [502, 504];
 
 const worker = globalThis as unknown as WorkerScope;
+const api = daemonApi(
+  new Api({ fetch: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(PATIENCE_MS) }) }),
+);
 
 worker.addEventListener("install", (event) => {
   event.waitUntil(caches.open(BUILD_ID).then((cache) => cache.addAll(OFFLINE_FILES)).then(() => worker.skipWaiting()));
@@ -30,16 +35,16 @@ worker.addEventListener("fetch", (event) => {
 });
 
 worker.addEventListener("push", (event) => {
-  if (event.data) event.waitUntil(showPush(worker.registration, event.data.json() as PushMessage));
+  if (event.data) event.waitUntil(showPush(api, worker.registration, event.data.json() as PushMessage));
 });
 
-worker.addEventListener("pushsubscriptionchange", (event) => event.waitUntil(subscribe(worker.registration)));
+worker.addEventListener("pushsubscriptionchange", (event) => event.waitUntil(subscribe(api, worker.registration)));
 
 worker.addEventListener("notificationclick", (event) => {
   const { notification, action } = event;
   notification.close();
   const { navigate }: NotificationData = notification.data;
-  event.waitUntil(action ? answerFrom(worker.registration, notification, action) : show(navigate));
+  event.waitUntil(action ? answerFrom(api, worker.registration, notification, action) : show(navigate));
 });
 
 async function takeOver(): Promise<void> {

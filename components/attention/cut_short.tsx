@@ -4,26 +4,27 @@ import { Play, X } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { placeOf, titleOf } from "../../protocol/standing.ts";
-import { api } from "../client/api.ts";
-import { useLive } from "../client/live.ts";
-import { dismiss, resumeRequest } from "../session/actions.ts";
+import type { DaemonApi } from "../client/api.ts";
+import { useApi, useLive } from "../client/live.ts";
+import { resumeRequest } from "../session/actions.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Card, Row, Section } from "../ui/layout.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
 
-async function resumeInPlace(session: SessionSummary): Promise<void> {
-  await api.post("/sessions", resumeRequest(session));
+async function resumeInPlace(api: DaemonApi, session: SessionSummary): Promise<void> {
+  await api.sessions.start(resumeRequest(session));
   // The daemon itself drops a session whose conversation has been resumed.
-  if (!session.claudeSessionId) await dismiss(session);
+  if (!session.claudeSessionId) await api.sessions.dismiss(session.id);
 }
 
 export function CutShort(): VNode | null {
+  const api = useApi();
   const live = useLive();
   const sessions = live.sessions.value.filter(({ cutShort }) => cutShort);
   const resume = useAction(async (some: SessionSummary[]) => {
-    const results = await Promise.allSettled(some.map(resumeInPlace));
+    const results = await Promise.allSettled(some.map((session) => resumeInPlace(api, session)));
     const problems = results.flatMap((result) => result.status === "rejected" ? [result.reason.message] : []);
     if (problems.length > 0) throw new Error(problems.join("\n"));
   });
@@ -45,7 +46,7 @@ export function CutShort(): VNode | null {
               <span class="block truncate text-xs text-muted">{placeOf(session, live)}</span>
             </a>
             <Button disabled={resume.busy} onClick={() => resume.run([session])}>Resume</Button>
-            <IconButton icon={X} label="Dismiss" onClick={() => dismiss(session).catch(toastError)} />
+            <IconButton icon={X} label="Dismiss" onClick={() => api.sessions.dismiss(session.id).catch(toastError)} />
           </Row>
         ))}
       </Card>

@@ -2,7 +2,7 @@
 
 import { Folder, FolderPlus } from "lucide-preact";
 import type { VNode } from "preact";
-import { useLive } from "../client/live.ts";
+import { useApi, useLive } from "../client/live.ts";
 import { addRepo } from "../worktree/tasks/add_repo.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card, Section } from "../ui/layout.tsx";
@@ -11,6 +11,7 @@ import { toastError } from "../ui/toast.tsx";
 import { SessionRow } from "./session_row.tsx";
 
 export function Elsewhere(): VNode | null {
+  const api = useApi();
   const live = useLive();
   const strays = live.sessions.value.filter(({ worktreeId, status }) => !worktreeId && status !== "exited");
   if (strays.length === 0) return null;
@@ -27,7 +28,7 @@ export function Elsewhere(): VNode | null {
                   variant="ghost"
                   icon={FolderPlus}
                   class="shrink-0"
-                  onClick={() => addRepo(cwd).catch(toastError)}
+                  onClick={() => addRepo(api, cwd).catch(toastError)}
                 >
                   Add repository
                 </Button>

@@ -2,10 +2,9 @@
 
 import { FolderGit2, FolderPlus } from "lucide-preact";
 import type { VNode } from "preact";
-import type { List } from "../../protocol/rest.ts";
-import { useLive } from "../client/live.ts";
+import { useApi, useLive } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
-import { openOverlay } from "../shell/overlays.tsx";
+import { openOverlay } from "../shell/open_overlay.ts";
 import { addRepo } from "../worktree/tasks/add_repo.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card, Row, Section } from "../ui/layout.tsx";
@@ -14,8 +13,9 @@ import { Path } from "../ui/path.tsx";
 import { toastError } from "../ui/toast.tsx";
 
 export function FirstRun(): VNode {
+  const api = useApi();
   const live = useLive();
-  const { data } = useResource<List<{ name: string; path: string }>>("/repos/suggestions", { topic: "history" });
+  const { data } = useResource((api) => api.repos.suggestions(), { topic: "history" });
   return (
     <>
       <Card>
@@ -38,7 +38,7 @@ export function FirstRun(): VNode {
                   <span class="block truncate font-medium">{name}</span>
                   <Path path={live.shortPath(path)} class="block text-xs text-muted" />
                 </span>
-                <Button aria-label={`Add ${name}`} onClick={() => addRepo(path).catch(toastError)}>Add</Button>
+                <Button aria-label={`Add ${name}`} onClick={() => addRepo(api, path).catch(toastError)}>Add</Button>
               </Row>
             ))}
           </Card>

@@ -16,9 +16,8 @@ import {
 } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { DialogCard } from "./dialogs/dialog_card.tsx";
-import { api } from "../client/api.ts";
-import { useLive } from "../client/live.ts";
-import { dismiss, openNewSession, resumeRequest } from "../session/actions.ts";
+import { useApi, useLive } from "../client/live.ts";
+import { openNewSession, resumeRequest } from "../session/actions.ts";
 import { StandingMark } from "../session/standing_mark.tsx";
 import { navigate } from "../shell/navigate.ts";
 import { Age } from "../ui/age.tsx";
@@ -98,13 +97,14 @@ function Whose({ session, class: extra }: { session: SessionSummary; class: stri
 
 /** A session that has stopped and asks nothing: it finished, failed or crashed. */
 function Report({ session, hasKeys }: { session: SessionSummary; hasKeys: boolean }): VNode {
+  const api = useApi();
   const card = useRef<HTMLElement>(null);
   const steady = useSteady(card);
   const exited = session.status === "exited";
   const worktree = useLive().worktree(session.worktreeId);
   const hasWork = worktree && !worktree.landed && worktree.changedFiles + worktree.ahead > 0;
   const acknowledge = (): Promise<unknown> =>
-    (exited ? dismiss(session) : api.post(`/sessions/${session.id}/read`)).catch(toastError);
+    (exited ? api.sessions.dismiss(session.id) : api.sessions.markRead(session.id)).catch(toastError);
   useKeys({ e: hasKeys && !exited ? acknowledge : undefined });
   return (
     <article ref={card} class={`rounded-lg border bg-surface ${steady ? "" : "pointer-events-none"}`}>
@@ -113,7 +113,7 @@ function Report({ session, hasKeys }: { session: SessionSummary; hasKeys: boolea
         <p class="mb-1 line-clamp-3 flex-1 self-center text-sm text-muted wrap-anywhere">{lastWords(session)}</p>
         {!exited && hasWork && <Button href={`/worktrees/${worktree.id}`} class="shrink-0">Review</Button>}
         {exited && session.claudeSessionId && (
-          <Button onClick={() => openNewSession(resumeRequest(session)).catch(toastError)}>
+          <Button onClick={() => openNewSession(api, resumeRequest(session)).catch(toastError)}>
             Resume
           </Button>
         )}

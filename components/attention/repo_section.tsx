@@ -5,10 +5,10 @@ import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { branchName } from "../../protocol/standing.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
-import { useLive } from "../client/live.ts";
+import { useApi, useLive } from "../client/live.ts";
 import { RepoActions } from "../worktree/repos/repo_actions.tsx";
 import { worktreeActions } from "../session/actions.ts";
-import { openOverlay } from "../shell/overlays.tsx";
+import { openOverlay } from "../shell/open_overlay.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Card, Section } from "../ui/layout.tsx";
 import { Menu } from "../ui/menu.tsx";
@@ -60,6 +60,7 @@ export function RepoSection({ repo }: { repo: Repo }): VNode {
 }
 
 function WorktreeRow({ worktree, sessions = [] }: { worktree: Worktree; sessions?: SessionSummary[] }): VNode {
+  const api = useApi();
   const Icon = worktree.main ? House : GitBranch;
   const name = branchName(worktree);
   // One that has ended is worth resuming only until another starts. From then on it is in History.
@@ -84,7 +85,7 @@ function WorktreeRow({ worktree, sessions = [] }: { worktree: Worktree; sessions
             </span>
           </span>
         </a>
-        <Menu label={`Actions for ${name}`} items={[...worktreeActions(worktree), remove]} />
+        <Menu label={`Actions for ${name}`} items={[...worktreeActions(api, worktree), remove]} />
         {removal.dialog}
       </div>
       {shown.map((session) => <SessionRow key={session.id} session={session} />)}

@@ -3,6 +3,7 @@
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { lastWords, since, titleOf } from "../../protocol/standing.ts";
+import { useApi } from "../client/live.ts";
 import { sessionActions } from "../session/actions.ts";
 import { StandingMark } from "../session/standing_mark.tsx";
 import { Age } from "../ui/age.tsx";
@@ -10,7 +11,8 @@ import { Badge } from "../ui/badge.tsx";
 import { Menu } from "../ui/menu.tsx";
 
 export function SessionRow({ session }: { session: SessionSummary }): VNode {
-  const actions = sessionActions(session);
+  const api = useApi();
+  const actions = sessionActions(api, session);
   return (
     <div class="flex items-center pr-1.5 pl-1.5">
       <a

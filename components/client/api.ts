@@ -1,6 +1,38 @@
-// The page's way to the REST API. The cookie signs it in.
+// One daemon's REST API, typed. Only the files in `api/` know a route's path. Components get it from `useApi()`.
 
-import { Api } from "../../protocol/rest.ts";
-import { fetchPastDeadConnections } from "./connections.ts";
+import type { Api } from "../../protocol/rest.ts";
+import { DevicesApi } from "./api/devices.ts";
+import { HistoryApi } from "./api/history.ts";
+import { ImagesApi } from "./api/images.ts";
+import { PushApi } from "./api/push.ts";
+import { ReposApi } from "./api/repos.ts";
+import { ReviewApi } from "./api/review.ts";
+import { SessionsApi } from "./api/sessions.ts";
+import { TrashApi } from "./api/trash.ts";
+import { WorktreesApi } from "./api/worktrees.ts";
 
-export const api: Api = new Api({ fetch: fetchPastDeadConnections });
+export interface DaemonApi {
+  devices: DevicesApi;
+  history: HistoryApi;
+  images: ImagesApi;
+  push: PushApi;
+  repos: ReposApi;
+  review: ReviewApi;
+  sessions: SessionsApi;
+  trash: TrashApi;
+  worktrees: WorktreesApi;
+}
+
+export function daemonApi(http: Api): DaemonApi {
+  return {
+    devices: new DevicesApi(http),
+    history: new HistoryApi(http),
+    images: new ImagesApi(http),
+    push: new PushApi(http),
+    repos: new ReposApi(http),
+    review: new ReviewApi(http),
+    sessions: new SessionsApi(http),
+    trash: new TrashApi(http),
+    worktrees: new WorktreesApi(http),
+  };
+}

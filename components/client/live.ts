@@ -6,13 +6,16 @@ import { useContext } from "preact/hooks";
 import { Client } from "../../protocol/client.ts";
 import type { Overview } from "../../protocol/live.ts";
 import type { ServerMessage } from "../../protocol/messages.ts";
-import { ApiError } from "../../protocol/rest.ts";
+import { Api, ApiError } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { waitingCount } from "../../protocol/standing.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
 import { onWake } from "../shell/pwa/wake.ts";
-import { api } from "./api.ts";
-import { flushConnections } from "./connections.ts";
+import { type DaemonApi, daemonApi } from "./api.ts";
+import { Connections } from "./connections.ts";
+
+/** Outlasts a restart of the daemon, or a phone's change of network. A tap should not act much later than that. */
+const RETRY_FOR_MS = 30_000;
 
 /** A change keeps the item's place, and a new item goes last, so that rows stay where they are. */
 function put<T extends { id: string }>(list: Signal<T[]>, item: T): void {
@@ -26,11 +29,15 @@ export class Live {
   readonly worktrees: Signal<Worktree[]>;
   /** The link was lost or could not be made, so what is shown may be stale. */
   readonly offline: Signal<boolean> = signal(false);
+  readonly #connections = new Connections();
+  readonly #http = new Api({ retryForMs: RETRY_FOR_MS, fetch: (url, init) => this.#connections.fetch(url, init) });
+  readonly api: DaemonApi = daemonApi(this.#http);
   readonly #home: string;
   #client?: Client;
 
-  constructor({ home, sessions, repos, worktrees }: Overview) {
+  constructor({ home, run, sessions, repos, worktrees }: Overview) {
     this.#home = home;
+    this.#http.run = run;
     this.sessions = signal(sessions);
     this.repos = signal(repos);
     this.worktrees = signal(worktrees);
@@ -69,9 +76,8 @@ export class Live {
     client.message.on((message) => this.#apply(message));
     client.linkChanged.on((connected) => {
       this.offline.value = !connected;
-      if (connected) return;
-      flushConnections();
-      api.get("/auth/me").catch(leaveIfSignedOut);
+      this.#connections.onLinkChanged(connected);
+      if (!connected) this.api.devices.current().catch(leaveIfSignedOut);
     });
     onWake(() => client.probe());
     return client;
@@ -80,6 +86,7 @@ export class Live {
   #apply(message: ServerMessage): void {
     switch (message.type) {
       case "overview":
+        this.#http.run = message.run;
         return batch(() => {
           this.sessions.value = message.sessions;
           this.repos.value = message.repos;
@@ -110,4 +117,8 @@ export function useLive(): Live {
   const live = useContext(LiveContext);
   if (!live) throw new Error("useLive() works only inside <Shell>");
   return live;
+}
+
+export function useApi(): DaemonApi {
+  return useLive().api;
 }

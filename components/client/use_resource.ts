@@ -1,9 +1,9 @@
 // Data from one REST route, fetched again whenever its topic changes.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Topic } from "../../protocol/live.ts";
-import { api } from "./api.ts";
-import { useLive } from "./live.ts";
+import type { DaemonApi } from "./api.ts";
+import { useApi, useLive } from "./live.ts";
 
 /** Calls `onChange` when the daemon says that the topic changed, and after every reconnection. */
 export function useTopic(topic: Topic | undefined, onChange: () => void): void {
@@ -20,18 +20,41 @@ export interface Resource<T> {
   reload(): void;
 }
 
-/** `initial` is what the server rendered the page with. */
-export function useResource<T>(path: string, options: { topic?: Topic; initial?: T } = {}): Resource<T> {
-  const [state, setState] = useState({ data: options.initial, error: null as string | null });
-  const newest = useRef(0);
-  function reload(): void {
-    const request = ++newest.current;
-    api.get<T>(path).then(
-      (data) => request === newest.current && setState({ data, error: null }),
-      ({ message }: Error) => request === newest.current && setState(({ data }) => ({ data, error: message })),
-    );
+interface ResourceOptions<T> {
+  /** Whatever `load` depends on, such as an id. A new key loads at once, and drops the answers for the old one. */
+  key?: string;
+  topic?: Topic;
+  /** What the server rendered the page with. */
+  initial?: T;
+}
+
+/** One request is out at a time, so on a slow link a topic that keeps changing still gets its answers shown. */
+export function useResource<T>(
+  load: (api: DaemonApi) => Promise<T>,
+  { key, topic, initial }: ResourceOptions<T> = {},
+): Resource<T> {
+  const api = useApi();
+  const [state, setState] = useState({ data: initial, error: null as string | null });
+  const request = useMemo(() => ({ isOut: false, isStale: false, isDropped: false }), [key]);
+
+  async function reload(): Promise<void> {
+    request.isStale = true;
+    if (request.isOut) return;
+    request.isOut = true;
+    while (request.isStale && !request.isDropped) {
+      request.isStale = false;
+      await load(api).then(
+        (data) => request.isDropped || setState({ data, error: null }),
+        ({ message }: Error) => request.isDropped || setState(({ data }) => ({ data, error: message })),
+      );
+    }
+    request.isOut = false;
   }
-  useEffect(reload, [path]);
-  useTopic(options.topic, reload);
+
+  useEffect(() => {
+    reload();
+    return () => void (request.isDropped = true);
+  }, [request]);
+  useTopic(topic, reload);
   return { ...state, reload };
 }

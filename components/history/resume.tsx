@@ -4,11 +4,10 @@ import { GitFork } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PastConversation } from "../../protocol/history.ts";
-import type { ApiError, List } from "../../protocol/rest.ts";
+import type { ApiError } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { branchName } from "../../protocol/standing.ts";
-import type { TrashEntry } from "../../protocol/trash.ts";
-import { useLive } from "../client/live.ts";
+import { useApi, useLive } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
 import { openNewSession } from "../session/actions.ts";
 import { restore } from "../worktree/trash/restore.ts";
@@ -27,6 +26,7 @@ export function useLiveSession(id: string): SessionSummary | undefined {
 export function Resume(
   { item, inList }: { item: Pick<PastConversation, "claudeSessionId" | "cwd">; inList?: boolean },
 ): VNode {
+  const api = useApi();
   const variant = inList ? "secondary" : "primary";
   const session = useLiveSession(item.claudeSessionId);
   const [busy, setBusy] = useState<Way | null>(null);
@@ -36,7 +36,7 @@ export function Resume(
   async function start(way: Way): Promise<void> {
     setBusy(way);
     const request = { resume: item.claudeSessionId, fork: way === "fork", takeOver: way === "takeOver" };
-    await openNewSession({ command: "claude", ...request }).then(close, setRefusal);
+    await openNewSession(api, { command: "claude", ...request }).then(close, setRefusal);
     setBusy(null);
   }
   const button = (way: Way): ButtonProps => ({
@@ -88,10 +88,11 @@ interface NotStartedProps {
 
 /** Says why, or offers to restore the conversation's directory if that is in the trash. */
 function NotStarted({ refusal, cwd, onRestored, onClose }: NotStartedProps): VNode | null {
-  const trash = useResource<List<TrashEntry>>("/trash");
+  const api = useApi();
+  const trash = useResource((api) => api.trash.list());
   const isGone = refusal.code === "directory_gone";
   const entry = isGone && trash.data?.items.find(({ path }) => `${cwd}/`.startsWith(`${path}/`));
-  const action = useAction((trashId: string) => restore(trashId).then(onRestored));
+  const action = useAction((trashId: string) => restore(api, trashId).then(onRestored));
   if (isGone && !trash.data && !trash.error) return null;
   return (
     <Modal title={entry ? "Its worktree is in the trash" : "Claude was not started"} onClose={onClose}>

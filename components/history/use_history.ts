@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { HistoryList } from "../../protocol/history.ts";
-import { api } from "../client/api.ts";
+import { useApi } from "../client/live.ts";
 import { useTopic } from "../client/use_resource.ts";
 
 /** A pause in typing this long sends the search. */
@@ -17,14 +17,14 @@ export interface Search {
 }
 
 export function useHistory(query: string, initial: HistoryList): Search {
+  const api = useApi();
   const [state, setState] = useState({ list: initial, answered: query, error: null as string | null });
   const newest = useRef(0);
 
   async function load(q: string, cached: boolean, earlier?: HistoryList): Promise<void> {
     const request = ++newest.current;
     try {
-      const params = new URLSearchParams({ q, cached: String(cached), cursor: earlier?.next ?? "" });
-      const page = await api.get<HistoryList>(`/history?${params}`);
+      const page = await api.history.search({ q, cached, cursor: earlier?.next });
       const list = { ...page, items: [...earlier?.items ?? [], ...page.items] };
       if (request === newest.current) setState({ list, answered: q, error: null });
     } catch (error) {

@@ -4,13 +4,13 @@ import { GitFork, MessageSquarePlus, Play, Power, Square, SquareTerminal, X } fr
 import type { NewSession, SessionSummary } from "../../protocol/sessions.ts";
 import { titleOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
-import { api } from "../client/api.ts";
+import type { DaemonApi } from "../client/api.ts";
 import { navigate } from "../shell/navigate.ts";
 import type { MenuItem } from "../ui/menu.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 
-export async function openNewSession(request: NewSession): Promise<void> {
-  const { id } = await api.post<SessionSummary>("/sessions", request);
+export async function openNewSession(api: DaemonApi, request: NewSession): Promise<void> {
+  const { id } = await api.sessions.start(request);
   navigate(`/sessions/${id}`);
 }
 
@@ -19,14 +19,10 @@ export function resumeRequest({ command, cwd, claudeSessionId }: SessionSummary)
   return { command, cwd, resume: claudeSessionId ?? undefined };
 }
 
-export function dismiss({ id }: SessionSummary): Promise<unknown> {
-  return api.post(`/sessions/${id}/dismiss`);
-}
-
-async function end(session: SessionSummary): Promise<void> {
+async function end(api: DaemonApi, session: SessionSummary): Promise<void> {
   toast(`Ending “${titleOf(session)}”…`);
-  await api.delete(`/sessions/${session.id}`);
-  const undo = { label: "Resume", run: () => openNewSession(resumeRequest(session)) };
+  await api.sessions.end(session.id);
+  const undo = { label: "Resume", run: () => openNewSession(api, resumeRequest(session)) };
   toast(`Ended “${titleOf(session)}”`, session.claudeSessionId ? undo : undefined);
 }
 
@@ -34,22 +30,22 @@ function item(label: string, icon: MenuItem["icon"], work: () => Promise<unknown
   return { label, icon, run: () => void work().catch(toastError) };
 }
 
-export function sessionActions(session: SessionSummary): MenuItem[] {
+export function sessionActions(api: DaemonApi, session: SessionSummary): MenuItem[] {
   const exited = session.status === "exited";
   const resume = resumeRequest(session);
   return [
     session.managed && session.activity === "busy" &&
-    item("Stop this turn", Square, () => api.post(`/sessions/${session.id}/interrupt`)),
-    resume.resume && exited && item("Resume", Play, () => openNewSession(resume)),
-    resume.resume && item("Fork conversation", GitFork, () => openNewSession({ ...resume, fork: true })),
-    exited && item("Dismiss", X, () => dismiss(session)),
-    !exited && session.managed && { ...item("End session", Power, () => end(session)), danger: true },
+    item("Stop this turn", Square, () => api.sessions.interrupt(session.id)),
+    resume.resume && exited && item("Resume", Play, () => openNewSession(api, resume)),
+    resume.resume && item("Fork conversation", GitFork, () => openNewSession(api, { ...resume, fork: true })),
+    exited && item("Dismiss", X, () => api.sessions.dismiss(session.id)),
+    !exited && session.managed && { ...item("End session", Power, () => end(api, session)), danger: true },
   ].filter((action) => !!action);
 }
 
-export function worktreeActions({ id }: Worktree): MenuItem[] {
+export function worktreeActions(api: DaemonApi, { id }: Worktree): MenuItem[] {
   return [
-    item("New Claude session", MessageSquarePlus, () => openNewSession({ command: "claude", worktreeId: id })),
-    item("New shell", SquareTerminal, () => openNewSession({ command: "shell", worktreeId: id })),
+    item("New Claude session", MessageSquarePlus, () => openNewSession(api, { command: "claude", worktreeId: id })),
+    item("New shell", SquareTerminal, () => openNewSession(api, { command: "shell", worktreeId: id })),
   ];
 }

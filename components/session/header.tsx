@@ -4,7 +4,7 @@ import { ArrowLeft } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { placeOf, titleOf } from "../../protocol/standing.ts";
-import { useLive } from "../client/live.ts";
+import { useApi, useLive } from "../client/live.ts";
 import { sessionActions, worktreeActions } from "./actions.ts";
 import { StandingMark } from "./standing_mark.tsx";
 import { Badge } from "../ui/badge.tsx";
@@ -12,11 +12,12 @@ import { Button } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
 
 export function SessionHeader({ session }: { session: SessionSummary }): VNode {
+  const api = useApi();
   const live = useLive();
   const worktree = live.worktree(session.worktreeId);
   const others = live.waiting(session.id);
   const back = others > 0 ? `Dashboard, where ${others} more need you` : "Dashboard";
-  const actions = [...worktree ? worktreeActions(worktree) : [], ...sessionActions(session)];
+  const actions = [...worktree ? worktreeActions(api, worktree) : [], ...sessionActions(api, session)];
   return (
     <header class="flex min-h-12 min-w-0 flex-1 items-center gap-2 px-1 lg:pl-4">
       <Button variant="ghost" icon={ArrowLeft} href="/" aria-label={back} class="shrink-0 gap-0.5! px-1.5! lg:hidden">

@@ -4,8 +4,7 @@ import { KeyRound, Monitor, QrCode, Smartphone } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Device, PairingOffer } from "../../protocol/devices.ts";
-import type { List } from "../../protocol/rest.ts";
-import { api } from "../client/api.ts";
+import { useApi } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
 import { Age } from "../ui/age.tsx";
 import { Badge } from "../ui/badge.tsx";
@@ -17,12 +16,13 @@ import { useAction } from "../ui/use_action.ts";
 import { PairingModal } from "./pairing.tsx";
 
 export function Devices({ initial, ownId }: { initial: Device[]; ownId: string }): VNode {
-  const { data } = useResource<List<Device>>("/devices", { topic: "devices", initial: { items: initial } });
+  const api = useApi();
+  const { data } = useResource((api) => api.devices.list(), { topic: "devices", initial: { items: initial } });
   // The API lists them by last use, which would move the rows about.
   const devices = (data?.items ?? initial).toSorted((a, b) => a.createdAt - b.createdAt);
   const [offer, setOffer] = useState<PairingOffer>();
   const [leaving, setLeaving] = useState<Device>();
-  const pair = useAction(async () => setOffer(await api.post<PairingOffer>("/pairing")));
+  const pair = useAction(async () => setOffer(await api.devices.offerPairing()));
 
   return (
     <Section
@@ -70,9 +70,10 @@ function DeviceRow({ device, isOwn, onLeave }: { device: Device; isOwn: boolean;
 
 /** It asks first, since someone away from the desk cannot undo this. */
 function RevokeModal({ device, isOwn, onClose }: { device: Device; isOwn: boolean; onClose(): void }): VNode {
+  const api = useApi();
   const revoke = useAction(async () => {
-    if (!isOwn) return await api.delete(`/devices/${device.id}`).then(onClose);
-    await api.post("/auth/logout");
+    if (!isOwn) return await api.devices.revoke(device.id).then(onClose);
+    await api.devices.signOut();
     location.replace("/login");
   });
   return (

@@ -3,9 +3,9 @@
 import { Bell, BellOff } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { PushLogEntry, PushPreferences, PushSettings } from "../../protocol/push.ts";
-import type { List } from "../../protocol/rest.ts";
-import { api } from "../client/api.ts";
+import type { PushPreferences, PushSettings } from "../../protocol/push.ts";
+import type { DaemonApi } from "../client/api.ts";
+import { useApi } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
 import { findObstacle, type Obstacle, turnOff, turnOn } from "../shell/pwa/subscription.ts";
 import { Button } from "../ui/button.tsx";
@@ -34,7 +34,8 @@ const CHOICES: Record<keyof PushPreferences, string> = {
 };
 
 export function Notifications({ initial }: { initial: PushSettings }): VNode {
-  const resource = useResource<PushSettings>("/push/settings", { topic: "notifications", initial });
+  const api = useApi();
+  const resource = useResource((api) => api.push.settings(), { topic: "notifications", initial });
   const { subscribed, preferences } = resource.data ?? initial;
   const [obstacle, setObstacle] = useState<Obstacle>();
   useEffect(() => {
@@ -45,10 +46,10 @@ export function Notifications({ initial }: { initial: PushSettings }): VNode {
   }, []);
 
   const toggle = useAction(async () => {
-    await (subscribed ? turnOff() : turnOn());
+    await (subscribed ? turnOff(api) : turnOn(api));
     setObstacle(findObstacle());
   });
-  const test = useAction(sendTest);
+  const test = useAction(() => sendTest(api));
   const isOn = subscribed && !obstacle;
 
   return (
@@ -78,12 +79,13 @@ export function Notifications({ initial }: { initial: PushSettings }): VNode {
 }
 
 function Preferences({ preferences }: { preferences: PushPreferences }): VNode {
+  const api = useApi();
   const [shown, setShown] = useState(preferences);
   useEffect(() => setShown(preferences), [JSON.stringify(preferences)]);
 
   function change(changes: Partial<PushPreferences>): void {
     setShown({ ...shown, ...changes });
-    api.patch("/push/settings", changes).catch((error: unknown) => {
+    api.push.changePreferences(changes).catch((error: unknown) => {
       setShown(preferences);
       toastError(error);
     });
@@ -109,8 +111,8 @@ function Preferences({ preferences }: { preferences: PushPreferences }): VNode {
   );
 }
 
-async function sendTest(): Promise<void> {
-  const { items } = await api.post<List<PushLogEntry>>("/push/test");
+async function sendTest(api: DaemonApi): Promise<void> {
+  const { items } = await api.push.sendTest();
   const refused = items.find(({ result }) => result !== "sent");
   if (refused) throw new Error(`The test was not delivered. ${refused.reason}`);
   toast("The push service took the test. If nothing shows, check Do Not Disturb.");

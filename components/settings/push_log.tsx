@@ -4,7 +4,6 @@ import { Check, CircleAlert, type LucideIcon, Pause, RotateCw } from "lucide-pre
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PushLogEntry } from "../../protocol/push.ts";
-import type { List } from "../../protocol/rest.ts";
 import { useResource } from "../client/use_resource.ts";
 import { Age } from "../ui/age.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
@@ -21,7 +20,7 @@ const RESULTS: Record<PushLogEntry["result"], { label: string; tone: Tone; icon:
 };
 
 export function PushLog({ initial }: { initial: PushLogEntry[] }): VNode {
-  const { data } = useResource<List<PushLogEntry>>("/push/log", {
+  const { data } = useResource((api) => api.push.log(), {
     topic: "notifications",
     initial: { items: initial },
   });

@@ -8,7 +8,7 @@ import { useLive } from "../client/live.ts";
 import { StandingMark } from "../session/standing_mark.tsx";
 import { Badge, Key } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
-import { openOverlay } from "./overlays.tsx";
+import { openOverlay } from "./open_overlay.ts";
 
 export const PAGES = {
   dashboard: { label: "Dashboard", href: "/", icon: Inbox },

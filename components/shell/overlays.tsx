@@ -1,24 +1,13 @@
 // The modals that any page can open, and the keys that open them.
 
-import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { closeOverlay, currentOverlay, openOverlay } from "./open_overlay.ts";
 import { Palette } from "./palette/palette.tsx";
 import { Shortcuts } from "./palette/shortcuts.tsx";
 import { AddRepo } from "../worktree/tasks/add_repo.tsx";
 import { NewTask } from "../worktree/tasks/new_task.tsx";
 import { useKeys } from "../ui/use_keys.ts";
-
-type Overlay = { name: "newTask"; repoId?: string } | { name: "addRepo" | "palette" | "shortcuts" };
-
-/** Only event handlers write it, so it stays empty on the server. */
-const current = signal<Overlay | null>(null);
-
-export function openOverlay(overlay: Overlay): void {
-  current.value = overlay;
-}
-
-const close = (): void => void (current.value = null);
 
 /** Ctrl+K cuts a line in a terminal, so there the palette takes Cmd+K, or Ctrl+Shift+K, which no program can receive. */
 function isPaletteKey({ key, metaKey, ctrlKey, shiftKey, target }: KeyboardEvent): boolean {
@@ -43,16 +32,16 @@ export function Overlays(): VNode | null {
     return () => removeEventListener("keydown", onKeyDown, true);
   }, []);
 
-  const overlay = current.value;
+  const overlay = currentOverlay.value;
   switch (overlay?.name) {
     case "newTask":
-      return <NewTask repoId={overlay.repoId} onClose={close} />;
+      return <NewTask repoId={overlay.repoId} onClose={closeOverlay} />;
     case "addRepo":
-      return <AddRepo onClose={close} />;
+      return <AddRepo onClose={closeOverlay} />;
     case "palette":
-      return <Palette onClose={close} />;
+      return <Palette onClose={closeOverlay} />;
     case "shortcuts":
-      return <Shortcuts onClose={close} />;
+      return <Shortcuts onClose={closeOverlay} />;
     default:
       return null;
   }

@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { branchName, standingOf, titleOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
-import { useLive } from "../client/live.ts";
+import { useApi, useLive } from "../client/live.ts";
 import { useAttention } from "../client/use_attention.ts";
 import { worktreeActions } from "../session/actions.ts";
 import { StandingMark } from "../session/standing_mark.tsx";
@@ -15,6 +15,7 @@ import { Menu } from "../ui/menu.tsx";
 import { useRemoval } from "./removal.tsx";
 
 export function Header({ worktree }: { worktree: Worktree }): VNode {
+  const api = useApi();
   const { id, repoId, path, branch, base, main, ahead, behind, landed, locked } = worktree;
   const live = useLive();
   const removal = useRemoval(worktree);
@@ -48,7 +49,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
         <Menu
           label="Worktree actions"
           items={[
-            ...worktreeActions(worktree),
+            ...worktreeActions(api, worktree),
             !main && { label: "Remove worktree", icon: Trash2, danger: true, run: removal.run },
           ]}
         />

@@ -3,10 +3,9 @@
 import { ArrowDownToLine, ExternalLink, GitCommitHorizontal, GitMerge, Trash2, Upload, X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Changes, Pushed, Updated } from "../../protocol/changes.ts";
+import type { Changes, Pushed } from "../../protocol/changes.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
-import { api } from "../client/api.ts";
-import { useLive } from "../client/live.ts";
+import { useApi, useLive } from "../client/live.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button, type ButtonProps, IconButton } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -24,6 +23,7 @@ interface Props {
 }
 
 export function LandingBar({ worktree, changes, children }: Props): VNode {
+  const api = useApi();
   const { id, changedFiles, ahead, behind, landed, main } = worktree;
   const remote = useLive().repo(worktree.repoId)?.remote;
   const [form, setForm] = useState<"commit" | "land" | null>(null);
@@ -36,11 +36,11 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   }
   const update = useAction(() =>
     attempt(async () => {
-      const { changed, from } = await api.post<Updated>(`/worktrees/${id}/update`);
+      const { changed, from } = await api.worktrees.update(id);
       toast(changed ? `Updated from ${from}` : `Already up to date with ${from}`);
     })
   );
-  const push = useAction(() => attempt(async () => setOutcome(await api.post<Pushed>(`/worktrees/${id}/push`))));
+  const push = useAction(() => attempt(async () => setOutcome(await api.worktrees.push(id))));
 
   const hasCommits = ahead > 0 && !landed;
   const isDone = landed && changedFiles === 0 && !main;

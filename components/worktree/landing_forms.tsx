@@ -2,10 +2,9 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type Changes, type Landed, type LandMethod, squashMessage } from "../../protocol/changes.ts";
+import { type Changes, type LandMethod, squashMessage } from "../../protocol/changes.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
-import { api } from "../client/api.ts";
-import { useLive } from "../client/live.ts";
+import { useApi, useLive } from "../client/live.ts";
 import { Button } from "../ui/button.tsx";
 import { Choice, Field, TextArea } from "../ui/field.tsx";
 import { Actions, Modal } from "../ui/modal.tsx";
@@ -28,11 +27,12 @@ interface Props {
 }
 
 export function CommitForm({ worktree: { id, changedFiles, operation, branch }, onClose }: Props): VNode {
+  const api = useApi();
   const title = useLive().sessions.value.findLast((it) => it.worktreeId === id && it.title)?.title;
   const [draft, setDraft] = useStored<string | null>(`commit.${id}`, null);
   const message = draft ?? (operation === "merge" ? `Merge into ${branch ?? "HEAD"}` : title ?? "");
   const commit = useAction(async () => {
-    await api.post(`/worktrees/${id}/commit`, { message });
+    await api.worktrees.commit(id, message);
     setDraft(null);
     onClose();
     toast(`Committed ${count(changedFiles, "file")}`);
@@ -45,6 +45,7 @@ export function CommitForm({ worktree: { id, changedFiles, operation, branch }, 
 }
 
 export function LandForm({ worktree, changes: { commits, target }, onClose }: Props & { changes: Changes }): VNode {
+  const api = useApi();
   const { id, repoId, branch, conflicts } = worktree;
   const [method, setMethod] = useStored<LandMethod>(`land.${repoId}`, "squash");
   const [typed, setTyped] = useState<Partial<Record<LandMethod, string>>>({});
@@ -52,9 +53,9 @@ export function LandForm({ worktree, changes: { commits, target }, onClose }: Pr
   const message = typed[method] ?? usual;
 
   const land = useAction(async () => {
-    const landed = await api.post<Landed>(`/worktrees/${id}/land`, { method, message: typed[method] });
+    const landed = await api.worktrees.land(id, { method, message: typed[method] });
     onClose();
-    const undo = (): unknown => api.delete(`/worktrees/${id}/land`).then(() => toast(`${landed.target} is as it was`));
+    const undo = (): unknown => api.worktrees.undoLanding(id).then(() => toast(`${landed.target} is as it was`));
     toast(`Landed on ${landed.target}`, { label: "Undo", run: undo });
   });
   const resolve = land.error && conflicts.some(({ worktreeId }) => worktreeId === null) &&

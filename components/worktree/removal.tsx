@@ -4,9 +4,10 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { ApiError } from "../../protocol/rest.ts";
 import { branchName } from "../../protocol/standing.ts";
-import { type Removal, TRASH_DAYS } from "../../protocol/trash.ts";
+import { TRASH_DAYS } from "../../protocol/trash.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
-import { api } from "../client/api.ts";
+import type { DaemonApi } from "../client/api.ts";
+import { useApi } from "../client/live.ts";
 import { restore } from "./trash/restore.ts";
 import { Button } from "../ui/button.tsx";
 import { Actions, Modal } from "../ui/modal.tsx";
@@ -14,19 +15,20 @@ import { Notice } from "../ui/notice.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
 
-export async function removeWorktree(worktree: Worktree, force = false): Promise<void> {
-  const { trashId, warning } = await api.delete<Removal>(`/worktrees/${worktree.id}?endIdle=true&force=${force}`);
-  const undo = { label: "Undo", run: () => restore(trashId) };
+export async function removeWorktree(api: DaemonApi, worktree: Worktree, force = false): Promise<void> {
+  const { trashId, warning } = await api.worktrees.remove(worktree.id, { force, endIdle: true });
+  const undo = { label: "Undo", run: () => restore(api, trashId) };
   toast(`Removed ${branchName(worktree)}${warning ? `. ${warning}` : ""}`, undo);
 }
 
 /** The caller renders `dialog`. */
 export function useRemoval(worktree: Worktree): { run(): void; busy: boolean; dialog: VNode | null } {
+  const api = useApi();
   const [obstacle, setObstacle] = useState<ApiError | null>(null);
   const remove = useAction(async ({ force = false, unlock = false }) => {
     try {
-      if (unlock) await api.post(`/worktrees/${worktree.id}/unlock`);
-      await removeWorktree(worktree, force);
+      if (unlock) await api.worktrees.unlock(worktree.id);
+      await removeWorktree(api, worktree, force);
       setObstacle(null);
     } catch (error) {
       if (error instanceof ApiError) setObstacle(error);

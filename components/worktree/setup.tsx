@@ -4,7 +4,7 @@ import { CircleX, LoaderCircle, ShieldQuestionMark } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { SetupReport, Worktree } from "../../protocol/worktrees.ts";
-import { api } from "../client/api.ts";
+import { useApi } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
 import { HookApproval } from "./repos/hook_approval.tsx";
 import { CODE_FRAME } from "../ui/text/code.tsx";
@@ -22,11 +22,15 @@ const HEADINGS = {
 export function Setup(
   { worktree: { id, repoId, setup }, initial }: { worktree: Worktree; initial: SetupReport },
 ): VNode | null {
-  const path = `/worktrees/${id}/setup`;
-  const { data: report = initial, reload } = useResource(path, { topic: `setup:${id}`, initial });
-  const retry = useAction(() => api.post(path));
-  const skip = useAction(() => api.post(path, { skip: true }));
-  const stop = useAction(() => api.delete(path));
+  const api = useApi();
+  const { data: report = initial, reload } = useResource((api) => api.worktrees.setupReport(id), {
+    key: id,
+    topic: `setup:${id}`,
+    initial,
+  });
+  const retry = useAction(() => api.worktrees.retrySetup(id));
+  const skip = useAction(() => api.worktrees.skipSetup(id));
+  const stop = useAction(() => api.worktrees.stopSetup(id));
   if (!setup) return null;
 
   const [heading, Icon, colour] = HEADINGS[setup];

@@ -2,12 +2,10 @@
 
 import { Sparkles, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import type { Delivery } from "../../protocol/changes.ts";
 import { branchName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { toastDelivery } from "./changes/comments.tsx";
-import { api } from "../client/api.ts";
-import { useLive } from "../client/live.ts";
+import { useApi, useLive } from "../client/live.ts";
 import { Button } from "../ui/button.tsx";
 import { Card, Row } from "../ui/layout.tsx";
 import { toastError } from "../ui/toast.tsx";
@@ -60,9 +58,8 @@ function Warning({ action, children }: { action?: ComponentChildren; children: C
 }
 
 export function AskToResolve({ worktreeId, onAsked }: { worktreeId: string; onAsked?(): void }): VNode {
-  const ask = useAction(() =>
-    api.post<Delivery>(`/worktrees/${worktreeId}/resolve`).then(toastDelivery, toastError).then(onAsked)
-  );
+  const api = useApi();
+  const ask = useAction(() => api.worktrees.askToResolve(worktreeId).then(toastDelivery, toastError).then(onAsked));
   return (
     <Button variant="primary" icon={Sparkles} class="min-w-max!" busy={ask.busy} onClick={ask.run}>
       Ask Claude to resolve

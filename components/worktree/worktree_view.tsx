@@ -4,11 +4,10 @@ import { Trash2, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Changes as ChangesData } from "../../protocol/changes.ts";
-import type { List } from "../../protocol/rest.ts";
-import { TRASH_DAYS, type TrashEntry } from "../../protocol/trash.ts";
+import { TRASH_DAYS } from "../../protocol/trash.ts";
 import type { SetupReport, Worktree } from "../../protocol/worktrees.ts";
 import { Changes } from "./changes/changes.tsx";
-import { useLive } from "../client/live.ts";
+import { useApi, useLive } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
 import { restore } from "./trash/restore.ts";
 import { Button } from "../ui/button.tsx";
@@ -48,9 +47,14 @@ export function WorktreeView({ worktree: { id, path }, setup, changes }: Worktre
 }
 
 function Removed({ id, path }: { id: string; path: string }): VNode {
-  const entry = useResource<List<TrashEntry>>("/trash", { topic: "trash" }).data?.items.find((it) => it.path === path);
+  const api = useApi();
+  const trash = useResource((api) => api.trash.list(), { topic: "trash" });
+  const entry = trash.data?.items.find((it) => it.path === path);
   const bringBack = useAction((trashId: string) =>
-    restore(trashId).then((restored) => restored.id === id || location.replace(`/worktrees/${restored.id}`), toastError)
+    restore(api, trashId).then(
+      (restored) => restored.id === id || location.replace(`/worktrees/${restored.id}`),
+      toastError,
+    )
   );
   const hint = entry ? `It stays in the trash for ${TRASH_DAYS} days, with every file.` : path;
   return (

@@ -5,8 +5,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Answer, Dialog } from "../../../protocol/dialogs.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
-import { api } from "../../client/api.ts";
-import { useLive } from "../../client/live.ts";
+import { useApi, useLive } from "../../client/live.ts";
 import { CodeBlock } from "../../ui/text/code.tsx";
 import { Markdown } from "../../ui/text/markdown.tsx";
 import { UnifiedDiff } from "../../ui/text/unified_diff.tsx";
@@ -32,12 +31,13 @@ interface DialogCardProps {
 
 /** Key it by the dialog's id, so that nothing typed or chosen carries over to the next one. */
 export function DialogCard({ sessionId, dialog, hasKeys = false, children }: DialogCardProps): VNode {
+  const api = useApi();
   const card = useRef<HTMLElement>(null);
   const steady = useSteady(card);
   // After a restart, the same dialog offers the screen's options in place of the hook's.
   const sameOptions = useSettled(dialog.options.map(({ id }) => id).join());
   const answer = useAction((choice: Omit<Answer, "dialogId">) =>
-    api.post(`/sessions/${sessionId}/answer`, { ...choice, dialogId: dialog.id })
+    api.sessions.answer(sessionId, { ...choice, dialogId: dialog.id })
   );
   const live = useLive();
   const session = live.session(sessionId);

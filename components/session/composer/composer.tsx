@@ -3,9 +3,8 @@
 import { ArrowUp, ImagePlus, Square } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import type { NewPrompt, SessionSummary } from "../../../protocol/sessions.ts";
-import { api } from "../../client/api.ts";
-import { useLive } from "../../client/live.ts";
+import type { SessionSummary } from "../../../protocol/sessions.ts";
+import { useApi, useLive } from "../../client/live.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/field.tsx";
 import { Notice } from "../../ui/notice.tsx";
@@ -18,16 +17,17 @@ import { Thumbnails } from "./thumbnails.tsx";
 import { IMAGE_TYPES, useImages } from "./use_images.ts";
 
 export function Composer({ session }: { session: SessionSummary }): VNode {
-  const path = `/sessions/${session.id}`;
+  const api = useApi();
   const [text, setText] = useStored(`draft.${session.id}`, "");
   const images = useImages(session.id);
   const picker = useRef<HTMLInputElement>(null);
   const send = useAction(async () => {
-    await api.post(`${path}/prompt`, { text, images: images.ids } satisfies NewPrompt);
+    await api.sessions.prompt(session.id, { text, images: images.ids });
     setText("");
     images.remove(images.ids);
   });
-  const canSend = !useLive().offline.value && images.uploading === 0 && (text.trim() !== "" || images.ids.length > 0);
+  const canSend = !useLive().offline.value && images.uploads.length === 0 &&
+    (text.trim() !== "" || images.ids.length > 0);
   const submit = submits(() => canSend && send.run());
   useKeys({ c: () => document.getElementById("prompt")?.focus() });
 
@@ -81,7 +81,7 @@ export function Composer({ session }: { session: SessionSummary }): VNode {
             icon={Square}
             label="Stop"
             variant="danger"
-            onClick={() => api.post(`${path}/interrupt`).catch(toastError)}
+            onClick={() => api.sessions.interrupt(session.id).catch(toastError)}
           />
         )}
         <IconButton icon={ArrowUp} label="Send" type="submit" variant="primary" busy={send.busy} disabled={!canSend} />

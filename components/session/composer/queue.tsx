@@ -3,15 +3,15 @@
 import { Clock, X } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
-import { api } from "../../client/api.ts";
+import { useApi } from "../../client/live.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { toastError } from "../../ui/toast.tsx";
 import { count } from "../../ui/words.ts";
 
 export function Queue({ session }: { session: SessionSummary }): VNode | null {
+  const api = useApi();
   if (session.queue.length === 0) return null;
-  const cancel = (id: string): Promise<unknown> =>
-    api.delete(`/sessions/${session.id}/prompts/${id}`).catch(toastError);
+  const cancel = (id: string): Promise<unknown> => api.sessions.cancelPrompt(session.id, id).catch(toastError);
   const exited = session.status === "exited";
   const note = exited ? "Queued prompts are sent when you resume." : session.queue[0]?.obstacle;
   return (

@@ -2,7 +2,8 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { MAX_IMAGE_BYTES } from "../../../protocol/limits.ts";
-import { api } from "../../client/api.ts";
+import type { DaemonApi } from "../../client/api.ts";
+import { useApi } from "../../client/live.ts";
 import { useStored } from "../../ui/use_stored.ts";
 import { shrink } from "./shrink.ts";
 
@@ -11,10 +12,15 @@ export const IMAGE_TYPES = "image/png,image/jpeg,image/gif,image/webp";
 
 const NONE: string[] = [];
 
+/** A file that is still on its way. One that fails for good leaves the list, and `error` says why. */
+export interface Upload {
+  name: string;
+  cancel(): void;
+}
+
 export interface DraftImages {
   ids: string[];
-  /** How many are still on their way. */
-  uploading: number;
+  uploads: Upload[];
   /** A file is being held over the page. */
   dragging: boolean;
   error: string | null;
@@ -24,8 +30,9 @@ export interface DraftImages {
 
 /** Also takes the files that are pasted or dropped anywhere on the page. */
 export function useImages(sessionId: string): DraftImages {
+  const api = useApi();
   const [ids, store] = useStored(`draft.${sessionId}.images`, NONE);
-  const [uploading, setUploading] = useState(0);
+  const [uploads, setUploads] = useState<Upload[]>([]);
   const [error, setError] = useState<string | null>(null);
   // An upload outlasts the render that started it.
   const latest = useRef(ids);
@@ -34,14 +41,22 @@ export function useImages(sessionId: string): DraftImages {
 
   async function add(files: File[]): Promise<void> {
     setError(null);
-    setUploading((count) => count + files.length);
-    for (const file of files) {
-      await upload(file).then(
+    // One after another, so that they keep their order.
+    for (const send of files.map(enqueue)) await send();
+  }
+
+  /** Lists the file at once, and returns the function that sends it. */
+  function enqueue(file: File): () => Promise<void> {
+    const cancelled = new AbortController();
+    const unlist = (): void => setUploads((all) => all.filter((other) => other !== listed));
+    const listed: Upload = { name: file.name, cancel: () => cancelled.abort() };
+    cancelled.signal.addEventListener("abort", unlist);
+    setUploads((all) => [...all, listed]);
+    return () =>
+      upload(api, file, cancelled.signal).then(
         (id) => setIds([...latest.current, id]),
-        ({ message }: Error) => setError(`${file.name}: ${message}`),
-      );
-      setUploading((count) => count - 1);
-    }
+        ({ message }: Error) => void (cancelled.signal.aborted || setError(`${file.name}: ${message}`)),
+      ).finally(unlist);
   }
 
   function remove(gone: string[]): void {
@@ -49,16 +64,16 @@ export function useImages(sessionId: string): DraftImages {
     setIds(latest.current.filter((id) => !gone.includes(id)));
   }
 
-  return { ids, uploading, error, add, remove, dragging: useIncomingFiles(add) };
+  return { ids, uploads, error, add, remove, dragging: useIncomingFiles(add) };
 }
 
-async function upload(file: File): Promise<string> {
+async function upload(api: DaemonApi, file: File, signal: AbortSignal): Promise<string> {
   const image = await shrink(file);
   // The daemon would refuse it too, but only after a slow link had carried it there.
   if (image.size > MAX_IMAGE_BYTES) {
     throw new Error(`Cannot attach the file: it is over ${MAX_IMAGE_BYTES / 2 ** 20} MiB`);
   }
-  return (await api.post<{ id: string }>("/images", image)).id;
+  return (await api.images.upload(image, signal)).id;
 }
 
 /** Returns whether files are being dragged over the page. */

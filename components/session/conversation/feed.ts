@@ -10,7 +10,8 @@ import {
   type Tally,
   type TranscriptRef,
 } from "../../../protocol/conversation.ts";
-import { api } from "../../client/api.ts";
+import { useApi } from "../../client/live.ts";
+import type { HistoryApi } from "../../client/api/history.ts";
 import { useTopic } from "../../client/use_resource.ts";
 
 /** A tab that follows a session all day lets go of what is this far behind. Scrolling up fetches it again. */
@@ -30,6 +31,7 @@ export class Feed {
   readonly newFrom: Signal<number | null>;
   readonly error: Signal<string | null> = signal(null);
 
+  readonly #history: HistoryApi;
   #isWatched = false;
   /** Null until the daemon has been asked, since the page may have been rendered long ago. */
   #seen: number | null = null;
@@ -37,7 +39,8 @@ export class Feed {
   #queued: Promise<void> | undefined;
   #isCounting = false;
 
-  constructor(readonly ref: TranscriptRef, initial?: ConversationPage) {
+  constructor(history: HistoryApi, readonly ref: TranscriptRef, initial?: ConversationPage) {
+    this.#history = history;
     this.stretch = signal(initial ?? null);
     this.tally = signal(initial?.tally ?? null);
     this.newFrom = signal(initial ? unreadFrom(initial, initial.seen) : null);
@@ -63,14 +66,14 @@ export class Feed {
     return this.#inTurn(async () => {
       const stretch = this.stretch.value;
       if (!stretch || !start || stretch.start !== start) return;
-      const page = await this.#get<ConversationPage>("entries", { before: start });
+      const page = await this.#history.page(this.ref, { before: start });
       this.stretch.value = { ...stretch, start: page.start, entries: inOrder([...page.entries, ...stretch.entries]) };
     });
   }
 
   /** Replaces a clipped entry with as much of it as the daemon gives. */
   async expand({ id, at }: Entry): Promise<void> {
-    const expanded = { ...await this.#get<Entry>(`entries/${id}`), at };
+    const expanded = { ...await this.#history.entry(this.ref, id), at };
     await this.#inTurn(() => {
       const stretch = this.stretch.value;
       const entries = stretch?.entries.map((entry) => entry.id === id ? expanded : entry) ?? [];
@@ -81,7 +84,7 @@ export class Feed {
   /** True if there is more to fetch. */
   async #append(): Promise<boolean> {
     const before = this.stretch.value;
-    const page = await this.#get<ConversationPage>("entries", before?.end ? { after: before.end } : {});
+    const page = await this.#history.page(this.ref, before?.end ? { after: before.end } : {});
     const stretch = before?.end === page.start
       ? { start: before.start, end: page.end, entries: inOrder([...before.entries, ...page.entries]) }
       : page;
@@ -99,7 +102,9 @@ export class Feed {
     if (this.#isCounting) return;
     this.#isCounting = true;
     // The next change asks again if this fails.
-    this.#get<Tally>("tally").then((tally) => this.tally.value = tally, () => {}).then(() => this.#isCounting = false);
+    this.#history.tally(this.ref).then((tally) => this.tally.value = tally, () => {}).then(() =>
+      this.#isCounting = false
+    );
   }
 
   #markSeen(): void {
@@ -107,7 +112,7 @@ export class Feed {
     if (!this.#isWatched || this.#seen === null || offset <= this.#seen) return;
     this.#seen = offset;
     // The next page says how far the daemon thinks the user has read, so a lost mark is sent again.
-    api.post(`/history/${this.ref.claudeSessionId}/seen`, { offset }).catch(() => {});
+    this.#history.markSeen(this.ref.claudeSessionId, offset).catch(() => {});
   }
 
   #inTurn(work: () => void | Promise<void>): Promise<void> {
@@ -116,17 +121,12 @@ export class Feed {
       ({ message }: Error) => void (this.error.value = message),
     );
   }
-
-  #get<T>(path: string, offsets: { before?: number; after?: number } = {}): Promise<T> {
-    const { claudeSessionId, subagent } = this.ref;
-    const query = Object.entries({ ...offsets, subagent }).filter(([, value]) => value !== undefined);
-    return api.get(`/history/${claudeSessionId}/${path}?${new URLSearchParams(query as string[][])}`);
-  }
 }
 
 /** A component keeps its first transcript. To show another, give it a new key. */
 export function useFeed(ref: TranscriptRef, initial?: ConversationPage): Feed {
-  const [feed] = useState(() => new Feed(ref, initial));
+  const api = useApi();
+  const [feed] = useState(() => new Feed(api.history, ref, initial));
   useEffect(() => void feed.catchUp(), [feed]);
   useTopic(conversationTopic(feed.ref), () => feed.catchUp());
   return feed;

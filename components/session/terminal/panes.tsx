@@ -8,7 +8,7 @@ import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { placeOf, titleOf } from "../../../protocol/standing.ts";
 import { useLive } from "../../client/live.ts";
 import { StandingMark } from "../standing_mark.tsx";
-import { openOverlay } from "../../shell/overlays.tsx";
+import { openOverlay } from "../../shell/open_overlay.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Menu } from "../../ui/menu.tsx";
 import { Empty } from "../../ui/notice.tsx";

@@ -20,7 +20,7 @@ import { cleanUp, fetchRepo } from "../../worktree/repos/repo_actions.tsx";
 import { sessionActions, worktreeActions } from "../../session/actions.ts";
 import { navigate } from "../navigate.ts";
 import { PAGES } from "../navigation.tsx";
-import { openOverlay } from "../overlays.tsx";
+import { openOverlay } from "../open_overlay.ts";
 import { toastError } from "../../ui/toast.tsx";
 import { removeWorktree } from "../../worktree/removal.tsx";
 
@@ -36,6 +36,7 @@ export interface PaletteCommand {
 
 /** In the order that an empty search shows them: who needs the user comes first, and what has ended last. */
 export function paletteCommands(live: Live): PaletteCommand[] {
+  const { api } = live;
   const all = live.sessions.value;
   const sessions = [...new Set([...needsYou(all), ...all.filter(({ status }) => status !== "exited")])];
   const ended = all.filter((session) => !sessions.includes(session)).reverse();
@@ -48,7 +49,10 @@ export function paletteCommands(live: Live): PaletteCommand[] {
     run: link(`/sessions/${session.id}`),
   });
   const actOn = (session: SessionSummary): PaletteCommand[] =>
-    sessionActions(session).map((action) => ({ ...action, place: `${titleOf(session)} · ${placeOf(session, live)}` }));
+    sessionActions(api, session).map((action) => ({
+      ...action,
+      place: `${titleOf(session)} · ${placeOf(session, live)}`,
+    }));
   return [
     ...sessions.map(open),
     { label: "New task", icon: Plus, run: () => openOverlay({ name: "newTask" }) },
@@ -61,22 +65,24 @@ export function paletteCommands(live: Live): PaletteCommand[] {
       icon: GitBranch,
       run: link(`/worktrees/${worktree.id}`),
     })),
-    ...worktrees.flatMap(({ worktree, place }) => worktreeActions(worktree).map((action) => ({ ...action, place }))),
+    ...worktrees.flatMap(({ worktree, place }) =>
+      worktreeActions(api, worktree).map((action) => ({ ...action, place }))
+    ),
     ...sessions.flatMap(actOn),
     ...worktrees.filter(({ worktree }) => !worktree.main).map(({ worktree, place }) => ({
       label: "Remove worktree",
       place,
       icon: Trash2,
       run: () =>
-        removeWorktree(worktree).catch((error: unknown) =>
+        removeWorktree(api, worktree).catch((error: unknown) =>
           toastError(error, { label: "Open", run: link(`/worktrees/${worktree.id}`) })
         ),
     })),
     ...live.repos.value.flatMap((repo) =>
       [
         { label: "New task", icon: Plus, run: () => openOverlay({ name: "newTask", repoId: repo.id }) },
-        ...repo.remote ? [{ label: "Fetch", icon: RefreshCw, run: () => fetchRepo(repo) }] : [],
-        { label: "Clean up landed worktrees", icon: BrushCleaning, run: () => cleanUp(repo) },
+        ...repo.remote ? [{ label: "Fetch", icon: RefreshCw, run: () => fetchRepo(api, repo) }] : [],
+        { label: "Clean up landed worktrees", icon: BrushCleaning, run: () => cleanUp(api, repo) },
         { label: "Repository settings", icon: Settings, run: link(`/repos/${repo.id}`) },
       ].map((command) => ({ ...command, place: repo.name }))
     ),

@@ -1,14 +1,9 @@
 // Notifications in the browser: showing a push, acting on its buttons, and clearing what is no longer news.
 
-import type { Answer } from "../../../protocol/dialogs.ts";
 import { newsOf, type PushMessage } from "../../../protocol/push.ts";
-import { Api, ApiError, type List } from "../../../protocol/rest.ts";
+import { ApiError } from "../../../protocol/rest.ts";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
-
-/** A push arrives with the VPN off, and then a request can hang for longer than a worker lives. */
-const PATIENCE_MS = 10_000;
-
-const api = new Api({ fetch: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(PATIENCE_MS) }) });
+import type { DaemonApi } from "../../client/api.ts";
 
 /** What a notification keeps for the moment that it is tapped. */
 export type NotificationData = PushMessage["notification"]["data"] & { navigate: string };
@@ -16,26 +11,31 @@ export type NotificationData = PushMessage["notification"]["data"] & { navigate:
 const LOOK = { icon: "/icons/192.png", badge: "/icons/badge.png" };
 
 /** It always shows one, since Safari ends a subscription whose pushes show nothing. */
-export async function showPush(registration: ServiceWorkerRegistration, message: PushMessage): Promise<void> {
+export async function showPush(
+  api: DaemonApi,
+  registration: ServiceWorkerRegistration,
+  message: PushMessage,
+): Promise<void> {
   const { title, navigate, data, ...options } = message.notification;
   const kept: NotificationData = { ...data, navigate };
   const insistence = { renotify: true, requireInteraction: data.dialogId !== undefined };
   await registration.showNotification(title, { ...LOOK, ...options, ...insistence, data: kept });
   await navigator.setAppBadge?.(message.app_badge).catch(() => {});
 
-  const sessions = await api.get<List<SessionSummary>>("/sessions").catch(() => undefined);
+  const sessions = await api.sessions.list().catch(() => undefined);
   if (sessions) await keepOnly(registration, [data.key, ...currentKeys(sessions.items)]);
 }
 
 /** Answers the dialog that the notification was made for, and no other. */
 export async function answerFrom(
+  api: DaemonApi,
   registration: ServiceWorkerRegistration,
   notification: Notification,
   optionId: string,
 ): Promise<void> {
   const data: NotificationData = notification.data;
   try {
-    await api.post(`/sessions/${data.sessionId}/answer`, { dialogId: data.dialogId ?? "", optionId } satisfies Answer);
+    await api.sessions.answer(data.sessionId ?? "", { dialogId: data.dialogId ?? "", optionId });
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     const isLost = error.status === 0;

@@ -28,5 +28,5 @@ async function startWorker(live: Live): Promise<void> {
   const keys = computed(() => currentKeys(live.sessions.value).join());
   // A page that has lost its link knows less than the notifications do.
   keys.subscribe((joined) => void (live.offline.peek() || keepOnly(registration, joined.split(","))));
-  await syncSubscription(registration);
+  await syncSubscription(live.api, registration);
 }

@@ -28,7 +28,7 @@ export function Changes({ worktreeId, initial }: { worktreeId: string; initial?:
 
 function Review({ worktree, initial }: { worktree: Worktree; initial?: ChangesData }): VNode {
   const { id } = worktree;
-  const { data, error } = useResource(`/worktrees/${id}/changes`, { topic: `changes:${id}`, initial });
+  const { data, error } = useResource((api) => api.review.changes(id), { key: id, topic: `changes:${id}`, initial });
   const [split, setSplit] = useStored("changes.split", false);
   const [listing, setListing] = useState(false);
   const files = data?.files ?? [];

@@ -4,7 +4,7 @@ import { MessageSquare, Send, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Delivery, LineComment, NewComment } from "../../../protocol/changes.ts";
-import { api } from "../../client/api.ts";
+import { useApi } from "../../client/live.ts";
 import { navigate } from "../../shell/navigate.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/field.tsx";
@@ -28,6 +28,7 @@ interface FormProps {
 }
 
 export function CommentForm({ worktreeId, at, text, onClose }: FormProps): VNode {
+  const api = useApi();
   const form = useRef<HTMLFormElement>(null);
   const opener = useRef<HTMLElement | null>(null);
   useLayoutEffect(() => {
@@ -40,7 +41,7 @@ export function CommentForm({ worktreeId, at, text, onClose }: FormProps): VNode
     opener.current?.focus();
     onClose();
   }
-  const add = useAction(() => api.post(`/worktrees/${worktreeId}/comments`, { ...at, text: text.current }).then(close));
+  const add = useAction(() => api.review.addComment(worktreeId, { ...at, text: text.current }).then(close));
 
   return (
     <form
@@ -68,10 +69,11 @@ export function CommentForm({ worktreeId, at, text, onClose }: FormProps): VNode
 
 /** A `detached` one is not under its line, so it says where it belongs. */
 export function Comment(props: { worktreeId: string; comment: LineComment; detached?: boolean }): VNode {
+  const api = useApi();
   const { worktreeId, comment: { id, ...comment }, detached } = props;
-  const comments = `/worktrees/${worktreeId}/comments`;
-  const undo = { label: "Undo", run: () => api.post(comments, comment) };
-  const remove = (): unknown => api.delete(`${comments}/${id}`).then(() => toast("Comment deleted", undo), toastError);
+  const undo = { label: "Undo", run: () => api.review.addComment(worktreeId, comment) };
+  const remove = (): unknown =>
+    api.review.deleteComment(worktreeId, id).then(() => toast("Comment deleted", undo), toastError);
   return (
     <div class="m-2 flex items-start gap-2 rounded-md border bg-ground pl-3 text-sm">
       <MessageSquare size={14} class="mt-2.25 text-muted touch:mt-4" />
@@ -85,10 +87,9 @@ export function Comment(props: { worktreeId: string; comment: LineComment; detac
 }
 
 export function CommentTray({ worktreeId, comments }: { worktreeId: string; comments: LineComment[] }): VNode | null {
+  const api = useApi();
   const [listing, setListing] = useState(false);
-  const send = useAction(() =>
-    api.post<Delivery>(`/worktrees/${worktreeId}/comments/send`).then(toastDelivery, toastError)
-  );
+  const send = useAction(() => api.review.sendComments(worktreeId).then(toastDelivery, toastError));
   useLayoutEffect(() => void (comments.length === 0 && setListing(false)), [comments.length]);
   if (comments.length === 0) return null;
   return (

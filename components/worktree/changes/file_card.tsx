@@ -5,7 +5,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { ChangedFile, DiffLine, LineComment } from "../../../protocol/changes.ts";
 import type { List } from "../../../protocol/rest.ts";
-import { api } from "../../client/api.ts";
+import { useApi } from "../../client/live.ts";
 import { Button } from "../../ui/button.tsx";
 import { Choice } from "../../ui/field.tsx";
 import { LineCounts } from "../../ui/line_counts.tsx";
@@ -27,6 +27,7 @@ interface Props {
 }
 
 export function FileCard(props: Props): VNode {
+  const api = useApi();
   const { worktreeId, file: { path, oldPath, version, status, uncommitted, added, removed } } = props;
   const card = useRef<HTMLElement>(null);
   const [viewed, setViewed] = useState(props.file.viewed);
@@ -39,7 +40,7 @@ export function FileCard(props: Props): VNode {
     setViewed(viewed);
     setUnfolded(undefined);
     requestAnimationFrame(() => card.current?.scrollIntoView({ block: "nearest" }));
-    api.post(`/worktrees/${worktreeId}/viewed`, { path, version, viewed }).catch((error: unknown) => {
+    api.review.markViewed(worktreeId, { path, version, viewed }).catch((error: unknown) => {
       setViewed(!viewed);
       toastError(error);
     });
@@ -95,12 +96,13 @@ function Body(props: Props): VNode {
 }
 
 function Lines({ worktreeId, file, comments = [], split }: Props): VNode {
+  const api = useApi();
   const box = useRef<HTMLDivElement>(null);
   const [near, setNear] = useState(false);
   const [diff, setDiff] = useState<List<DiffLine>>();
   const [error, setError] = useState<string>();
   const fetchFrom = (cursor: string): Promise<List<DiffLine>> =>
-    api.get(`/worktrees/${worktreeId}/diff?${new URLSearchParams({ path: file.path, cursor })}`);
+    api.review.diff(worktreeId, { path: file.path, cursor });
   const more = useAction(async ({ items, next = "" }: List<DiffLine>) => {
     const page = await fetchFrom(next);
     setDiff((now) => now?.items === items ? { ...page, items: [...items, ...page.items] } : now);

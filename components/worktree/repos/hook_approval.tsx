@@ -3,7 +3,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { makeVisible } from "../../../protocol/visible.ts";
 import type { Hooks } from "../../../protocol/worktrees.ts";
-import { api } from "../../client/api.ts";
+import { useApi } from "../../client/live.ts";
 import { CodeBlock } from "../../ui/text/code.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Code } from "../../ui/layout.tsx";
@@ -21,7 +21,8 @@ interface Props {
 }
 
 export function HookApproval({ repoId, hooks, onAnswered, children }: Props): VNode {
-  const approve = useAction(() => api.post(`/repos/${repoId}/approve`, hooks).finally(onAnswered));
+  const api = useApi();
+  const approve = useAction(() => api.repos.approve(repoId, hooks).finally(onAnswered));
   return (
     <>
       <p class="text-sm text-muted">

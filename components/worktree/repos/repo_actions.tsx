@@ -4,26 +4,27 @@ import { BrushCleaning, RefreshCw, Settings } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Cleanup } from "../../../protocol/trash.ts";
 import type { Repo } from "../../../protocol/worktrees.ts";
-import { api } from "../../client/api.ts";
-import { useLive } from "../../client/live.ts";
+import type { DaemonApi } from "../../client/api.ts";
+import { useApi, useLive } from "../../client/live.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { toast, toastError } from "../../ui/toast.tsx";
 import { useAction } from "../../ui/use_action.ts";
 import { count } from "../../ui/words.ts";
 
-export function fetchRepo({ id, name }: Repo): Promise<void> {
-  return api.post(`/repos/${id}/fetch`).then(() => toast(`Fetched ${name}`), toastError);
+export function fetchRepo(api: DaemonApi, { id, name }: Repo): Promise<void> {
+  return api.repos.fetch(id).then(() => toast(`Fetched ${name}`), toastError);
 }
 
-export function cleanUp({ id }: Repo): Promise<void> {
-  return api.post<Cleanup>(`/repos/${id}/cleanup`).then(report, toastError);
+export function cleanUp(api: DaemonApi, { id }: Repo): Promise<void> {
+  return api.repos.cleanUp(id).then((cleanup) => report(api, cleanup), toastError);
 }
 
 export function RepoActions({ repo }: { repo: Repo }): VNode {
+  const api = useApi();
   const { id, name, remote, problem } = repo;
   const hasLanded = useLive().worktrees.value.some(({ repoId, landed, main }) => repoId === id && landed && !main);
-  const fetching = useAction(() => fetchRepo(repo));
-  const cleaning = useAction(() => cleanUp(repo));
+  const fetching = useAction(() => fetchRepo(api, repo));
+  const cleaning = useAction(() => cleanUp(api, repo));
   return (
     <>
       {hasLanded && (
@@ -46,12 +47,12 @@ export function RepoActions({ repo }: { repo: Repo }): VNode {
   );
 }
 
-function report({ removed, kept }: Cleanup): void {
+function report(api: DaemonApi, { removed, kept }: Cleanup): void {
   const reasons = kept.map(({ reason }) => reason);
   if (removed.length === 0) return toastError(reasons.join(". ") || "No worktree has landed");
   const worktrees = count(removed.length, "worktree");
   async function undo(): Promise<void> {
-    await Promise.all(removed.map(({ trashId }) => api.post(`/trash/${trashId}/restore`)));
+    await Promise.all(removed.map(({ trashId }) => api.trash.restore(trashId)));
     toast(`Restored ${worktrees}`);
   }
   const warnings = new Set(removed.flatMap(({ warning }) => warning ?? []));

@@ -4,8 +4,7 @@ import { FolderGit2, ShieldCheck, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Repo, RepoConfig } from "../../../protocol/worktrees.ts";
-import { api } from "../../client/api.ts";
-import { useLive } from "../../client/live.ts";
+import { useApi, useLive } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -29,8 +28,9 @@ export function RepoView({ repo: initial, config }: RepoData): VNode {
 }
 
 function Settings({ repo: { id, name, path, problem }, config: initial }: RepoData): VNode {
-  const { data: config = initial, reload } = useResource(`/repos/${id}/settings`, { initial });
-  const forget = useAction(() => api.delete(`/repos/${id}`).catch(toastError));
+  const api = useApi();
+  const { data: config = initial, reload } = useResource((api) => api.repos.settings(id), { key: id, initial });
+  const forget = useAction(() => api.repos.forget(id).catch(toastError));
   const { file } = config;
   return (
     <PageBody title={name}>
@@ -67,8 +67,9 @@ function Settings({ repo: { id, name, path, problem }, config: initial }: RepoDa
 }
 
 function Relocate(props: { repoId: string; path: string; problem: string }): VNode {
+  const api = useApi();
   const [path, setPath] = useState(props.path);
-  const relocate = useAction(() => api.post(`/repos/${props.repoId}/relocate`, { path }));
+  const relocate = useAction(() => api.repos.relocate(props.repoId, path));
   return (
     <Card>
       <form class="flex flex-col gap-3 p-3" onSubmit={submits(relocate.run)}>
@@ -90,7 +91,8 @@ function Relocate(props: { repoId: string; path: string; problem: string }): VNo
 }
 
 function Forgotten({ repo: { name, path } }: { repo: Repo }): VNode {
-  const undo = useAction(() => api.post("/repos", { path }).catch(toastError));
+  const api = useApi();
+  const undo = useAction(() => api.repos.add(path).catch(toastError));
   return (
     <Empty icon={FolderGit2} title={`${name} was forgotten`} hint="Its files and worktrees are where they were.">
       <h1 class="sr-only">{name}</h1>

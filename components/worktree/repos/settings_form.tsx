@@ -3,8 +3,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { RepoConfig, RepoSettings } from "../../../protocol/worktrees.ts";
-import { api } from "../../client/api.ts";
-import { useLive } from "../../client/live.ts";
+import { useApi, useLive } from "../../client/live.ts";
 import { Button } from "../../ui/button.tsx";
 import { Field, TextArea, TextInput, VERBATIM } from "../../ui/field.tsx";
 import { Code } from "../../ui/layout.tsx";
@@ -14,10 +13,14 @@ import { toast } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
 
 export function SettingsForm({ repoId, config }: { repoId: string; config: RepoConfig }): VNode {
-  const [settings, setSettings] = useState<Record<keyof RepoSettings, string | number>>(config.settings);
+  const api = useApi();
+  const [settings, setSettings] = useState({
+    ...config.settings,
+    hookTimeoutSeconds: String(config.settings.hookTimeoutSeconds),
+  });
   const usualFolder = useLive().shortPath(config.defaultWorktreeDirectory);
   const save = useAction(async () => {
-    await api.patch(`/repos/${repoId}`, { ...settings, hookTimeoutSeconds: Number(settings.hookTimeoutSeconds) });
+    await api.repos.changeSettings(repoId, { ...settings, hookTimeoutSeconds: Number(settings.hookTimeoutSeconds) });
     toast("Settings saved");
   });
   const bind = (name: keyof RepoSettings) => ({

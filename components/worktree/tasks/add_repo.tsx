@@ -3,8 +3,8 @@
 import { CornerLeftUp, Folder, FolderGit2, type LucideIcon } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Directories, Repo } from "../../../protocol/worktrees.ts";
-import { api } from "../../client/api.ts";
+import type { DaemonApi } from "../../client/api.ts";
+import { useApi } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
 import { Button } from "../../ui/button.tsx";
 import { Field, TextInput, VERBATIM } from "../../ui/field.tsx";
@@ -13,18 +13,19 @@ import { Notice } from "../../ui/notice.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
 
-export async function addRepo(path: string): Promise<void> {
-  const { name } = await api.post<Repo>("/repos", { path });
+export async function addRepo(api: DaemonApi, path: string): Promise<void> {
+  const { name } = await api.repos.add(path);
   toast(`Added ${name}`);
 }
 
 export function AddRepo({ onClose }: { onClose(): void }): VNode {
+  const api = useApi();
   const [path, setPath] = useState("~/");
-  const { data: listing } = useResource<Directories>(`/directories?${new URLSearchParams({ path })}`);
+  const { data: listing } = useResource((api) => api.repos.directories(path), { key: path });
   const [tried, setTried] = useState<string>();
   const add = useAction((chosen: string) => {
     setTried(path);
-    return addRepo(chosen).then(onClose);
+    return addRepo(api, chosen).then(onClose);
   });
 
   return (

@@ -2,10 +2,8 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { List } from "../../../protocol/rest.ts";
-import type { Branch, NewTask as Request, Repo, Task } from "../../../protocol/worktrees.ts";
-import { api } from "../../client/api.ts";
-import { useLive } from "../../client/live.ts";
+import type { NewTask as Request, Repo } from "../../../protocol/worktrees.ts";
+import { useApi, useLive } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
 import { navigate } from "../../shell/navigate.ts";
 import { Key } from "../../ui/badge.tsx";
@@ -21,6 +19,7 @@ import { AddRepo } from "./add_repo.tsx";
 const MODES = { "": "Your default", default: "Ask each time", acceptEdits: "Accept edits", plan: "Plan first" };
 
 export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void }): VNode {
+  const api = useApi();
   const live = useLive();
   const [lastUsed, setLastUsed] = useStored("task.repo", "");
   const [prompt, setPrompt] = useStored("task.prompt", "");
@@ -38,7 +37,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
       base: base.trim() || undefined,
       permissionMode: mode || undefined,
     };
-    const { sessionId, worktree } = await api.post<Task>("/tasks", request);
+    const { sessionId, worktree } = await api.worktrees.startTask(request);
     setLastUsed(repoId);
     setPrompt("");
     onClose();
@@ -106,6 +105,6 @@ function BranchField(props: { label: string; placeholder: string; value: string;
 }
 
 function BranchList({ repo }: { repo: Repo }): VNode {
-  const { data } = useResource<List<Branch>>(`/repos/${repo.id}/branches`);
+  const { data } = useResource((api) => api.repos.branches(repo.id), { key: repo.id });
   return <datalist id="branches">{data?.items.map(({ name }) => <option key={name} value={name} />)}</datalist>;
 }

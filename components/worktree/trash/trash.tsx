@@ -3,10 +3,9 @@
 import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { List } from "../../../protocol/rest.ts";
 import { branchName } from "../../../protocol/standing.ts";
 import { TRASH_DAYS, type TrashEntry } from "../../../protocol/trash.ts";
-import { api } from "../../client/api.ts";
+import { useApi } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
 import { Age } from "../../ui/age.tsx";
 import { Button, IconButton } from "../../ui/button.tsx";
@@ -19,7 +18,7 @@ import { count } from "../../ui/words.ts";
 import { restore } from "./restore.ts";
 
 export function Trash({ initial }: { initial: TrashEntry[] }): VNode {
-  const { data } = useResource<List<TrashEntry>>("/trash", { topic: "trash", initial: { items: initial } });
+  const { data } = useResource((api) => api.trash.list(), { topic: "trash", initial: { items: initial } });
   const entries = data?.items ?? [];
   const total = entries.reduce((sum, { bytes }) => sum + (bytes ?? 0), 0);
   return (
@@ -36,10 +35,11 @@ export function Trash({ initial }: { initial: TrashEntry[] }): VNode {
 }
 
 function Entry({ entry: { id, repoName, path, branch, removedAt, bytes, warning } }: { entry: TrashEntry }): VNode {
+  const api = useApi();
   const name = branchName({ branch, path });
   const [asking, setAsking] = useState(false);
-  const bringBack = useAction(() => restore(id).catch(toastError));
-  const purge = useAction(() => api.delete(`/trash/${id}`));
+  const bringBack = useAction(() => restore(api, id).catch(toastError));
+  const purge = useAction(() => api.trash.purge(id));
   return (
     <Row class="gap-1!">
       <div class="min-w-0 flex-1">

@@ -76,9 +76,9 @@ browserTest("a page whose connections died in silence catches up when it wakes",
 
   assert(proxy.goSilent() > 1, "the WebSocket and idle HTTP connections");
   // These leave reads hanging. They may use up the dead connections, so the write is held back as one of those would.
-  await page.route("**/prompt", () => {});
+  await page.route("**/prompt", () => {}, { times: 1 });
   for (const name of ["Changes", "Conversation"]) await page.getByRole("tab", { name }).tap();
-  await page.getByLabel("Prompt", { exact: true }).fill("Into the void");
+  await page.getByLabel("Prompt", { exact: true }).fill("@say:Sent again");
   await page.getByRole("button", { name: "Send" }).tap();
   await rig.daemon.api.post(`/sessions/${id}/prompt`, { text: "@bash:touch after-the-tunnel" });
   await rig.daemon.untilSession(id, ({ dialog }) => dialog);
@@ -87,9 +87,10 @@ browserTest("a page whose connections died in silence catches up when it wakes",
   await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
   await page.getByRole("article").getByText("after-the-tunnel").waitFor();
   await page.getByRole("tabpanel").getByText("@bash:touch after-the-tunnel").waitFor();
-  await page.getByRole("alert").getByText("Cannot reach the daemon. This may have gone through").waitFor();
-  assert.equal(await page.getByLabel("Prompt", { exact: true }).inputValue(), "Into the void");
+  await rig.daemon.untilSession(id, ({ queue }) => queue.length === 1);
   await page.getByRole("button", { name: "Allow", exact: true }).click();
   await page.getByRole("tabpanel").getByText("Done.").waitFor();
   assert(rig.checkout.has("after-the-tunnel"));
+  await page.getByRole("tabpanel").getByText("Sent again", { exact: true }).waitFor();
+  assert.equal(await page.getByLabel("Prompt", { exact: true }).inputValue(), "");
 });

@@ -1,0 +1,66 @@
+// The routes of a worktree's life: the task, its setup, landing and removal.
+
+import type { Delivery, Landed, Landing, Pushed, Updated } from "../../../protocol/changes.ts";
+import type { Api } from "../../../protocol/rest.ts";
+import type { Removal } from "../../../protocol/trash.ts";
+import type { NewTask, SetupReport, Task } from "../../../protocol/worktrees.ts";
+
+export class WorktreesApi {
+  readonly #http: Api;
+
+  constructor(http: Api) {
+    this.#http = http;
+  }
+
+  startTask(request: NewTask): Promise<Task> {
+    return this.#http.post("/tasks", request);
+  }
+
+  setupReport(id: string): Promise<SetupReport> {
+    return this.#http.get(`/worktrees/${id}/setup`);
+  }
+
+  retrySetup(id: string): Promise<unknown> {
+    return this.#http.post(`/worktrees/${id}/setup`);
+  }
+
+  skipSetup(id: string): Promise<unknown> {
+    return this.#http.post(`/worktrees/${id}/setup`, { skip: true });
+  }
+
+  stopSetup(id: string): Promise<unknown> {
+    return this.#http.delete(`/worktrees/${id}/setup`);
+  }
+
+  commit(id: string, message: string): Promise<unknown> {
+    return this.#http.post(`/worktrees/${id}/commit`, { message });
+  }
+
+  update(id: string): Promise<Updated> {
+    return this.#http.post(`/worktrees/${id}/update`);
+  }
+
+  askToResolve(id: string): Promise<Delivery> {
+    return this.#http.post(`/worktrees/${id}/resolve`);
+  }
+
+  push(id: string): Promise<Pushed> {
+    return this.#http.post(`/worktrees/${id}/push`);
+  }
+
+  land(id: string, landing: Landing): Promise<Landed> {
+    return this.#http.post(`/worktrees/${id}/land`, landing);
+  }
+
+  undoLanding(id: string): Promise<unknown> {
+    return this.#http.delete(`/worktrees/${id}/land`);
+  }
+
+  unlock(id: string): Promise<unknown> {
+    return this.#http.post(`/worktrees/${id}/unlock`);
+  }
+
+  remove(id: string, { force, endIdle }: { force: boolean; endIdle: boolean }): Promise<Removal> {
+    return this.#http.delete(`/worktrees/${id}?endIdle=${endIdle}&force=${force}`);
+  }
+}
