@@ -1,12 +1,13 @@
 // The difference between two trees: its files, and one file's lines.
 
+import { Buffer } from "node:buffer";
 import type { DiffLine, FileChange } from "../../protocol/changes.ts";
 import { type Git, records } from "./run.ts";
 
 /** Plumbing, so that the user's diff settings do not change the output. */
 const DIFF_TREE = ["diff-tree", "-r", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
 /** A file's patch is held whole for each page of it, so one with a few huge lines is cut off here. */
-const MAX_PATCH_CHARS = 16 * 1024 * 1024;
+const MAX_PATCH_BYTES = 16 * 1024 * 1024;
 const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };
 
 export async function diffFiles(git: Git, from: string, to: string): Promise<FileChange[]> {
@@ -47,10 +48,10 @@ export async function diffLines(git: Git, from: string, to: string, file: FileCh
   // A path also matches what lies under it, where a file became a directory.
   const only = pathsOf([file]).flatMap((path) => [`:(literal)${path}`, `:(literal,exclude)${path}/`]);
   const args = [...DIFF_TREE, "--patch", "--unified=3", from, to, "--", ...only];
-  const patch = await git.run(args, { maxChars: MAX_PATCH_CHARS });
-  if (patch.length <= MAX_PATCH_CHARS) return parsePatch(patch);
+  const patch = await git.run(args, { maxBytes: MAX_PATCH_BYTES });
+  if (Buffer.byteLength(patch) <= MAX_PATCH_BYTES) return parsePatch(patch);
   const note: DiffLine = { kind: "note", old: null, new: null, text: "The rest of this file is too large to show" };
-  return [...parsePatch(patch.slice(0, MAX_PATCH_CHARS)), note];
+  return [...parsePatch(patch.slice(0, MAX_PATCH_BYTES)), note];
 }
 
 export function parsePatch(patch: string): DiffLine[] {

@@ -1,9 +1,12 @@
 // The one gateway to git: its directory, environment, deadline and retries.
 
+import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
+import { spellRawBytes } from "../../protocol/raw_bytes.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import { terminate } from "../platform/terminate.ts";
+import { decode, encode } from "./encoding.ts";
 
 export interface Timeouts {
   /** For reading, which only a stuck disk or helper makes slow. */
@@ -18,7 +21,7 @@ export interface RunOptions {
   input?: string;
   slow?: boolean;
   /** Once standard output is longer than this it is closed, which ends git, and `run` returns what came. */
-  maxChars?: number;
+  maxBytes?: number;
 }
 
 export interface Output {
@@ -68,8 +71,8 @@ export class Git {
   /** Standard output, or a refusal that quotes git and its hooks. */
   async run(args: string[], options: RunOptions = {}): Promise<string> {
     const { code, stdout, stderr } = await this.attempt(args, options);
-    if (code === 0 || stdout.length > (options.maxChars ?? Infinity)) return stdout;
-    const said = (stderr + stdout).trim().slice(-MAX_MESSAGE_CHARS) || `exit status ${code}`;
+    if (code === 0 || (options.maxBytes && Buffer.byteLength(stdout) > options.maxBytes)) return stdout;
+    const said = spellRawBytes(stderr + stdout).trim().slice(-MAX_MESSAGE_CHARS) || `exit status ${code}`;
     throw new Refusal("conflict", `git ${args[0]} failed:\n${said}`, "git_failed");
   }
 
@@ -101,13 +104,13 @@ export class Git {
     return await this.#spawn(args, options);
   }
 
-  async #spawn(args: string[], { input, slow, maxChars }: RunOptions): Promise<Output> {
+  async #spawn(args: string[], { input, slow, maxBytes }: RunOptions): Promise<Output> {
     const detached = slow || hungIn.has(this.cwd);
     const child = this.#start(args, input === undefined ? "null" : "piped", detached);
     // Git may exit without reading it all, and then its status says why.
-    if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+    if (input !== undefined) new Blob([encode(input)]).stream().pipeTo(child.stdin).catch(() => {});
     const reading = new AbortController();
-    const [stdout, stderr] = [collect(child.stdout, reading.signal, maxChars), collect(child.stderr, reading.signal)];
+    const [stdout, stderr] = [collect(child.stdout, reading.signal, maxBytes), collect(child.stderr, reading.signal)];
 
     const limitMs = slow ? this.#timeouts.slowMs : this.#timeouts.quickMs;
     let timer = setTimeout(() => {
@@ -141,18 +144,19 @@ export class Git {
 }
 
 async function collect(
-  stream: ReadableStream<BufferSource>,
+  stream: ReadableStream<Uint8Array>,
   signal: AbortSignal,
-  maxChars = Infinity,
+  maxBytes = Infinity,
 ): Promise<string> {
-  const decoder = new TextDecoder();
-  let text = "";
-  const write = (chunk: BufferSource, controller: WritableStreamDefaultController): void => {
-    text += decoder.decode(chunk, { stream: true });
-    if (text.length > maxChars) controller.error();
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  const write = (chunk: Uint8Array, controller: WritableStreamDefaultController): void => {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > maxBytes) controller.error();
   };
   await stream.pipeTo(new WritableStream({ write }), { signal }).catch(() => {});
-  return text;
+  return decode(Buffer.concat(chunks));
 }
 
 /** The records of `-z` output. */

@@ -50,7 +50,7 @@ export class Scratch {
   async snapshot(worktree: string, head: string, status: Status): Promise<Snapshot> {
     if (status.changed.length === 0) return { commit: head, leftOut: [] };
     this.#snapshots++;
-    const paths = [...status.renamedFrom, ...status.changed];
+    const paths = status.entries.map(({ path }) => path);
     const { kept = [], leftOut = [] } = Object.groupBy(
       paths,
       (path) => fits(join(worktree, path)) ? "kept" : "leftOut",

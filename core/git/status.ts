@@ -5,11 +5,22 @@ import { join } from "node:path";
 import type { Operation } from "../../protocol/worktrees.ts";
 import { type Git, records } from "./run.ts";
 
+/** One uncommitted path, and what committing everything would put there. */
+export interface StatusEntry {
+  path: string;
+  /** The index's mode and object id, as `100644 3b18e5…`. Null if the path would be deleted, or is untracked. */
+  staged: string | null;
+  /** The file on disk differs from `staged`, and takes its place. */
+  onDisk: boolean;
+}
+
 export interface Status {
   /** Staged, unstaged, unmerged and untracked paths. */
   changed: string[];
-  /** The paths that staged renames came from. */
-  renamedFrom: string[];
+  /** The same, and the paths that staged renames came from. */
+  entries: StatusEntry[];
+  /** Submodules with uncommitted work inside them. */
+  dirtySubmodules: string[];
   unmerged: string[];
   untracked: string[];
   /** Untracked directories that are repositories or worktrees of their own. */
@@ -20,6 +31,8 @@ export interface Status {
 
 /** How many fields come before the path, by the record's first character. */
 const FIELDS: Record<string, number> = { "1": 8, "2": 9, "u": 10, "?": 1, "!": 1 };
+export const NO_MODE = "000000";
+export const SUBMODULE_MODE = "160000";
 
 const OPERATION_FILES: [string, Operation][] = [
   ["rebase-merge", "rebase"],
@@ -39,22 +52,43 @@ export async function readStatus(git: Git): Promise<Status> {
 }
 
 export function parseStatus(output: string): Status {
-  const status: Status = { changed: [], renamedFrom: [], unmerged: [], untracked: [], nested: [], ignored: [] };
+  const lists = { dirtySubmodules: [], unmerged: [], untracked: [], nested: [], ignored: [] };
+  const status: Status = { changed: [], entries: [], ...lists };
+  // By path, since after `git rm --cached` a file is first deleted and then untracked.
+  const changed = new Map<string, StatusEntry>();
+  const renamedFrom: string[] = [];
   const queue = records(output).values();
   for (const record of queue) {
     const kind = record.charAt(0);
-    const fields = FIELDS[kind];
-    if (fields === undefined) continue;
-    const path = record.split(" ").slice(fields).join(" ");
+    if (FIELDS[kind] === undefined) continue;
+    const fields = record.split(" ", FIELDS[kind]);
+    const path = record.slice(fields.join(" ").length + 1);
     if (kind === "!") status.ignored.push(path.replace(/\/$/, ""));
     else if (path.endsWith("/")) status.nested.push(path.slice(0, -1));
-    else status.changed.push(path);
+    else changed.set(path, entryOf(path, fields));
     if (kind === "?") status.untracked.push(path);
     if (kind === "u") status.unmerged.push(path);
-    if (kind === "2") status.renamedFrom.push(queue.next().value ?? path);
+    if (/^S.(M|.U)/.test(fields[2] ?? "")) status.dirtySubmodules.push(path);
+    const origin = kind === "2" && queue.next().value;
+    if (origin && fields[1]?.includes("R")) renamedFrom.push(origin);
   }
-  // After `git rm --cached`, a file is both deleted and untracked.
-  return { ...status, changed: [...new Set(status.changed)] };
+  const vacated = renamedFrom.filter((path) => !changed.has(path)).map((path) => ({
+    path,
+    staged: null,
+    onDisk: false,
+  }));
+  return { ...status, changed: [...changed.keys()], entries: [...vacated, ...changed.values()] };
+}
+
+function entryOf(path: string, fields: string[]): StatusEntry {
+  const [kind, letters = ""] = fields;
+  if (kind === "?") return { path, staged: null, onDisk: true };
+  // An unmerged record has one more mode, and our side stands in for the index.
+  const [mode, diskMode, id] = (kind === "u" ? [4, 6, 8] : [4, 5, 7]).map((index) => fields[index]);
+  const staged = mode === NO_MODE ? null : `${mode} ${id}`;
+  if (letters.endsWith(".")) return { path, staged, onDisk: false };
+  if (diskMode === NO_MODE) return { path, staged: null, onDisk: false };
+  return { path, staged: diskMode === SUBMODULE_MODE && mode !== diskMode ? null : staged, onDisk: true };
 }
 
 export function operationIn(gitDir: string): Operation | null {
