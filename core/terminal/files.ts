@@ -5,7 +5,9 @@ import { mkdir, readdir, rm } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import type { LastScreen } from "./shim/protocol.ts";
 
-const FOLDER = "sessions";
+/** Each has its own folder in the data directory, and its own table in the store. */
+export type TerminalGroup = "sessions" | "scripts";
+
 /** macOS allows 104 bytes and Linux 108, each with the terminator. */
 const MAX_SOCKET_PATH_BYTES = 103;
 
@@ -15,16 +17,16 @@ export class SessionFiles {
   readonly #socket: string;
   readonly #lastScreen: string;
 
-  constructor(dataDir: string, id: string) {
-    this.socketName = join(FOLDER, `${id}.sock`);
+  constructor(dataDir: string, id: string, group: TerminalGroup = "sessions") {
+    this.socketName = join(group, `${id}.sock`);
     this.#socket = join(dataDir, this.socketName);
-    this.#lastScreen = join(dataDir, FOLDER, `${id}.screen.json`);
+    this.#lastScreen = join(dataDir, group, `${id}.screen.json`);
   }
 
   /** Makes the folder if need be, and returns the ids of the sessions that have a socket in it. */
-  static async scan(dataDir: string): Promise<string[]> {
-    await mkdir(join(dataDir, FOLDER), { recursive: true, mode: 0o700 });
-    const names = await readdir(join(dataDir, FOLDER));
+  static async scan(dataDir: string, group: TerminalGroup): Promise<string[]> {
+    await mkdir(join(dataDir, group), { recursive: true, mode: 0o700 });
+    const names = await readdir(join(dataDir, group));
     return names.filter((name) => name.endsWith(".sock")).map((name) => basename(name, ".sock"));
   }
 

@@ -70,6 +70,17 @@ export class Session implements AsyncDisposable {
     return (await this.#parts.files.lastScreen())?.screen ?? blankScreen(this.#size);
   }
 
+  /** The screen and the lines above it, with their colours. A shim of version 1 cannot give them. */
+  async snapshot(): Promise<string> {
+    try {
+      if (!this.#finishing) return await this.#control.request({ type: "snapshot" });
+    } catch (error) {
+      if (!this.#finishing) throw error;
+    }
+    await this.#finishing;
+    return (await this.#parts.files.lastScreen())?.snapshot ?? "";
+  }
+
   async write(text: string): Promise<void> {
     if (!await this.#write(text)) throw inputFull();
   }

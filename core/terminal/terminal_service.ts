@@ -9,7 +9,7 @@ import { newId } from "../platform/ids.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import { Control } from "./control.ts";
-import { SessionFiles } from "./files.ts";
+import { SessionFiles, type TerminalGroup } from "./files.ts";
 import { planLaunch, type SessionSpec, startShim } from "./launch.ts";
 import { Session, type SessionRecord } from "./terminal_process.ts";
 
@@ -26,19 +26,21 @@ export class Sessions implements AsyncDisposable {
   readonly changed: Emitter<Session> = new Emitter();
   readonly removed: Emitter<string> = new Emitter();
   readonly #context: Context;
+  readonly #group: TerminalGroup;
   readonly #records: Table<SessionRecord>;
   readonly #sessions = new Map<string, Session>();
   readonly #starting = new Set<string>();
   readonly #inquiries = new DisposableStack();
 
-  private constructor(context: Context) {
+  private constructor(context: Context, group: TerminalGroup) {
+    this.#group = group;
     this.#context = context;
-    this.#records = context.store.table("sessions");
+    this.#records = context.store.table(group);
   }
 
-  static async open(context: Context): Promise<Sessions> {
-    const sessions = new Sessions(context);
-    const sockets = await SessionFiles.scan(context.options.dataDir);
+  static async open(context: Context, group: TerminalGroup = "sessions"): Promise<Sessions> {
+    const sessions = new Sessions(context, group);
+    const sockets = await SessionFiles.scan(context.options.dataDir, group);
     const recorded = sessions.#records.values().map((record) => sessions.#add(record).known);
     const strays = sockets.filter((id) => !sessions.find(id)).map((id) => sessions.#adoptStray(id));
     await within(ADOPTION_MS, Promise.all([...recorded, ...strays]));
@@ -110,7 +112,7 @@ export class Sessions implements AsyncDisposable {
   }
 
   #files(id: string): SessionFiles {
-    return new SessionFiles(this.#context.options.dataDir, id);
+    return new SessionFiles(this.#context.options.dataDir, id, this.#group);
   }
 
   #reserve(id: string): void {

@@ -63,6 +63,13 @@ export class Program implements Stage {
     return Buffer.concat([Buffer.from(this.#emulator.snapshot()), unfinishedTail(recent)]);
   }
 
+  /** A snapshot that includes the output which is still waiting in the kernel. */
+  printed(): string {
+    this.pty.drain(MAX_SEQUENCE_BYTES);
+    this.#skimmer.catchUp();
+    return this.#emulator.snapshot();
+  }
+
   /** Returns false if the program cannot take it. */
   write(input: Uint8Array): boolean {
     if (!this.pty.write(input)) return false;

@@ -3,7 +3,7 @@
 import type { Size, ViewerMode } from "../../../protocol/terminal.ts";
 
 /** Raised with each addition, so that a daemon can tell what an older shim understands. */
-export const SHIM_VERSION = 1;
+export const SHIM_VERSION = 2;
 
 export interface Launch extends Size {
   /** The absolute path of the executable. */
@@ -68,13 +68,20 @@ export interface Write {
   deadline: number;
 }
 
-export type Request = { type: "ping" } | { type: "screen" } | ({ type: "write" } & Write) | { type: "end" };
+export type Request =
+  | { type: "ping" }
+  | { type: "screen" }
+  | ({ type: "write" } & Write)
+  | { type: "end" }
+  /** Since version 2. */
+  | { type: "snapshot" };
 
 export interface Results {
   ping: null;
   screen: Screen;
   write: boolean;
   end: null;
+  snapshot: string;
 }
 
 /** A connection opens with `control` or `view`. Either side ignores a type that it does not know. */

@@ -104,6 +104,7 @@ export class Shim {
       const input = Buffer.from(text);
       return revision === undefined ? this.#program.write(input) : this.#program.writeIf(revision, input);
     }
+    if (request.type === "snapshot") return this.#program.printed();
     if (request.type === "end") this.#program.pty.end();
     return null;
   }
