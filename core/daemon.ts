@@ -5,8 +5,8 @@ import type { Overview } from "../protocol/live.ts";
 import { Credentials } from "./auth/credentials.ts";
 import { Devices } from "./auth/devices.ts";
 import { Pairing } from "./auth/pairing.ts";
-import { Claude } from "./agents/claude/claude.ts";
-import { History } from "./agents/claude/history/history.ts";
+import { Claude } from "./agents/claude/adapter.ts";
+import { History } from "./history/history.ts";
 import type { Context, DaemonOptions } from "./context.ts";
 import { Images } from "./sessions/images.ts";
 import { newId } from "./platform/ids.ts";
@@ -14,7 +14,7 @@ import { Log } from "./platform/log.ts";
 import { Presence } from "./presence.ts";
 import { Push } from "./attention/push/push.ts";
 import { SessionService } from "./sessions/session_service.ts";
-import { Sessions } from "./terminal/terminal_service.ts";
+import { TerminalService } from "./terminal/terminal_service.ts";
 import { Store } from "./platform/store/store.ts";
 import { Topics } from "./topics.ts";
 import { openRepoServices, openWorktreeServices, type WorktreeServices } from "./worktrees/mod.ts";
@@ -24,10 +24,10 @@ export interface Daemon extends Context, WorktreeServices, AsyncDisposable {
   credentials: Credentials;
   pairing: Pairing;
   images: Images;
-  sessions: Sessions;
+  terminals: TerminalService;
   history: History;
   claude: Claude;
-  roster: SessionService;
+  sessions: SessionService;
   push: Push;
   /** Names this process, so that a client can tell that the daemon has restarted. */
   run: string;
@@ -49,26 +49,26 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const pairing = new Pairing(context, devices, credentials.limiter);
   const images = new Images(context);
   const { repos, worktrees } = stack.use(await openRepoServices(context));
-  const sessions = stack.use(await Sessions.open(context));
+  const terminals = stack.use(await TerminalService.open(context));
   const history = stack.use(History.open(context));
-  const claude = stack.use(await Claude.start(context, { sessions, history, images }));
-  const roster = new SessionService(context, { sessions, claude, worktrees });
-  const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, roster, claude }));
+  const claude = stack.use(await Claude.start(context, { sessions: terminals, history, images }));
+  const sessions = new SessionService(context, { sessions: terminals, claude, worktrees });
+  const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, sessions }));
   const run = newId();
   const overview = (): Overview => ({
     home: options.home,
     run,
-    sessions: roster.list(),
+    sessions: sessions.list(),
     repos: repos.list(),
     worktrees: worktrees.list(),
   });
-  const push = stack.use(new Push(context, { devices, roster, overview }));
+  const push = stack.use(new Push(context, { devices, sessions, overview }));
 
   const running = stack.move();
   return {
     ...context,
     ...worktreeServices,
-    ...{ devices, credentials, pairing, images, sessions, history, claude, roster, push },
+    ...{ devices, credentials, pairing, images, terminals, history, claude, sessions, push },
     run,
     overview,
     [Symbol.asyncDispose]: () => running.disposeAsync(),

@@ -5,7 +5,7 @@ import { MAX_CHANNELS } from "../../protocol/limits.ts";
 import type { ServerMessage } from "../../protocol/messages.ts";
 import type { Size, ViewerMode } from "../../protocol/terminal.ts";
 import { Refusal } from "../platform/refusal.ts";
-import type { Session } from "../terminal/terminal_process.ts";
+import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import type { View, ViewRequest } from "../terminal/view.ts";
 
 export interface Outlet {
@@ -14,7 +14,7 @@ export interface Outlet {
 }
 
 interface Channel {
-  session: Session;
+  session: TerminalProcess;
   mode: ViewerMode;
   view: View;
   /** Payload bytes passed to the client. */
@@ -31,7 +31,7 @@ export class Channels implements Disposable {
     this.#outlet = outlet;
   }
 
-  attach(session: Session, request: ViewRequest): void {
+  attach(session: TerminalProcess, request: ViewRequest): void {
     if (this.#channels.size >= MAX_CHANNELS) {
       const message = `Cannot attach another terminal: this connection has ${MAX_CHANNELS}. Detach one first`;
       throw new Refusal("conflict", message, "too_many_channels");

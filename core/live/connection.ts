@@ -15,7 +15,7 @@ import {
 import type { Log } from "../platform/log.ts";
 import type { Presence } from "../presence.ts";
 import { Refusal } from "../platform/refusal.ts";
-import type { Session } from "../terminal/terminal_process.ts";
+import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import { Channels } from "./channels.ts";
 import { Feed, type FeedSources } from "./feed.ts";
 
@@ -25,7 +25,7 @@ interface Device {
 }
 
 export interface Services extends FeedSources {
-  roster: FeedSources["roster"] & { terminal(sessionId: string): Session };
+  sessions: FeedSources["sessions"] & { terminal(sessionId: string): TerminalProcess };
   claude: { answer(sessionId: string, answer: Answer, by: Device): Promise<void> };
   presence: Presence;
   log: Log;
@@ -95,7 +95,7 @@ export class Connection implements Disposable {
       case "hello":
         throw new Refusal("conflict", `Only the first message may be "hello"`);
       case "attach":
-        return this.#channels.attach(this.#services.roster.terminal(message.sessionId), message);
+        return this.#channels.attach(this.#services.sessions.terminal(message.sessionId), message);
       case "ack":
         return this.#channels.acknowledge(message.channel, message.bytes);
       case "resize":

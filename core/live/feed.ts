@@ -13,7 +13,7 @@ interface Collection<T> {
 }
 
 export interface FeedSources {
-  roster: Collection<SessionSummary>;
+  sessions: Collection<SessionSummary>;
   repos: Collection<Repo>;
   worktrees: Collection<Worktree>;
   topics: Topics;
@@ -30,7 +30,7 @@ export class Feed implements Disposable {
   constructor(sources: FeedSources, send: (message: ServerMessage) => void) {
     this.#sources = sources;
     this.#send = send;
-    this.#relay("session", sources.roster, (session) => ({ type: "session", session }));
+    this.#relay("session", sources.sessions, (session) => ({ type: "session", session }));
   }
 
   subscribe(): void {

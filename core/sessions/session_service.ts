@@ -2,18 +2,24 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { Emitter } from "../../protocol/emitter.ts";
-import { type AgentState, type NewSession, NO_AGENT, type ProcessState } from "../../protocol/sessions.ts";
+import {
+  type AgentState,
+  type NewPrompt,
+  type NewSession,
+  NO_AGENT,
+  type ProcessState,
+} from "../../protocol/sessions.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import type { Claude } from "../agents/claude/claude.ts";
+import type { Claude } from "../agents/claude/adapter.ts";
 import type { Context } from "../context.ts";
 import { resolveUserPath } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
-import type { Session } from "../terminal/terminal_process.ts";
-import type { Sessions } from "../terminal/terminal_service.ts";
+import type { TerminalProcess } from "../terminal/terminal_process.ts";
+import type { TerminalService } from "../terminal/terminal_service.ts";
 import type { Worktrees } from "../worktrees/worktrees.ts";
 
 interface Parts {
-  sessions: Sessions;
+  sessions: TerminalService;
   claude: Claude;
   worktrees: Worktrees;
 }
@@ -54,14 +60,18 @@ export class SessionService {
     return summary;
   }
 
-  terminal(id: string): Session {
+  terminal(id: string): TerminalProcess {
     if (!this.get(id).managed) {
       throw new Refusal("conflict", `Cannot attach to session "${id}": it runs in another terminal`);
     }
     return this.#parts.sessions.get(id);
   }
 
-  async start(request: NewSession): Promise<SessionSummary> {
+  prompt(id: string, prompt: NewPrompt): Promise<{ queued: boolean }> {
+    return this.#parts.claude.prompt(id, prompt);
+  }
+
+  async create(request: NewSession): Promise<SessionSummary> {
     const { sessions, claude } = this.#parts;
     const { command, cols, rows, resume } = request;
     // The directory may be in a worktree that was made a moment ago.
@@ -73,7 +83,7 @@ export class SessionService {
     const claudeOnly = (["prompt", "permissionMode", "resume"] as const).find((field) => request[field]);
     if (claudeOnly) throw new Refusal("invalid", `Cannot start "${command}" with ${claudeOnly}: only claude takes it`);
     const argv = command === "bash" ? ["bash"] : [this.#context.options.env.SHELL || "/bin/sh", "-l"];
-    const session = await sessions.start({ command, argv, cwd: this.#directory(request), cols, rows });
+    const session = await sessions.spawn({ command, argv, cwd: this.#directory(request), cols, rows });
     return this.get(session.state.id);
   }
 

@@ -22,10 +22,10 @@ export interface SessionParts {
   records: Table<SessionRecord>;
   log: Log;
   /** `state` has changed. */
-  changed(session: Session): void;
+  changed(session: TerminalProcess): void;
 }
 
-export class Session implements AsyncDisposable {
+export class TerminalProcess implements AsyncDisposable {
   state: ProcessState;
   interactiveViewers = 0;
   readonly viewersChanged: Emitter = new Emitter();

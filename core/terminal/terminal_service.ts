@@ -11,7 +11,7 @@ import type { Table } from "../platform/store/table.ts";
 import { Control } from "./control.ts";
 import { SessionFiles, type TerminalGroup } from "./files.ts";
 import { planLaunch, type SessionSpec, startShim } from "./launch.ts";
-import { Session, type SessionRecord } from "./terminal_process.ts";
+import { type SessionRecord, TerminalProcess } from "./terminal_process.ts";
 
 /** Beyond this many, the session that exited longest ago is forgotten. */
 export const MAX_EXITED_SESSIONS = 100;
@@ -21,14 +21,14 @@ const ADOPTION_MS = 300;
 /** What a shim keeps for a daemon that has lost its store. */
 type Identity = Pick<ProcessState, "id" | "command" | "cwd" | "createdAt">;
 
-export class Sessions implements AsyncDisposable {
+export class TerminalService implements AsyncDisposable {
   /** A session has started, or its `state` has changed. */
-  readonly changed: Emitter<Session> = new Emitter();
+  readonly changed: Emitter<TerminalProcess> = new Emitter();
   readonly removed: Emitter<string> = new Emitter();
   readonly #context: Context;
   readonly #group: TerminalGroup;
   readonly #records: Table<SessionRecord>;
-  readonly #sessions = new Map<string, Session>();
+  readonly #sessions = new Map<string, TerminalProcess>();
   readonly #starting = new Set<string>();
   readonly #inquiries = new DisposableStack();
 
@@ -38,8 +38,8 @@ export class Sessions implements AsyncDisposable {
     this.#records = context.store.table(group);
   }
 
-  static async open(context: Context, group: TerminalGroup = "sessions"): Promise<Sessions> {
-    const sessions = new Sessions(context, group);
+  static async open(context: Context, group: TerminalGroup = "sessions"): Promise<TerminalService> {
+    const sessions = new TerminalService(context, group);
     const sockets = await SessionFiles.scan(context.options.dataDir, group);
     const recorded = sessions.#records.values().map((record) => sessions.#add(record).known);
     const strays = sockets.filter((id) => !sessions.find(id)).map((id) => sessions.#adoptStray(id));
@@ -48,27 +48,27 @@ export class Sessions implements AsyncDisposable {
   }
 
   /** Oldest first. */
-  list(): Session[] {
+  list(): TerminalProcess[] {
     return [...this.#sessions.values()].sort((a, b) => a.state.createdAt - b.state.createdAt);
   }
 
-  find(id: string): Session | undefined {
+  find(id: string): TerminalProcess | undefined {
     return this.#sessions.get(id);
   }
 
-  get(id: string): Session {
+  get(id: string): TerminalProcess {
     const session = this.find(id);
     if (!session) throw new Refusal("not_found", `There is no session "${id}"`);
     return session;
   }
 
-  /** Throws what `start` would, even if the sessions in `leaving` had ended. */
+  /** Throws what `spawn` would, even if the sessions in `leaving` had ended. */
   async assertStartable(spec: SessionSpec, leaving: string[]): Promise<void> {
     await planLaunch(spec, this.#context.options);
     this.#assertRoom(leaving);
   }
 
-  async start(spec: SessionSpec): Promise<Session> {
+  async spawn(spec: SessionSpec): Promise<TerminalProcess> {
     const { options, log } = this.#context;
     const { id = newId(), command, cwd } = spec;
     const launch = await planLaunch(spec, options);
@@ -129,14 +129,14 @@ export class Sessions implements AsyncDisposable {
     }
   }
 
-  #add(record: SessionRecord): Session {
+  #add(record: SessionRecord): TerminalProcess {
     const { id } = record.state;
-    const changed = (session: Session): void => {
+    const changed = (session: TerminalProcess): void => {
       this.changed.emit(session);
       if (session.state.status === "exited") this.#forgetOldest();
     };
     const parts = { files: this.#files(id), records: this.#records, log: this.#context.log, changed };
-    const session = new Session(record, parts);
+    const session = new TerminalProcess(record, parts);
     this.#sessions.set(id, session);
     return session;
   }

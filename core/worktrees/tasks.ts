@@ -1,7 +1,7 @@
 // A worktree's beginning: it is made, files are copied in, the setup hook runs, and then Claude starts.
 
 import type { Hooks, NewTask, NewWorktree, SetupReport, Task, Worktree } from "../../protocol/worktrees.ts";
-import { cleanPrompt } from "../agents/claude/prompts/text.ts";
+import { cleanPrompt } from "../sessions/prompt_text.ts";
 import type { Context } from "../context.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import { chooseHook } from "../repos/config.ts";

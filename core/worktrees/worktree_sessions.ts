@@ -10,12 +10,12 @@ import type { TaskStart } from "../repos/records.ts";
 const MID_TURN = new Set<Dialog["kind"] | undefined>(["permission", "question", "plan"]);
 
 export interface SessionAccess {
-  roster: {
+  sessions: {
     list(): SessionSummary[];
-    start(request: NewSession): Promise<SessionSummary>;
+    create(request: NewSession): Promise<SessionSummary>;
     end(id: string): Promise<void>;
+    prompt(sessionId: string, prompt: NewPrompt): Promise<{ queued: boolean }>;
   };
-  claude: { prompt(sessionId: string, prompt: NewPrompt): Promise<{ queued: boolean }> };
 }
 
 export class WorktreeSessions {
@@ -26,7 +26,7 @@ export class WorktreeSessions {
   }
 
   liveIn(worktreeId: string): SessionSummary[] {
-    return this.#deps.roster.list().filter((it) => it.worktreeId === worktreeId && it.status !== "exited");
+    return this.#deps.sessions.list().filter((it) => it.worktreeId === worktreeId && it.status !== "exited");
   }
 
   /** The newest one that Arboretum can type into. */
@@ -43,17 +43,17 @@ export class WorktreeSessions {
   }
 
   async endAllIn(worktreeId: string): Promise<void> {
-    await Promise.all(this.liveIn(worktreeId).map(({ id }) => this.#deps.roster.end(id)));
+    await Promise.all(this.liveIn(worktreeId).map(({ id }) => this.#deps.sessions.end(id)));
   }
 
   async startClaude(worktreeId: string, task: TaskStart): Promise<string> {
-    return (await this.#deps.roster.start({ command: "claude", worktreeId, ...task })).id;
+    return (await this.#deps.sessions.create({ command: "claude", worktreeId, ...task })).id;
   }
 
   /** Starts a Claude if the worktree has none. */
   async tell(worktreeId: string, text: string): Promise<Delivery> {
     const session = this.claudeIn(worktreeId);
     if (!session) return { sessionId: await this.startClaude(worktreeId, { prompt: text }), queued: false };
-    return { sessionId: session.id, ...await this.#deps.claude.prompt(session.id, { text }) };
+    return { sessionId: session.id, ...await this.#deps.sessions.prompt(session.id, { text }) };
   }
 }

@@ -1,4 +1,4 @@
-import { noTranscript } from "../../core/agents/claude/history/conversations.ts";
+import { noTranscript } from "../../core/history/conversations.ts";
 import { define, type Handlers, type Page } from "../../host/define.ts";
 import PastConversationPage, { type PastConversationProps } from "../../islands/history_conversation.tsx";
 

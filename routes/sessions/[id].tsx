@@ -3,7 +3,7 @@ import Session, { type SessionProps } from "../../islands/session.tsx";
 
 export const handler: Handlers<SessionProps> = define.handlers({
   async GET({ req, params, state: { daemon } }) {
-    const { id, claudeSessionId, managed } = daemon.roster.get(params.id);
+    const { id, claudeSessionId, managed } = daemon.sessions.get(params.id);
     const isPhone = req.headers.get("user-agent")?.includes("Mobile") ?? false;
     const opensOnIt = claudeSessionId && (isPhone || !managed);
     const conversation = opensOnIt ? await daemon.history.conversations.page({ claudeSessionId }) : undefined;

@@ -1,6 +1,6 @@
 // A `History` in this process, over a sandbox's transcripts.
 
-import { History } from "../../core/agents/claude/history/history.ts";
+import { History } from "../../core/history/history.ts";
 import type { Entry } from "../../protocol/conversation.ts";
 import { Sandbox } from "./sandbox.ts";
 import { copyRecorded, TranscriptWriter } from "./transcripts.ts";

@@ -9,13 +9,13 @@ import { openRepoServices, openWorktreeServices } from "../../core/worktrees/mod
 /** With no sessions, and no way to start one unless `start` is given. */
 export async function openParts(
   context: Context,
-  { timeouts, start = () => assert.fail() }: { timeouts?: Timeouts; start?: SessionAccess["roster"]["start"] } = {},
+  { timeouts, start = () => assert.fail() }: { timeouts?: Timeouts; start?: SessionAccess["sessions"]["create"] } = {},
 ) {
   const stack = new AsyncDisposableStack();
   const repoServices = stack.use(await openRepoServices(context, timeouts));
-  const roster = { list: () => [], start, end: () => assert.fail() };
+  const sessions = { list: () => [], create: start, end: () => assert.fail(), prompt: () => assert.fail() };
   const services = stack.use(
-    await openWorktreeServices(context, { ...repoServices, roster, claude: { prompt: () => assert.fail() } }),
+    await openWorktreeServices(context, { ...repoServices, sessions }),
   );
   return { ...services, [Symbol.asyncDispose]: () => stack.disposeAsync() };
 }

@@ -37,7 +37,7 @@ export class PushRig extends AsyncDisposableStack {
   devices!: Devices;
   push!: Push;
   readonly #sessions = new Map<string, SessionSummary>();
-  readonly #roster = {
+  readonly #source = {
     list: () => [...this.#sessions.values()],
     changed: new Emitter<SessionSummary>(),
     removed: new Emitter<string>(),
@@ -54,8 +54,8 @@ export class PushRig extends AsyncDisposableStack {
 
   restart(): void {
     this.push?.dispose();
-    const overview = () => ({ sessions: this.#roster.list(), repos: [], worktrees: [] });
-    this.push = this.use(new Push(this.context, { devices: this.devices, roster: this.#roster, overview }));
+    const overview = () => ({ sessions: this.#source.list(), repos: [], worktrees: [] });
+    this.push = this.use(new Push(this.context, { devices: this.devices, sessions: this.#source, overview }));
   }
 
   /** Returns the id of a new device that is subscribed under its name. */
@@ -67,7 +67,7 @@ export class PushRig extends AsyncDisposableStack {
 
   set(id: string, state: Partial<SessionSummary> = {}): void {
     this.#sessions.set(id, sessionWith(id, state));
-    this.#roster.changed.emit(this.#sessions.get(id)!);
+    this.#source.changed.emit(this.#sessions.get(id)!);
   }
 
   /** Each entry as "title | device | result | reason", newest first. */

@@ -1,21 +1,21 @@
 // Real shims under a `Sessions` in the test's own process, with no daemon around them.
 
 import type { Context } from "../../core/context.ts";
-import type { Session } from "../../core/terminal/terminal_process.ts";
-import { Sessions } from "../../core/terminal/terminal_service.ts";
+import type { TerminalProcess } from "../../core/terminal/terminal_process.ts";
+import { TerminalService } from "../../core/terminal/terminal_service.ts";
 import type { Screen } from "../../core/terminal/shim/protocol.ts";
 import { Sandbox } from "./sandbox.ts";
 import { until } from "./until.ts";
 
 /** Disposing of it ends its sessions. */
 export class ShimSandbox extends Sandbox {
-  sessions!: Sessions;
+  sessions!: TerminalService;
   parts!: Context;
 
   static async open(): Promise<ShimSandbox> {
     const sandbox = new ShimSandbox();
     sandbox.parts = await sandbox.context();
-    sandbox.sessions = await Sessions.open(sandbox.parts);
+    sandbox.sessions = await TerminalService.open(sandbox.parts);
     sandbox.defer(async () => {
       await Promise.allSettled(sandbox.sessions.list().map((session) => session.end()));
       await sandbox.sessions[Symbol.asyncDispose]();
@@ -27,11 +27,11 @@ export class ShimSandbox extends Sandbox {
   async reopen(meanwhile?: () => unknown): Promise<void> {
     await this.sessions[Symbol.asyncDispose]();
     await meanwhile?.();
-    this.sessions = await Sessions.open(this.parts);
+    this.sessions = await TerminalService.open(this.parts);
   }
 
-  run(script: string): Promise<Session> {
-    return this.sessions.start({ command: "bash", argv: ["bash", "-c", script], cwd: this.home, cols: 80, rows: 24 });
+  run(script: string): Promise<TerminalProcess> {
+    return this.sessions.spawn({ command: "bash", argv: ["bash", "-c", script], cwd: this.home, cols: 80, rows: 24 });
   }
 
   /** Runs a script to its end, and returns the lines that it left on the screen. */
@@ -41,13 +41,13 @@ export class ShimSandbox extends Sandbox {
     return (await session.screen()).lines.filter(Boolean);
   }
 
-  async untilExited(session: Session) {
+  async untilExited(session: TerminalProcess) {
     await until("the exit", this.sessions.changed, () => session.state.status === "exited");
     return session.state;
   }
 }
 
-export function untilLine(session: Session, line: string): Promise<Screen> {
+export function untilLine(session: TerminalProcess, line: string): Promise<Screen> {
   let screen: Screen | undefined;
   return until(() => `"${line}" in:\n${screen?.lines.join("\n")}`, session.screenChanged, async () => {
     const seen = screen = await session.screen();

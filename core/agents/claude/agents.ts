@@ -2,27 +2,27 @@
 
 import { Emitter } from "../../../protocol/emitter.ts";
 import type { Context } from "../../context.ts";
-import type { Session } from "../../terminal/terminal_process.ts";
-import type { Sessions } from "../../terminal/terminal_service.ts";
-import { Agent } from "./agent.ts";
+import type { TerminalProcess } from "../../terminal/terminal_process.ts";
+import type { TerminalService } from "../../terminal/terminal_service.ts";
+import { Agent } from "./driver.ts";
 import { externalId } from "./external.ts";
-import type { History } from "./history/history.ts";
-import { type Entry, Registry } from "./registry.ts";
-import { dropRows } from "./slot.ts";
+import type { History } from "../../history/history.ts";
+import { Registry, type RegistryEntry } from "./registry.ts";
+import { dropRows } from "../../sessions/session_row.ts";
 
 export class Agents implements Disposable {
   /** A session's id, when its state has changed or it has come or gone. */
   readonly changed: Emitter<string> = new Emitter();
   readonly registry: Registry;
   readonly #context: Context;
-  readonly #sessions: Sessions;
+  readonly #sessions: TerminalService;
   readonly #history: History;
   readonly #resources = new DisposableStack();
   readonly #agents = new Map<string, Agent>();
   /** By session id. */
-  #entries = new Map<string, Entry>();
+  #entries = new Map<string, RegistryEntry>();
 
-  constructor(context: Context, sessions: Sessions, history: History) {
+  constructor(context: Context, sessions: TerminalService, history: History) {
     this.#context = context;
     this.#sessions = sessions;
     this.#history = history;
@@ -43,13 +43,13 @@ export class Agents implements Disposable {
   }
 
   /** As last read or, if `fresh`, as it is now. */
-  entryOf(id: string, fresh = false): Entry | undefined {
+  entryOf(id: string, fresh = false): RegistryEntry | undefined {
     if (fresh) this.registry.refresh(this.#entries.get(id)?.pid);
     return this.#entries.get(id);
   }
 
   /** Those that are in no terminal of ours. */
-  external(): { agent: Agent; entry: Entry }[] {
+  external(): { agent: Agent; entry: RegistryEntry }[] {
     return this.list().flatMap((agent) => {
       const entry = this.#entries.get(agent.id);
       return entry && !this.#sessions.find(agent.id) ? [{ agent, entry }] : [];
@@ -79,7 +79,7 @@ export class Agents implements Disposable {
   }
 
   #add(id: string): void {
-    const entry = (fresh?: boolean): Entry | undefined => this.entryOf(id, fresh);
+    const entry = (fresh?: boolean): RegistryEntry | undefined => this.entryOf(id, fresh);
     const terminal = this.#sessions.find(id);
     const agent = new Agent(id, { context: this.#context, history: this.#history, terminal, entry });
     agent.changed.on(() => this.changed.emit(id));
@@ -96,8 +96,8 @@ export class Agents implements Disposable {
 }
 
 /** `claude` may be a wrapper script, so a terminal's entry is the oldest of its program and that program's children. */
-function assign(entries: Entry[], terminals: Session[]): Map<string, Entry> {
-  const assigned = new Map<string, Entry>();
+function assign(entries: RegistryEntry[], terminals: TerminalProcess[]): Map<string, RegistryEntry> {
+  const assigned = new Map<string, RegistryEntry>();
   const live = terminals.map(({ state }) => state).filter(({ status }) => status !== "exited");
   for (const entry of entries) {
     const owner = live.find(({ id, pid }) =>

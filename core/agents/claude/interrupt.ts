@@ -1,18 +1,18 @@
 // The Stop button.
 
-import type { Session } from "../../terminal/terminal_process.ts";
-import type { Entry } from "./registry.ts";
-import { lookUntil } from "./screen/changes.ts";
-import { KEYS } from "./screen/keys.ts";
-import { activityOf, lookOf, stretchOf } from "./state.ts";
+import type { TerminalProcess } from "../../terminal/terminal_process.ts";
+import type { RegistryEntry } from "./registry.ts";
+import { waitForScreen } from "../screen/wait.ts";
+import { KEYS } from "../screen/keys.ts";
+import { activityOf, lookOf, statusEpochOf } from "./state.ts";
 
-const stopping = new WeakSet<Session>();
+const stopping = new WeakSet<TerminalProcess>();
 
 /**
  * Presses Esc once, and only during a turn or a dialog: twice at the prompt it opens the menu that rewinds the
  * conversation, and in a start-up dialog it exits.
  */
-export async function interrupt(terminal: Session, readEntry: () => Entry | undefined): Promise<void> {
+export async function interrupt(terminal: TerminalProcess, readEntry: () => RegistryEntry | undefined): Promise<void> {
   const screen = await terminal.screen();
   const entry = readEntry();
   const isInTurn = entry?.status ? activityOf({ status: entry.status }) !== "idle" : lookOf(screen) === "working";
@@ -20,7 +20,7 @@ export async function interrupt(terminal: Session, readEntry: () => Entry | unde
   stopping.add(terminal);
   try {
     await terminal.write(KEYS.escape);
-    await lookUntil(terminal, () => Promise.resolve(stretchOf(readEntry()) !== stretchOf(entry)), 1000);
+    await waitForScreen(terminal, () => Promise.resolve(statusEpochOf(readEntry()) !== statusEpochOf(entry)), 1000);
   } finally {
     stopping.delete(terminal);
   }

@@ -1,7 +1,7 @@
 // The moments in which Claude says that it is idle, but is about to start a turn. They must not look like an ending.
 
-import type { Entry } from "./registry.ts";
-import { stretchOf } from "./state.ts";
+import type { RegistryEntry } from "./registry.ts";
+import { statusEpochOf } from "./state.ts";
 
 /** Claude is idle for about 20 ms between a background task's end and the turn that it starts. */
 const BLIP_MS = 50;
@@ -9,20 +9,20 @@ const BLIP_MS = 50;
 const TURN_START_MS = 3000;
 
 export class Lull {
-  #expected: { stretch: string; until?: number } | undefined;
+  #expected: { statusEpoch: string; until?: number } | undefined;
 
-  /** A prompt was sent in this stretch of idleness or, with none named, will be sent in the first. */
-  expectTurn(stretch = ""): void {
-    this.#expected = { stretch };
+  /** A prompt was sent in this status epoch of idleness or, with none named, will be sent in the first. */
+  expectTurn(statusEpoch = ""): void {
+    this.#expected = { statusEpoch };
   }
 
   /** For how many more milliseconds idleness is not to be believed. */
-  doubt(entry: Entry | undefined, isIdle: boolean, wasBusy: boolean): number {
+  doubt(entry: RegistryEntry | undefined, isIdle: boolean, wasBusy: boolean): number {
     const [expected, now] = [this.#expected, Date.now()];
     if (expected && isIdle) {
-      expected.stretch ||= stretchOf(entry);
+      expected.statusEpoch ||= statusEpochOf(entry);
       expected.until ??= now + TURN_START_MS;
-      if (expected.stretch === stretchOf(entry) && expected.until > now) return expected.until - now;
+      if (expected.statusEpoch === statusEpochOf(entry) && expected.until > now) return expected.until - now;
     }
     if (isIdle || entry?.status) this.#expected = undefined;
 

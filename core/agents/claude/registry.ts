@@ -27,7 +27,7 @@ interface RegistryFile {
   spare?: boolean;
 }
 
-export type Entry = RegistryFile & ProcessInfo;
+export type RegistryEntry = RegistryFile & ProcessInfo;
 
 const text = v.fallback(v.optional(v.string()), undefined);
 const RegistryFile: v.GenericSchema<unknown, RegistryFile> = v.object({
@@ -49,7 +49,7 @@ const RegistryFile: v.GenericSchema<unknown, RegistryFile> = v.object({
 export class Registry implements Disposable {
   readonly changed: Emitter = new Emitter();
   readonly #directory: string;
-  readonly #entries = new Map<number, Entry>();
+  readonly #entries = new Map<number, RegistryEntry>();
   readonly #timer = setInterval(() => this.#sweep(), SWEEP_MS);
   #watcher: Deno.FsWatcher | undefined;
 
@@ -59,7 +59,7 @@ export class Registry implements Disposable {
   }
 
   /** Oldest first. */
-  list(): Entry[] {
+  list(): RegistryEntry[] {
     return [...this.#entries.values()].sort((a, b) => a.startedAt - b.startedAt);
   }
 
@@ -95,7 +95,7 @@ export class Registry implements Disposable {
     if (changed) this.changed.emit();
   }
 
-  #load(pid: number, process: ProcessInfo | undefined): Entry | undefined {
+  #load(pid: number, process: ProcessInfo | undefined): RegistryEntry | undefined {
     const json = process && attempt(() => readFileSync(join(this.#directory, `${pid}.json`), "utf8"));
     if (!process || json === undefined) return undefined;
     // The file is rewritten in place. Half of one changes nothing, and the rest of the write brings another event.

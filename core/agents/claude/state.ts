@@ -1,13 +1,13 @@
 // What Claude is doing, as a pure function of what can be seen of it.
 
 import type { Activity } from "../../../protocol/sessions.ts";
-import type { Entry } from "./registry.ts";
+import type { RegistryEntry } from "./registry.ts";
 import { findInputBox, type Grid, squeeze } from "./screen/layout.ts";
 
 /** What the screen says on its own. Text in the conversation can imitate a dialog, but the input box is then below it. */
 export type Look = "blank" | "ready" | "working" | "form" | "other";
 
-export interface Observations {
+export interface ActivitySigns {
   /** The registry's word. There is none during start-up dialogs and in the picker of `--resume`. */
   status?: string;
   /** The last OSC 7501 report, from versions that send them. */
@@ -18,7 +18,7 @@ export interface Observations {
   overdue?: boolean;
 }
 
-export function activityOf({ status, report, look, overdue }: Observations): Activity {
+export function activityOf({ status, report, look, overdue }: ActivitySigns): Activity {
   const reported = report?.match(/(?:^|:)state=(\w+)/)?.[1];
   // When a hook answers at once, the registry can be left saying `waiting` while the tool runs.
   if (status === "waiting") return overdue && look === "working" && reported !== "blocked" ? "busy" : "waiting";
@@ -41,7 +41,7 @@ export function lookOf(grid: Grid): Look {
   return foot.includes("esctocancel") ? "form" : "other";
 }
 
-/** Names one unbroken stretch of a status. Two dialogs in different stretches are never the same one. */
-export function stretchOf(entry: Entry | undefined): string {
+/** Names one unbroken status epoch of a status. Two dialogs in different status epochs are never the same one. */
+export function statusEpochOf(entry: RegistryEntry | undefined): string {
   return entry?.status ? `${entry.status}@${entry.statusUpdatedAt}` : "";
 }

@@ -3,10 +3,10 @@
 import type { Activity, AgentState } from "../../../protocol/sessions.ts";
 import type { Context } from "../../context.ts";
 import { CoalescingTimer } from "../../platform/coalescing_timer.ts";
-import type { History } from "./history/history.ts";
-import { Outcomes } from "./outcomes.ts";
-import type { Entry } from "./registry.ts";
-import { Slot } from "./slot.ts";
+import type { History } from "../../history/history.ts";
+import { Outcomes } from "../../sessions/outcomes.ts";
+import type { RegistryEntry } from "./registry.ts";
+import { SessionRow } from "../../sessions/session_row.ts";
 
 /** The transcript is written a little after the registry, so a change has it read at once, and again at these intervals. */
 const REREAD_AFTER_MS = [200, 800, 3000];
@@ -24,19 +24,19 @@ export interface Opening {
 
 export class Story implements Disposable {
   readonly outcomes: Outcomes;
-  readonly #identity: Slot<Identity>;
-  readonly #opening: Slot<Opening>;
+  readonly #identity: SessionRow<Identity>;
+  readonly #opening: SessionRow<Opening>;
   readonly #history: History;
   readonly #alarm: CoalescingTimer;
-  #entry: Entry | undefined;
+  #entry: RegistryEntry | undefined;
   #activity: Activity | null = null;
   #rereads: number[] = [];
   #disposed = false;
 
   constructor(context: Context, history: History, sessionId: string, onChange: () => void) {
-    this.outcomes = new Outcomes(new Slot(context, "outcomes", sessionId));
-    this.#identity = new Slot(context, "identities", sessionId);
-    this.#opening = new Slot(context, "openings", sessionId);
+    this.outcomes = new Outcomes(new SessionRow(context, "outcomes", sessionId));
+    this.#identity = new SessionRow(context, "identities", sessionId);
+    this.#opening = new SessionRow(context, "openings", sessionId);
     this.#history = history;
     this.#alarm = new CoalescingTimer(() =>
       this.#readTranscript().then(onChange, context.log.failure("claude.transcript", { sessionId }))
@@ -48,7 +48,7 @@ export class Story implements Disposable {
   }
 
   /** `activity` is null once the process has exited. */
-  follow(entry: Entry | undefined, activity: Activity | null, isSeen: boolean): void {
+  follow(entry: RegistryEntry | undefined, activity: Activity | null, isSeen: boolean): void {
     const { claudeSessionId, title } = this.state;
     // Until it has a status, a process that resumes a conversation may still go by another id.
     if (entry && (entry.status || !claudeSessionId)) {
@@ -95,6 +95,6 @@ export class Story implements Disposable {
 }
 
 /** A derived name, such as "shop-53", says nothing about the conversation. */
-function nameOf({ name, nameSource }: Entry): string | undefined {
+function nameOf({ name, nameSource }: RegistryEntry): string | undefined {
   return nameSource === "derived" ? undefined : name || undefined;
 }

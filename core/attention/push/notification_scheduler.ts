@@ -38,12 +38,12 @@ export class NotificationScheduler extends DisposableStack {
     this.defer(() => this.#pending.forEach(({ timer }) => clearTimeout(timer)));
   }
 
-  follow(roster: Pick<SessionService, "list" | "changed" | "removed">): void {
-    const sessions = roster.list();
+  follow(source: Pick<SessionService, "list" | "changed" | "removed">): void {
+    const sessions = source.list();
     for (const [id] of this.#settled.entries()) if (!sessions.some((session) => session.id === id)) this.#forget(id);
     for (const session of sessions) this.#consider(session);
-    this.defer(roster.changed.on((session) => this.#consider(session)));
-    this.defer(roster.removed.on((id) => this.#forget(id)));
+    this.defer(source.changed.on((session) => this.#consider(session)));
+    this.defer(source.removed.on((id) => this.#forget(id)));
     this.defer(this.#context.presence.changed.on(() => this.#pending.forEach((pending) => this.#weigh(pending))));
   }
 

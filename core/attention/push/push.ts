@@ -17,7 +17,7 @@ import { Subscriptions } from "./subscriptions.ts";
 
 interface Parts {
   devices: Devices;
-  roster: Pick<SessionService, "list" | "changed" | "removed">;
+  sessions: Pick<SessionService, "list" | "changed" | "removed">;
   overview(): Overview;
 }
 
@@ -41,7 +41,7 @@ export class Push extends DisposableStack {
     const desk = this.use(new NotificationScheduler(context));
     this.defer(desk.due.on((story) => this.#tell(this.#locate(story))));
     this.defer(desk.held.on((story) => this.#hold(this.#locate(story), story.reason)));
-    desk.follow(parts.roster);
+    desk.follow(parts.sessions);
   }
 
   /** Tries once, and says how it went. */
@@ -56,14 +56,14 @@ export class Push extends DisposableStack {
   }
 
   get #waiting(): number {
-    return waitingCount(this.#parts.roster.list(), this.#parts.overview().worktrees);
+    return waitingCount(this.#parts.sessions.list(), this.#parts.overview().worktrees);
   }
 
   #tell(subject: Subject): void {
     const subscriptions = this.subscriptions.list();
     if (subscriptions.length === 0) return this.#hold(subject, "No device has notifications turned on");
     const isStillNews = (): boolean =>
-      this.#parts.roster.list().map(newsOf).some((news) => news?.key === subject.news.key && !news.read);
+      this.#parts.sessions.list().map(newsOf).some((news) => news?.key === subject.news.key && !news.read);
 
     for (const to of subscriptions) {
       const { preferences } = this.subscriptions.settings(to.device.id);

@@ -1,7 +1,7 @@
 // Prompts from the composer: sent once, in order, and never into a dialog or a draft.
 
 import assert from "node:assert/strict";
-import { KEYS } from "../../../core/agents/claude/screen/keys.ts";
+import { KEYS } from "../../../core/agents/screen/keys.ts";
 import { MAX_PROMPT_BYTES } from "../../../protocol/limits.ts";
 import { CLAUDE_VERSION } from "../../support/claude.ts";
 import { Rig } from "../../support/claude_rig.ts";

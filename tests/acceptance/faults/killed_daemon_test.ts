@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { watch } from "node:fs";
 import { join } from "node:path";
-import { KEYS } from "../../../core/agents/claude/screen/keys.ts";
+import { KEYS } from "../../../core/agents/screen/keys.ts";
 import { Rig } from "../../support/claude_rig.ts";
 
 Deno.test("a prompt that was typed, with its Enter still to come, is sent once by the next daemon", async () => {

@@ -17,8 +17,10 @@ Deno.test("a request outlives the end of the wait before its own, but not the en
   const changed = new Emitter();
   const held = new HeldRequests(() => changed.emit());
   const reply = held.hold(read("a"), OPEN);
-  for (const stretch of ["waiting@1", "busy@2", "waiting@3"]) held.followStatus(stretch, stretch.startsWith("waiting"));
-  assert.equal(held.first?.stretch, "waiting@3");
+  for (const statusEpoch of ["waiting@1", "busy@2", "waiting@3"]) {
+    held.followStatus(statusEpoch, statusEpoch.startsWith("waiting"));
+  }
+  assert.equal(held.first?.statusEpoch, "waiting@3");
 
   await until("its release", changed, () => (held.followStatus("busy@4", false), !held.first));
   assert.deepEqual(await reply, {});

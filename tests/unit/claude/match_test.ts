@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { matchCall } from "../../../core/agents/claude/dialogs/match.ts";
 import { describeCall, type ToolCall } from "../../../core/agents/claude/dialogs/tool_call.ts";
 import { optionsOf } from "../../../core/agents/claude/hooks/decision.ts";
-import { Lookout } from "../../../core/agents/claude/lookout.ts";
+import { SessionObserver } from "../../../core/agents/claude/session_observer.ts";
 import { parseDialog } from "../../../core/agents/claude/screen/parse.ts";
 import { captured, gridOf } from "../../support/screens.ts";
 
@@ -82,7 +82,7 @@ Deno.test("a file is told from its namesake in another folder", () => {
 Deno.test("of equal commands, the next dialog is about the next one, though the transcript has yet to say so", async () => {
   const pending = [bash("touch built.txt"), bash("touch built.txt")];
   let statusUpdatedAt = 0;
-  const lookout = new Lookout({
+  const observer = new SessionObserver({
     terminal: { screen: () => ({ ...captured("bash-80x24.txt"), inputs: 0 }) },
     history: { pendingToolUses: () => pending },
     entry: () => ({ status: "waiting", statusUpdatedAt }),
@@ -90,6 +90,6 @@ Deno.test("of equal commands, the next dialog is about the next one, though the 
   });
   for (const call of pending) {
     statusUpdatedAt++;
-    assert.equal((await lookout.look()).reading?.call, call);
+    assert.equal((await observer.look()).reading?.call, call);
   }
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { readScreen } from "../../../core/agents/claude/dialogs/reading.ts";
-import { paste } from "../../../core/agents/claude/screen/keys.ts";
+import { paste } from "../../../core/agents/screen/keys.ts";
 import { findInputBox, squeeze } from "../../../core/agents/claude/screen/layout.ts";
 import { parseDialog, unknownDialog } from "../../../core/agents/claude/screen/parse.ts";
 import { activityOf, lookOf } from "../../../core/agents/claude/state.ts";
@@ -64,12 +64,12 @@ Deno.test("a detail is the command alone, and is marked when its start has scrol
   }
 });
 
-Deno.test("a dialog keeps its face as the cursor moves or a reason is typed, and the next has another", () => {
-  const face = (name: string) => readScreen(parseDialog(captured(`${name}-80x24.txt`))!).face;
-  assert.equal(face("bash"), face("bash-amend"));
-  assert.equal(face("bash"), face("bash-with-draft"));
-  assert.equal(face("ask-multi.v175"), face("ask-multi-checked.v175"));
-  assert.notEqual(face("two-calls-first"), face("two-calls-second"));
+Deno.test("a dialog keeps its fingerprint as the cursor moves or a reason is typed, and the next has another", () => {
+  const fingerprint = (name: string) => readScreen(parseDialog(captured(`${name}-80x24.txt`))!).fingerprint;
+  assert.equal(fingerprint("bash"), fingerprint("bash-amend"));
+  assert.equal(fingerprint("bash"), fingerprint("bash-with-draft"));
+  assert.equal(fingerprint("ask-multi.v175"), fingerprint("ask-multi-checked.v175"));
+  assert.notEqual(fingerprint("two-calls-first"), fingerprint("two-calls-second"));
 });
 
 Deno.test("a menu's text loses the terminal's wrapping and bars, so it is the same dialog at any width", () => {
@@ -80,7 +80,7 @@ Deno.test("a menu's text loses the terminal's wrapping and bars, so it is the sa
     return readScreen(parseDialog(gridOf(["─".repeat(cols), " Trust this?", "", ...barred, "", ...menu], cols))!);
   });
   assert.equal(narrow.content.detail, path);
-  assert.deepEqual([narrow.content, narrow.face], [wide.content, wide.face]);
+  assert.deepEqual([narrow.content, narrow.fingerprint], [wide.content, wide.fingerprint]);
   const warning = parseDialog(captured("bypass-warning-45x30.txt"))!.detail;
   assert.match(warning, /^In Bypass Permissions mode, Claude Code will not ask for your approval before running/);
 });

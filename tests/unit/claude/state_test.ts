@@ -1,12 +1,12 @@
 // State as a table of observations, and outcomes as a story of events.
 
 import assert from "node:assert/strict";
-import { outcomeOf, Outcomes } from "../../../core/agents/claude/outcomes.ts";
-import { Slot } from "../../../core/agents/claude/slot.ts";
-import { activityOf, type Observations } from "../../../core/agents/claude/state.ts";
+import { outcomeOf, Outcomes } from "../../../core/sessions/outcomes.ts";
+import { SessionRow } from "../../../core/sessions/session_row.ts";
+import { activityOf, type ActivitySigns } from "../../../core/agents/claude/state.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
-const TABLE: [string, Observations, string][] = [
+const TABLE: [string, ActivitySigns, string][] = [
   ["a turn", { status: "busy", look: "working" }, "busy"],
   ["a turn, read in the transcript view", { status: "busy", look: "other" }, "busy"],
   ["a form that the registry misses", { status: "busy", look: "form" }, "waiting"],
@@ -45,7 +45,7 @@ Deno.test("only a failure can be a limit", () => {
 
 Deno.test("a reply is news once: not from before a resume, not from both sources, not again after a slash command", async () => {
   await using sandbox = new Sandbox();
-  const outcomes = new Outcomes(new Slot(await sandbox.context(), "outcomes", "one"));
+  const outcomes = new Outcomes(new SessionRow(await sandbox.context(), "outcomes", "one"));
   const reply = (at: number) => ({ text: "Done.", isError: false, at, uuid: "" });
   const turn = (stops: boolean) => {
     outcomes.follow(false);

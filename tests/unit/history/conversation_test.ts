@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
-import { toolResult } from "../../../core/agents/claude/history/tools.ts";
-import { MAX_RECORD_BYTES } from "../../../core/agents/claude/history/transcript.ts";
+import { toolResult } from "../../../core/agents/claude/transcripts/tools.ts";
+import { MAX_RECORD_BYTES } from "../../../core/history/transcript.ts";
 import { openHistory, outline } from "../../support/history.ts";
 import { RECORDED } from "../../support/transcripts.ts";
 

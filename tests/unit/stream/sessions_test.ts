@@ -29,7 +29,7 @@ Deno.test("a launch that cannot work names the cause, and leaves nothing behind"
   ];
   for (const [change, message] of cases) {
     const spec = { command: "bash", argv: ["bash"], cwd: home, ...change };
-    await assert.rejects(sandbox.sessions.start(spec), { kind: "invalid", message });
+    await assert.rejects(sandbox.sessions.spawn(spec), { kind: "invalid", message });
   }
   await sandbox.reopen();
   assert.deepEqual([sandbox.sessions.list(), files(sandbox)], [[], []]);

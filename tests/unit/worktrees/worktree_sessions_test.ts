@@ -7,8 +7,8 @@ import type { SessionSummary } from "../../../protocol/sessions.ts";
 
 function updateDuring(kind: Dialog["kind"]): void {
   const session = { worktreeId: "w", command: "claude", activity: "waiting", dialog: { kind } } as SessionSummary;
-  const roster = { list: () => [session], start: () => assert.fail(), end: () => assert.fail() };
-  new WorktreeSessions({ roster, claude: { prompt: () => assert.fail() } }).refuseIfBusy("update", {
+  const sessions = { list: () => [session], start: () => assert.fail(), end: () => assert.fail() };
+  new WorktreeSessions({ sessions, claude: { prompt: () => assert.fail() } }).refuseIfBusy("update", {
     id: "w",
     path: "/w",
   });

@@ -2,12 +2,12 @@
 
 import type { DialogOption, Question } from "../../../../protocol/dialogs.ts";
 import { Refusal } from "../../../platform/refusal.ts";
-import { KEYS, paste, printable } from "../screen/keys.ts";
+import { KEYS, paste, printable } from "../../screen/keys.ts";
 import { squeeze } from "../screen/layout.ts";
 import type { Row } from "../screen/menu.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
-import type { Choice } from "./choice.ts";
-import type { Cursor } from "./cursor.ts";
+import type { Choice } from "../../../sessions/choice.ts";
+import type { MenuDriver } from "./menu_driver.ts";
 import { isQuestion } from "./match.ts";
 import { freeTextRow, optionOf } from "./reading.ts";
 
@@ -16,34 +16,34 @@ const PLACEHOLDER = /^(Type something|Tell Claude what|No, and tell Claude)/;
 type Picker = (shown: ScreenDialog) => Row | undefined;
 
 /** Resolves with the reason for a denial if the dialog had no room for it, so that it can follow as a prompt. */
-export async function answerByKeys(cursor: Cursor, { option, text, answers }: Choice): Promise<string | undefined> {
-  if (answers) await answerQuestions(cursor, answers);
-  else if (option) return await choose(cursor, option, text);
+export async function answerByKeys(menu: MenuDriver, { option, text, answers }: Choice): Promise<string | undefined> {
+  if (answers) await answerQuestions(menu, answers);
+  else if (option) return await choose(menu, option, text);
 }
 
-async function choose(cursor: Cursor, option: DialogOption, text?: string): Promise<string | undefined> {
-  const opened = await cursor.see();
+async function choose(menu: MenuDriver, option: DialogOption, text?: string): Promise<string | undefined> {
+  const opened = await menu.see();
   if (opened.kind === "unknown") {
-    await cursor.commit(opened, paste(oneLine(text ?? "")) + KEYS[option.id as keyof typeof KEYS]);
+    await menu.commit(opened, paste(oneLine(text ?? "")) + KEYS[option.id as keyof typeof KEYS]);
     return;
   }
   const isDenial = option.intent === "deny" && opened.kind !== "choice";
-  if (isDenial && (!text || text.length > await cursor.room())) {
-    return await cursor.commit(opened, KEYS.escape).then(() => text);
+  if (isDenial && (!text || text.length > await menu.room())) {
+    return await menu.commit(opened, KEYS.escape).then(() => text);
   }
 
   const pick: Picker = (shown) => shown.rows.find((row) => optionOf(shown, row).id === option.id);
-  let shown = await cursor.moveTo(pick);
+  let shown = await menu.moveTo(pick);
   if (isDenial && shown.kind === "permission") {
-    await cursor.pause();
-    shown = await cursor.see();
+    await menu.pause();
+    shown = await menu.see();
     const label = pick(shown)?.label ?? "";
-    if (label === "No" && /tab to amend/i.test(shown.footer)) shown = await cursor.press(shown, KEYS.tab);
-    else if (!isOpenField(label, shown)) return await cursor.commit(shown, KEYS.escape).then(() => text);
+    if (label === "No" && /tab to amend/i.test(shown.footer)) shown = await menu.press(shown, KEYS.tab);
+    else if (!isOpenField(label, shown)) return await menu.commit(shown, KEYS.escape).then(() => text);
   }
   const takesText = isDenial || (shown.kind === "question" && freeTextRow(shown)?.focused);
-  if (text && takesText) shown = await type(cursor, shown, text);
-  await cursor.commit(shown);
+  if (text && takesText) shown = await type(menu, shown, text);
+  await menu.commit(shown);
 }
 
 /** The user, or a daemon that died, may have left it open. Only the footer tells it from a fixed label. */
@@ -51,28 +51,28 @@ function isOpenField(label: string, { footer }: ScreenDialog): boolean {
   return label.startsWith("No,") && /^\s*esc to cancel/i.test(footer);
 }
 
-async function answerQuestions(cursor: Cursor, answers: Map<Question, string[]>): Promise<void> {
-  const room = Math.floor(await cursor.room());
+async function answerQuestions(menu: MenuDriver, answers: Map<Question, string[]>): Promise<void> {
+  const room = Math.floor(await menu.room());
   if (answers.entries().some(([question, labels]) => ownWordsIn(labels, question).length > room)) {
     const reason = "this dialog is answered through the screen, which has no room for more";
     throw new Refusal("invalid", `Cannot answer with over ${room} characters: ${reason}. Send the rest as a prompt`);
   }
   const [first] = answers.keys();
-  let page: ScreenDialog | undefined = await cursor.see();
+  let page: ScreenDialog | undefined = await menu.see();
   // Someone may have got part of the way in the terminal.
   for (let back = 0; first && page && !isQuestion(page, first.question) && back < answers.size; back++) {
-    page = await cursor.commit(await cursor.moveTo(({ rows }) => rows[0]), KEYS.left);
+    page = await menu.commit(await menu.moveTo(({ rows }) => rows[0]), KEYS.left);
   }
   for (const [question, labels] of answers) {
-    await cursor.see((shown) => isQuestion(shown, question.question));
-    page = await cursor.commit(await fillIn(cursor, question, labels));
+    await menu.see((shown) => isQuestion(shown, question.question));
+    page = await menu.commit(await fillIn(menu, question, labels));
   }
-  if (page?.question === "") await cursor.commit(await cursor.moveTo(({ rows }) => rows[0]));
+  if (page?.question === "") await menu.commit(await menu.moveTo(({ rows }) => rows[0]));
 }
 
 /** Leaves the cursor where Enter gives the answer. */
 async function fillIn(
-  cursor: Cursor,
+  menu: MenuDriver,
   { question, options, multiSelect }: Question,
   labels: string[],
 ): Promise<ScreenDialog> {
@@ -87,24 +87,24 @@ async function fillIn(
   const freeRow = onPage(({ rows }) => rows.find(({ number }) => number === options.length + 1));
   const ownWords = ownWordsIn(labels, { options });
 
-  await cursor.pause();
+  await menu.pause();
   if (!multiSelect) {
-    return ownWords ? type(cursor, await cursor.moveTo(freeRow), ownWords) : cursor.moveTo(rowOf(labels[0] ?? ""));
+    return ownWords ? type(menu, await menu.moveTo(freeRow), ownWords) : menu.moveTo(rowOf(labels[0] ?? ""));
   }
   const tick = async (pick: Picker, checked: boolean, key: string): Promise<void> => {
-    if (pick(await cursor.see())?.checked !== checked) await cursor.commit(await cursor.moveTo(pick), key);
+    if (pick(await menu.see())?.checked !== checked) await menu.commit(await menu.moveTo(pick), key);
   };
   for (const { label } of options) await tick(rowOf(label), labels.includes(label), KEYS.space);
   if (ownWords) {
-    await type(cursor, await cursor.moveTo(freeRow), ownWords);
+    await type(menu, await menu.moveTo(freeRow), ownWords);
     // Some versions submit this field as it stood before its last change.
     for (const key of [KEYS.space, KEYS.backspace]) {
-      await cursor.send(await cursor.see(), key);
-      await cursor.pause();
+      await menu.send(await menu.see(), key);
+      await menu.pause();
     }
   }
   await tick(freeRow, ownWords !== "", KEYS.enter);
-  return cursor.moveTo(onPage(({ rows }) => rows.find(({ number }) => number === undefined)));
+  return menu.moveTo(onPage(({ rows }) => rows.find(({ number }) => number === undefined)));
 }
 
 function ownWordsIn(labels: string[], { options }: Pick<Question, "options">): string {
@@ -112,15 +112,15 @@ function ownWordsIn(labels: string[], { options }: Pick<Question, "options">): s
 }
 
 /** Replaces what the field under the cursor holds. */
-async function type(cursor: Cursor, shown: ScreenDialog, text: string): Promise<ScreenDialog> {
+async function type(menu: MenuDriver, shown: ScreenDialog, text: string): Promise<ScreenDialog> {
   const line = oneLine(text);
   // Some versions show only the start of a long text.
   const holdsIt = ({ focused, head, rest }: Row): boolean =>
     focused && (squeeze(head + rest).includes(squeeze(line).slice(-20)) ||
       (head.endsWith("…") && line.startsWith(head.slice(0, -1))));
   const isEmpty = shown.rows.some(({ focused, head }) => focused && PLACEHOLDER.test(head));
-  await cursor.send(shown, (isEmpty ? "" : KEYS.clearLine) + paste(line));
-  return await cursor.see(({ rows }) => rows.some(holdsIt));
+  await menu.send(shown, (isEmpty ? "" : KEYS.clearLine) + paste(line));
+  return await menu.see(({ rows }) => rows.some(holdsIt));
 }
 
 function oneLine(text: string): string {

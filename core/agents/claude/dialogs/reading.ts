@@ -5,14 +5,14 @@ import type { DialogOption, Question } from "../../../../protocol/dialogs.ts";
 import { squeeze } from "../screen/layout.ts";
 import type { Row } from "../screen/menu.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
-import { withoutTicks } from "../screen/ticks.ts";
+import { withoutTicks } from "../../screen/ticks.ts";
 import { type Content, describeCall, type ToolCall } from "./tool_call.ts";
 
 /** A dialog that no hook holds. */
 export interface Reading {
   content: Content;
   /** Differs between dialogs, but not when the cursor moves within one. */
-  face: string;
+  fingerprint: string;
   /** For a screen that is not understood. It stays the same while only a timer or a spinner moves, and no key is pressed. */
   outline?: string;
   call?: ToolCall;
@@ -37,17 +37,17 @@ const KEY_LABELS = {
  */
 export function readScreen(shown: ScreenDialog, call?: ToolCall, inputs = 0): Reading {
   // The tabs above a question change as it is answered.
-  const face = digest(shown.kind + (shown.kind === "question" && shown.question || shown.text));
+  const fingerprint = digest(shown.kind + (shown.kind === "question" && shown.question || shown.text));
   const { kind, title, question, detail, subagent, cut } = shown;
   if (kind === "unknown") {
     const options = Object.entries(KEY_LABELS).map(([id, label]) => ({ id, label, intent: "other" as const }));
     const content: Content = { kind, title: title || "Claude is waiting", detail, format: "screen", options };
-    return { face, outline: digest(`${inputs}:${withoutTicks(shown.text)}`), shown, content };
+    return { fingerprint, outline: digest(`${inputs}:${withoutTicks(shown.text)}`), shown, content };
   }
 
   const options = shown.rows.filter((row) => !isButton(shown, row)).map((row) => optionOf(shown, row));
   const described = call && describeCall({ ...call, subagent: subagent ?? call.subagent });
-  if (described?.detail) return { face, shown, call, content: { ...described, options } };
+  if (described?.detail) return { fingerprint, shown, call, content: { ...described, options } };
 
   // Claude shortens a long value in place, with an ellipsis.
   const truncated = cut || (kind === "permission" && detail.includes("…")) || undefined;
@@ -57,14 +57,14 @@ export function readScreen(shown: ScreenDialog, call?: ToolCall, inputs = 0): Re
     Object.assign(content, { format: "command", description });
   }
   if (kind === "question") Object.assign(content, question ? { questions: [questionOf(shown)] } : { kind: "choice" });
-  return { face, shown, call, content };
+  return { fingerprint, shown, call, content };
 }
 
 /** For a session in another terminal, whose screen cannot be read. */
 export function readElsewhere(pending: ToolCall[]): Reading {
   const call = pending.length === 1 ? pending[0] : undefined;
   const described = call ? describeCall(call) : { kind: "unknown" as const, title: "Claude is waiting", detail: "" };
-  return { face: "", call, content: { ...described, questions: undefined, options: [] } };
+  return { fingerprint: "", call, content: { ...described, questions: undefined, options: [] } };
 }
 
 /** An id names a label and never a position, so an answer cannot reach an option that has taken another's place. */

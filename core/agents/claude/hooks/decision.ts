@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import type { DialogOption } from "../../../../protocol/dialogs.ts";
-import type { Choice } from "../dialogs/choice.ts";
+import type { Choice } from "../../../sessions/choice.ts";
 import { kindOf } from "../dialogs/tool_call.ts";
 import type { HookReply } from "./events.ts";
 import type { HeldRequest } from "./held.ts";

@@ -22,8 +22,8 @@ export interface HeldRequest {
   call: ToolCall;
   /** The grants that Claude proposes for "always allow". */
   suggestions: unknown[];
-  /** The stretch of waiting that it belongs to, once there is one. */
-  stretch?: string;
+  /** The status epoch of waiting that it belongs to, once there is one. */
+  statusEpoch?: string;
   /** Its dialog has been seen in the terminal. */
   seen?: boolean;
 }
@@ -38,7 +38,7 @@ export class HeldRequests {
 
   /** The oldest that is known to be open. A subagent's has no dialog while it is held, so nothing could confirm it. */
   get first(): HeldRequest | undefined {
-    return this.#replies.keys().find(({ stretch, call }) => stretch !== undefined || call.subagent);
+    return this.#replies.keys().find(({ statusEpoch, call }) => statusEpoch !== undefined || call.subagent);
   }
 
   find(id: string): HeldRequest | undefined {
@@ -55,7 +55,7 @@ export class HeldRequests {
       this.#onChange();
     };
     const timer = setTimeout(
-      () => request.stretch === undefined && !request.call.subagent && giveUp(),
+      () => request.statusEpoch === undefined && !request.call.subagent && giveUp(),
       CONFIRMATION_MS,
     );
     const comingOfAge = setTimeout(this.#onChange, REGISTRY_LAG_MS + 1);
@@ -88,10 +88,11 @@ export class HeldRequests {
   }
 
   /** A request is over once the wait that it belonged to is. */
-  followStatus(stretch: string, isWaiting: boolean): void {
-    const isOver = (request: HeldRequest): boolean => request.stretch !== undefined && request.stretch !== stretch;
+  followStatus(statusEpoch: string, isWaiting: boolean): void {
+    const isOver = (request: HeldRequest): boolean =>
+      request.statusEpoch !== undefined && request.statusEpoch !== statusEpoch;
     this.release((request) => isOver(request) && Date.now() - request.openedAt >= REGISTRY_LAG_MS);
-    if (isWaiting) this.#replies.keys().forEach((request) => request.stretch = stretch);
+    if (isWaiting) this.#replies.keys().forEach((request) => request.statusEpoch = statusEpoch);
   }
 
   /** Parallel tools ask in turn within one wait. A request is over once another has replaced it in the terminal. */

@@ -19,7 +19,7 @@ const Body: v.GenericSchema<NewSession> = v.object({
 });
 
 export const handler: Handlers = define.handlers({
-  GET: ({ state }) => Response.json({ items: state.daemon.roster.list() }),
+  GET: ({ state }) => Response.json({ items: state.daemon.sessions.list() }),
   POST: async ({ req, state }) =>
-    Response.json(await state.daemon.roster.start(await readJson(req, Body)), { status: 201 }),
+    Response.json(await state.daemon.sessions.create(await readJson(req, Body)), { status: 201 }),
 });

@@ -1,9 +1,9 @@
 import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
-  GET: ({ params, state }) => Response.json(state.daemon.roster.get(params.id)),
+  GET: ({ params, state }) => Response.json(state.daemon.sessions.get(params.id)),
   async DELETE({ params, state }) {
-    await state.daemon.roster.end(params.id);
+    await state.daemon.sessions.end(params.id);
     return Response.json({});
   },
 });

@@ -8,6 +8,6 @@ const Body: v.GenericSchema<NewPrompt> = v.object({ text: v.string(), images: v.
 export const handler: Handlers = define.handlers({
   async POST({ req, params, state: { daemon } }) {
     const prompt = await readJson(req, Body);
-    return Response.json(await daemon.claude.prompt(daemon.roster.get(params.id).id, prompt));
+    return Response.json(await daemon.claude.prompt(daemon.sessions.get(params.id).id, prompt));
   },
 });

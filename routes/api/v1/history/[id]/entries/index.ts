@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { noTranscript } from "../../../../../../core/agents/claude/history/conversations.ts";
+import { noTranscript } from "../../../../../../core/history/conversations.ts";
 import { define, type Handlers } from "../../../../../../host/define.ts";
 import { emptyConversation } from "../../../../../../protocol/conversation.ts";
 import { readQuery } from "../../../../../(_http)/body.ts";
@@ -10,10 +10,10 @@ const Query = v.object({ before: offset, after: offset });
 
 export const handler: Handlers = define.handlers({
   async GET(ctx) {
-    const { history, roster } = ctx.state.daemon;
+    const { history, sessions } = ctx.state.daemon;
     const ref = readTranscriptRef(ctx);
     const page = await history.conversations.page(ref, readQuery(ctx.url, Query));
-    if (!page && !roster.list().some(({ claudeSessionId }) => claudeSessionId === ref.claudeSessionId)) {
+    if (!page && !sessions.list().some(({ claudeSessionId }) => claudeSessionId === ref.claudeSessionId)) {
       throw noTranscript(ref);
     }
     return Response.json(page ?? emptyConversation(ref.claudeSessionId));

@@ -1,7 +1,7 @@
 // Cuts a transcript into pages whose cost is bounded, however long the file or its lines.
 
-import { type Entry, type EntryBody, inOrder, type Page } from "../../../../protocol/conversation.ts";
-import { entriesOf, isReadable } from "./entries.ts";
+import { type Entry, type EntryBody, inOrder, type Page } from "../../protocol/conversation.ts";
+import { entriesOf, isReadable } from "../agents/claude/transcripts/entries.ts";
 import { text, timeOf } from "./records.ts";
 import { type Line, MAX_RECORD_BYTES, type Transcript } from "./transcript.ts";
 

@@ -1,12 +1,12 @@
 // One session's row in a table of the store.
 
-import type { Context } from "../../context.ts";
-import type { Log } from "../../platform/log.ts";
-import type { Table } from "../../platform/store/table.ts";
+import type { Context } from "../context.ts";
+import type { Log } from "../platform/log.ts";
+import type { Table } from "../platform/store/table.ts";
 
 const TABLES = ["identities", "openings", "dialogs", "outcomes", "prompts"] as const;
 
-export class Slot<T> {
+export class SessionRow<T> {
   readonly #table: Table<T>;
   readonly #id: string;
   readonly #log: Log;
@@ -36,6 +36,6 @@ export class Slot<T> {
 export function dropRows(context: Context, isGone: (sessionId: string) => boolean): void {
   for (const table of TABLES) {
     const ids = context.store.table(`claude.${table}`).entries().map(([id]) => id);
-    for (const id of ids.filter(isGone)) new Slot(context, table, id).keep(undefined);
+    for (const id of ids.filter(isGone)) new SessionRow(context, table, id).keep(undefined);
   }
 }

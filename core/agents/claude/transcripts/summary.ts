@@ -1,8 +1,8 @@
 // What the history lists of a transcript, read from its two ends so that its size does not matter.
 
 import { entriesOf } from "./entries.ts";
-import { type Fields, oneLine, text, timeOf } from "./records.ts";
-import type { Transcript } from "./transcript.ts";
+import { type Fields, oneLine, text, timeOf } from "../../../history/records.ts";
+import type { Transcript } from "../../../history/transcript.ts";
 
 /** Of a prompt, this much is searchable. */
 const PROMPT_CHARS = 1000;

@@ -1,23 +1,23 @@
 // Starts a conversation, resumes one or forks one. Claude itself would resume it anywhere, and twice at once.
 
 import { statSync } from "node:fs";
-import type { NewSession } from "../../../protocol/sessions.ts";
-import type { Context } from "../../context.ts";
-import { newId } from "../../platform/ids.ts";
-import { Refusal } from "../../platform/refusal.ts";
-import type { Session } from "../../terminal/terminal_process.ts";
-import type { Sessions } from "../../terminal/terminal_service.ts";
-import type { History } from "./history/history.ts";
-import { claudeArgv, fitsInArgument } from "./launcher.ts";
-import { PermissionModes } from "./permission_modes.ts";
+import type { NewSession } from "../../protocol/sessions.ts";
+import type { Context } from "../context.ts";
+import { newId } from "../platform/ids.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { TerminalProcess } from "../terminal/terminal_process.ts";
+import type { TerminalService } from "../terminal/terminal_service.ts";
+import type { History } from "../history/history.ts";
+import { claudeArgv, fitsInArgument } from "../agents/claude/launch.ts";
+import { PermissionModes } from "../agents/claude/permission_modes.ts";
 import { isUnfinished, type Predecessor, predecessorsOf } from "./predecessors.ts";
-import { type StoredPrompt, storedPrompt } from "./prompts/queue.ts";
-import { cleanPrompt } from "./prompts/text.ts";
-import { dropRows, Slot } from "./slot.ts";
-import type { Identity, Opening } from "./story.ts";
+import { type StoredPrompt, storedPrompt } from "./prompt_queue.ts";
+import { cleanPrompt } from "./prompt_text.ts";
+import { dropRows, SessionRow } from "./session_row.ts";
+import type { Identity, Opening } from "../agents/claude/story.ts";
 
 export interface StarterParts {
-  sessions: Sessions;
+  sessions: TerminalService;
   history: History;
   /** The ids of the running sessions that hold a conversation, as of now. */
   holders(claudeSessionId: string): string[];
@@ -46,7 +46,7 @@ export class Starter {
     this.#modes = new PermissionModes(context.options);
   }
 
-  async start(request: NewSession): Promise<Session> {
+  async start(request: NewSession): Promise<TerminalProcess> {
     const { resume, fork, takeOver = false, permissionMode, cols, rows, cwd = this.#context.options.home } = request;
     const prompt = cleanPrompt(request.prompt ?? "");
     if (fork && !resume) throw new Refusal("invalid", 'Cannot fork: "resume" must name the conversation to copy');
@@ -74,7 +74,7 @@ export class Starter {
   }
 
   /** Starts the session that takes the place of a conversation's earlier ones, and sends what they did not. */
-  async #succeed(claudeSessionId: string, takeOver: boolean, plan: Plan): Promise<Session> {
+  async #succeed(claudeSessionId: string, takeOver: boolean, plan: Plan): Promise<TerminalProcess> {
     const { sessions, holders, end } = this.#parts;
     const live = holders(claudeSessionId);
     if (this.#resuming.has(claudeSessionId) || (live.length > 0 && !takeOver)) {
@@ -101,7 +101,7 @@ export class Starter {
     return predecessorsOf(this.#context, this.#parts.sessions, claudeSessionId);
   }
 
-  async #launch({ cwd, title, cols, rows, prompt = "", queue = [], ...rest }: Plan): Promise<Session> {
+  async #launch({ cwd, title, cols, rows, prompt = "", queue = [], ...rest }: Plan): Promise<TerminalProcess> {
     const { claudeSessionId, resume } = rest;
     const id = newId();
     // A resumed conversation has no opening to keep its prompt in, should Claude exit at a start-up dialog.
@@ -109,11 +109,11 @@ export class Starter {
     const prompts = isArgument || !prompt ? queue : [storedPrompt(prompt), ...queue];
     const opening: Opening = { ...rest, prompt: isArgument ? prompt : undefined };
     try {
-      await new Slot<Identity>(this.#context, "identities", id).set({ claudeSessionId, title });
-      if (resume !== claudeSessionId) await new Slot<Opening>(this.#context, "openings", id).set(opening);
-      if (prompts.length > 0) await new Slot<StoredPrompt[]>(this.#context, "prompts", id).set(prompts);
+      await new SessionRow<Identity>(this.#context, "identities", id).set({ claudeSessionId, title });
+      if (resume !== claudeSessionId) await new SessionRow<Opening>(this.#context, "openings", id).set(opening);
+      if (prompts.length > 0) await new SessionRow<StoredPrompt[]>(this.#context, "prompts", id).set(prompts);
       const argv = claudeArgv(this.#context.options, { id, ...opening });
-      const session = await this.#parts.sessions.start({ id, command: "claude", argv, cwd, cols, rows });
+      const session = await this.#parts.sessions.spawn({ id, command: "claude", argv, cwd, cols, rows });
       if (opening.prompt) this.#parts.expectTurn(id);
       return session;
     } catch (error) {

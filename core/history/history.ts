@@ -1,17 +1,17 @@
 // Everything that Arboretum knows from Claude Code's transcripts. It only ever reads them.
 
-import type { Entry } from "../../../../protocol/conversation.ts";
-import type { HistoryList, PastConversation } from "../../../../protocol/history.ts";
-import { within } from "../../../platform/within.ts";
-import type { Context } from "../../../context.ts";
+import type { Entry } from "../../protocol/conversation.ts";
+import type { HistoryList, PastConversation } from "../../protocol/history.ts";
+import { within } from "../platform/within.ts";
+import type { Context } from "../context.ts";
 import { Catalog, type Listing } from "./catalog.ts";
 import { Conversations } from "./conversations.ts";
-import { metaOf, subagentsOf, type TranscriptFile } from "./files.ts";
+import { metaOf, subagentsOf, type TranscriptFile } from "../agents/claude/transcripts/files.ts";
 import { follow } from "./follow.ts";
 import { pageBefore, WHOLE } from "./pages.ts";
 import { text } from "./records.ts";
 import { newestFirst, search } from "./search.ts";
-import { titleOf } from "./summary.ts";
+import { titleOf } from "../agents/claude/transcripts/summary.ts";
 import { Transcript } from "./transcript.ts";
 
 /** A list waits this long for the index to catch up, and then goes out with what there is. */

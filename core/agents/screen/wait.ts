@@ -1,6 +1,6 @@
 // Waiting for a terminal to react.
 
-import type { Session } from "../../../terminal/terminal_process.ts";
+import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 
 /** Claude acts on a key within tens of milliseconds. After this long, it is not going to. */
 const REACTION_MS = 4000;
@@ -8,8 +8,8 @@ const REACTION_MS = 4000;
 const GLANCE_MS = 100;
 
 /** The first truthy result of `look`, which reads the screen. Undefined if there is none in time. */
-export async function lookUntil<T>(
-  terminal: Session,
+export async function waitForScreen<T>(
+  terminal: TerminalProcess,
   look: () => Promise<T | false | undefined>,
   patienceMs: number = REACTION_MS,
 ): Promise<T | undefined> {

@@ -1,9 +1,9 @@
 // The index on disk, one row a line. It is only a cache: whatever of it is missing or damaged is read again.
 
 import * as v from "valibot";
-import { writeFileAtomic } from "../../../platform/atomic_write.ts";
-import type { TranscriptFile } from "./files.ts";
-import type { Summary } from "./summary.ts";
+import { writeFileAtomic } from "../platform/atomic_write.ts";
+import type { TranscriptFile } from "../agents/claude/transcripts/files.ts";
+import type { Summary } from "../agents/claude/transcripts/summary.ts";
 import { Transcript } from "./transcript.ts";
 
 /** Raise it when a summary is read differently, and every transcript is read anew. */

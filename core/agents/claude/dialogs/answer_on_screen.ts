@@ -1,44 +1,44 @@
 // Answers a dialog in a session's terminal, with care for a draft that the user has left there.
 
 import { Refusal } from "../../../platform/refusal.ts";
-import type { Session } from "../../../terminal/terminal_process.ts";
-import type { Sight } from "../lookout.ts";
-import { lookUntil } from "../screen/changes.ts";
-import { KEYS } from "../screen/keys.ts";
+import type { TerminalProcess } from "../../../terminal/terminal_process.ts";
+import type { Observation } from "../session_observer.ts";
+import { waitForScreen } from "../../screen/wait.ts";
+import { KEYS } from "../../screen/keys.ts";
 import { findInputBox, hasStash } from "../screen/layout.ts";
 import { answerByKeys } from "./by_keys.ts";
-import type { Choice } from "./choice.ts";
-import { Cursor } from "./cursor.ts";
+import type { Choice } from "../../../sessions/choice.ts";
+import { MenuDriver } from "./menu_driver.ts";
 
 /** If another dialog follows instead of the input box, the draft stays stashed until the next prompt is sent. */
 const UNSTASH_PATIENCE_MS = 500;
 
-/** Whether the dialog being answered is the one in sight. Undefined when that cannot be told. */
-export type Recognizer = (sight: Sight) => boolean | undefined;
+/** Whether the dialog being answered is the one in observation. Undefined when that cannot be told. */
+export type Recognizer = (observation: Observation) => boolean | undefined;
 
 /** Resolves with a reason that the dialog had no room for. */
-export async function typeAnswer(
-  terminal: Session,
-  look: () => Promise<Sight>,
+export async function answerOnScreen(
+  terminal: TerminalProcess,
+  look: () => Promise<Observation>,
   isIt: Recognizer,
   choice: Choice,
 ): Promise<string | undefined> {
-  const cursor = new Cursor(terminal, async () => {
-    const sight = await look();
-    const [screen, shown, verdict] = [sight.screen, sight.reading?.shown, isIt(sight)];
+  const menu = new MenuDriver(terminal, async () => {
+    const observation = await look();
+    const [screen, shown, verdict] = [observation.screen, observation.reading?.shown, isIt(observation)];
     if (terminal.state.status === "exited" || !screen || !shown || verdict === false) return "gone";
     return verdict && { screen, shown };
   });
 
-  const shown = await cursor.see();
-  if (!shown.behindDraft) return await answerByKeys(cursor, choice);
+  const shown = await menu.see();
+  if (!shown.behindDraft) return await answerByKeys(menu, choice);
   if (hasStash(await terminal.screen())) {
     throw new Refusal("conflict", "Cannot answer: send or clear the draft in the terminal first", "terminal_busy");
   }
-  await cursor.press(shown, KEYS.stash);
-  await cursor.pause();
-  const reason = await answerByKeys(cursor, choice);
-  await lookUntil(terminal, async () => {
+  await menu.press(shown, KEYS.stash);
+  await menu.pause();
+  const reason = await answerByKeys(menu, choice);
+  await waitForScreen(terminal, async () => {
     const screen = await terminal.screen();
     const box = findInputBox(screen);
     return box && (box.draft !== "" || !hasStash(screen) || await terminal.writeIf(screen.revision, KEYS.stash));

@@ -1,7 +1,7 @@
 // Searching and paging the list of conversations.
 
-import type { List } from "../../../../protocol/rest.ts";
-import { Refusal } from "../../../platform/refusal.ts";
+import type { List } from "../../protocol/rest.ts";
+import { Refusal } from "../platform/refusal.ts";
 import type { Listing } from "./catalog.ts";
 
 const PAGE_ITEMS = 50;

@@ -1,9 +1,9 @@
 // A prompt's text, made fit to send.
 
 import { Buffer } from "node:buffer";
-import { MAX_PROMPT_BYTES } from "../../../../protocol/limits.ts";
-import { Refusal } from "../../../platform/refusal.ts";
-import { printable } from "../screen/keys.ts";
+import { MAX_PROMPT_BYTES } from "../../protocol/limits.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { printable } from "../agents/screen/keys.ts";
 
 export function cleanPrompt(text: string): string {
   const bytes = Buffer.byteLength(text);

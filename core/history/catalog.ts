@@ -2,14 +2,20 @@
 
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { Emitter } from "../../../../protocol/emitter.ts";
-import type { IndexProgress } from "../../../../protocol/history.ts";
-import { within } from "../../../platform/within.ts";
-import type { Context } from "../../../context.ts";
-import type { Log } from "../../../platform/log.ts";
+import { Emitter } from "../../protocol/emitter.ts";
+import type { IndexProgress } from "../../protocol/history.ts";
+import { within } from "../platform/within.ts";
+import type { Context } from "../context.ts";
+import type { Log } from "../platform/log.ts";
 import { loadRows, type Row, saveRows } from "./catalog_cache.ts";
-import { allTranscripts, fileAt, findTranscript, isSameFile, type TranscriptFile } from "./files.ts";
-import { summarize, type Summary } from "./summary.ts";
+import {
+  allTranscripts,
+  fileAt,
+  findTranscript,
+  isSameFile,
+  type TranscriptFile,
+} from "../agents/claude/transcripts/files.ts";
+import { summarize, type Summary } from "../agents/claude/transcripts/summary.ts";
 import { Transcript } from "./transcript.ts";
 
 /** Enough to keep the disk busy while one file is parsed. */

@@ -1,12 +1,12 @@
 // Types a prompt into Claude's input box. Every write is conditional on the box being there, so none lands in a dialog.
 
 import { setTimeout as delay } from "node:timers/promises";
-import type { Session } from "../../../terminal/terminal_process.ts";
-import type { Screen } from "../../../terminal/shim/protocol.ts";
-import { lookUntil } from "../screen/changes.ts";
+import type { TerminalProcess } from "../../terminal/terminal_process.ts";
+import type { Screen } from "../../terminal/shim/protocol.ts";
+import { waitForScreen } from "../screen/wait.ts";
 import { KEYS, paste } from "../screen/keys.ts";
-import { findInputBox, hasStash, squeeze } from "../screen/layout.ts";
-import { guardEnding } from "./text.ts";
+import { findInputBox, hasStash, squeeze } from "./screen/layout.ts";
+import { guardEnding } from "../../sessions/prompt_text.ts";
 
 /** Some versions lose an Enter that follows a paste closely. */
 const AFTER_PASTE_MS = 60;
@@ -21,11 +21,11 @@ const TAIL_CHARS = 24;
 type Test = (draft: string, screen: Screen) => boolean;
 
 export class InputBox {
-  readonly #terminal: Session;
+  readonly #terminal: TerminalProcess;
   readonly #isIdle: () => boolean;
 
   /** `isIdle` reads the registry now. */
-  constructor(terminal: Session, isIdle: () => boolean) {
+  constructor(terminal: TerminalProcess, isIdle: () => boolean) {
     this.#terminal = terminal;
     this.#isIdle = isIdle;
   }
@@ -53,7 +53,7 @@ export class InputBox {
 
     const before = draft;
     if (!await this.#write(paste((before ? " " : "") + guardEnding(text)), (now) => now === before)) return undefined;
-    return await lookUntil(this.#terminal, async () => {
+    return await waitForScreen(this.#terminal, async () => {
       const typed = findInputBox(await this.#terminal.screen())?.draft;
       if (!typed || !endsIn(typed, text)) return undefined;
       await delay(AFTER_PASTE_MS);
@@ -66,7 +66,7 @@ export class InputBox {
     for (let attempt = 0; attempt < MAX_ENTERS; attempt++) {
       if (!await this.#write(KEYS.enter, (now) => now === draft)) return attempt > 0;
       const isGone = async (): Promise<boolean> => findInputBox(await this.#terminal.screen())?.draft !== draft;
-      if (await lookUntil(this.#terminal, isGone, ENTER_PATIENCE_MS)) break;
+      if (await waitForScreen(this.#terminal, isGone, ENTER_PATIENCE_MS)) break;
     }
     return true;
   }
@@ -77,7 +77,7 @@ export class InputBox {
   }
 
   async #draft(test: Test = () => true, patienceMs?: number): Promise<string | undefined> {
-    const found = await lookUntil(this.#terminal, async () => {
+    const found = await waitForScreen(this.#terminal, async () => {
       const screen = await this.#terminal.screen();
       const box = findInputBox(screen);
       return box && test(box.draft, screen) && box;
@@ -87,7 +87,7 @@ export class InputBox {
 
   /** A refused write means that the screen has moved on, so it is looked at again. */
   async #write(keys: string, test: Test): Promise<boolean> {
-    const result = await lookUntil(this.#terminal, async () => {
+    const result = await waitForScreen(this.#terminal, async () => {
       const screen = await this.#terminal.screen();
       const box = findInputBox(screen);
       if (!box || !this.#isIdle() || !test(box.draft, screen)) return "unfit";

@@ -3,7 +3,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { type Fields, parseRecord } from "./records.ts";
+import { type Fields, parseRecord } from "../../../history/records.ts";
 
 /** Nothing that could leave a folder or pass for a flag. Old versions kept `agent-*` files among the sessions. */
 const ID = /^(?!agent-)\w[\w-]{0,99}$/;

@@ -1,7 +1,7 @@
 // Claude's to-do list, replayed from the tool calls that keep it.
 
 import type { Todo } from "../../../../protocol/conversation.ts";
-import { type Fields, fields, list, oneLine, text } from "./records.ts";
+import { type Fields, fields, list, oneLine, text } from "../../../history/records.ts";
 
 const TODO_CHARS = 300;
 

@@ -4,13 +4,13 @@ import type { Answer, Dialog } from "../../../../protocol/dialogs.ts";
 import { newId } from "../../../platform/ids.ts";
 import { optionsOf, replyTo } from "../hooks/decision.ts";
 import { type HeldRequest, HeldRequests } from "../hooks/held.ts";
-import type { Sight } from "../lookout.ts";
-import type { Slot } from "../slot.ts";
-import { type Choice, choiceOf, staleDialog } from "./choice.ts";
+import type { Observation } from "../session_observer.ts";
+import type { SessionRow } from "../../../sessions/session_row.ts";
+import { type Choice, choiceOf, staleDialog } from "../../../sessions/choice.ts";
 import { shows } from "./match.ts";
 import type { Reading } from "./reading.ts";
 import { type Content, describeCall, isSameCall, type ToolCall } from "./tool_call.ts";
-import type { Recognizer } from "./typist.ts";
+import type { Recognizer } from "./answer_on_screen.ts";
 
 /** A new dialog on screen waits this long: for its hook, which knows more, and for Claude to start taking keys. */
 const SETTLE_MS = 350;
@@ -20,56 +20,56 @@ const DOUBTFUL_SETTLE_MS = 1500;
 const MAX_SAVED_CALL_CHARS = 200_000;
 
 /** What proves, even to the next daemon, that a dialog is still the same one. */
-export interface Appearance {
+export interface DialogIdentity {
   id: string;
   openedAt: number;
-  stretch: string;
+  statusEpoch: string;
   kind: Dialog["kind"];
   call?: ToolCall;
-  face?: string;
+  fingerprint?: string;
   outline?: string;
 }
 
 /** Presses the keys for `choice` in the dialog that `isIt` recognises. */
 export type Typist = (choice: Choice, isIt: Recognizer) => Promise<void>;
 
-export class Dialogs {
+export class DialogTracker {
   current: Dialog | null = null;
   readonly held: HeldRequests;
-  readonly #saved: Slot<Appearance>;
+  readonly #saved: SessionRow<DialogIdentity>;
   readonly #wake: (afterMs: number) => void;
-  #open: Appearance | undefined;
+  #open: DialogIdentity | undefined;
   /** A reading that is not yet believed. */
   #candidate: { key: string; since: number } | undefined;
   /** What was answered last, which the screen goes on showing for a moment. */
-  #answered: Appearance | undefined;
+  #answered: DialogIdentity | undefined;
   #typing = false;
 
   /** `wake` asks for another `update`. */
-  constructor(saved: Slot<Appearance>, wake: (afterMs: number) => void) {
+  constructor(saved: SessionRow<DialogIdentity>, wake: (afterMs: number) => void) {
     this.held = new HeldRequests(() => wake(0));
     this.#saved = saved;
     this.#wake = wake;
     this.#open = saved.get();
   }
 
-  /** The call that the open dialog is about, if it was opened in this stretch. */
-  callIn(stretch: string): ToolCall | undefined {
-    return this.#open?.stretch === stretch ? this.#open.call : undefined;
+  /** The call that the open dialog is about, if it was opened in this status epoch. */
+  callIn(statusEpoch: string): ToolCall | undefined {
+    return this.#open?.statusEpoch === statusEpoch ? this.#open.call : undefined;
   }
 
-  /** `sight` is undefined until the session has been looked at in this stretch. */
-  update(stretch: string, isWaiting: boolean, sight: Sight | undefined): void {
-    const shown = sight?.reading?.shown;
-    this.held.followStatus(stretch, isWaiting);
+  /** `observation` is undefined until the session has been looked at in this status epoch. */
+  update(statusEpoch: string, isWaiting: boolean, observation: Observation | undefined): void {
+    const shown = observation?.reading?.shown;
+    this.held.followStatus(statusEpoch, isWaiting);
     if (shown) this.held.followScreen((call) => shows(shown, call));
 
     const request = this.held.first;
-    if (this.#open && this.#open.stretch !== stretch && this.#open.id !== request?.id) this.#close();
+    if (this.#open && this.#open.statusEpoch !== statusEpoch && this.#open.id !== request?.id) this.#close();
     if (this.#typing) return;
-    if (request) this.#showRequest(request, stretch, sight?.reading);
-    else if (sight?.reading) this.#showReading(sight.reading, stretch);
-    else if (sight) this.#close();
+    if (request) this.#showRequest(request, statusEpoch, observation?.reading);
+    else if (observation?.reading) this.#showReading(observation.reading, statusEpoch);
+    else if (observation) this.#close();
   }
 
   /** Claims the dialog before anything is awaited, so that of two answers only the first does anything. */
@@ -82,7 +82,7 @@ export class Dialogs {
       if (request) this.held.reply(request, replyTo(request, choice));
       else {
         this.#typing = true;
-        await typist(choice, (sight) => recognize(open, sight));
+        await typist(choice, (observation) => recognize(open, observation));
       }
       this.#answered = open;
       this.#close();
@@ -93,49 +93,54 @@ export class Dialogs {
     }
   }
 
-  #showRequest(request: HeldRequest, stretch: string, reading: Reading | undefined): void {
+  #showRequest(request: HeldRequest, statusEpoch: string, reading: Reading | undefined): void {
     const open = this.#open;
-    if (open?.id === request.id && open.stretch === stretch && this.current) return;
+    if (open?.id === request.id && open.statusEpoch === statusEpoch && this.current) return;
     // A slow hook can arrive after its dialog was read from the screen.
-    const isLate = open && !this.held.find(open.id) && open.face && reading?.shown &&
-      isSame(open, stretch, reading) && shows(reading.shown, request.call);
+    const isLate = open && !this.held.find(open.id) && open.fingerprint && reading?.shown &&
+      isSame(open, statusEpoch, reading) && shows(reading.shown, request.call);
     if (isLate) Object.assign(request, { id: open.id, openedAt: open.openedAt });
     const { id, openedAt, call } = request;
-    this.#show({ id, openedAt, stretch, call }, { ...describeCall(call), options: optionsOf(request) });
+    this.#show({ id, openedAt, statusEpoch, call }, { ...describeCall(call), options: optionsOf(request) });
   }
 
-  #showReading(reading: Reading, stretch: string): void {
-    const { call, face, outline, content } = reading;
-    if (this.#open && isSame(this.#open, stretch, reading)) {
+  #showReading(reading: Reading, statusEpoch: string): void {
+    const { call, fingerprint, outline, content } = reading;
+    if (this.#open && isSame(this.#open, statusEpoch, reading)) {
       this.#candidate = undefined;
-      return this.#show({ ...this.#open, call: call ?? this.#open.call, face, outline }, content);
+      return this.#show({ ...this.#open, call: call ?? this.#open.call, fingerprint, outline }, content);
     }
     // A screen that is not understood may never hold still, and must be shown all the same.
-    const key = stretch + (content.kind === "unknown" ? "" : face);
+    const key = statusEpoch + (content.kind === "unknown" ? "" : fingerprint);
     if (this.#candidate?.key !== key) this.#candidate = { key, since: Date.now() };
-    const remaining = this.#candidate.since + this.#settleMs(reading, stretch) - Date.now();
+    const remaining = this.#candidate.since + this.#settleMs(reading, statusEpoch) - Date.now();
     if (remaining > 0) return this.#wake(remaining);
     this.#candidate = this.#answered = undefined;
-    this.#show({ id: newId(), openedAt: Date.now(), stretch, call, face, outline }, content);
+    this.#show({ id: newId(), openedAt: Date.now(), statusEpoch, call, fingerprint, outline }, content);
   }
 
-  #settleMs(reading: Reading, stretch: string): number {
+  #settleMs(reading: Reading, statusEpoch: string): number {
     const last = this.#open ?? this.#answered;
     if (reading.shown?.kind === "unknown") {
-      const isNextStep = last?.stretch === stretch && last.kind === "unknown";
+      const isNextStep = last?.statusEpoch === statusEpoch && last.kind === "unknown";
       return isNextStep ? SETTLE_MS : DOUBTFUL_SETTLE_MS;
     }
     const isUnexplained = !reading.call && reading.shown && reading.shown.kind !== "choice";
-    const isEcho = stretch ? this.#answered?.stretch === stretch : this.#answered?.face === reading.face;
+    const isEcho = statusEpoch
+      ? this.#answered?.statusEpoch === statusEpoch
+      : this.#answered?.fingerprint === reading.fingerprint;
     return isUnexplained || isEcho ? DOUBTFUL_SETTLE_MS : SETTLE_MS;
   }
 
-  #show(proof: Omit<Appearance, "kind">, content: Content): void {
-    const { id, openedAt, stretch, call, face, outline } = proof;
+  #show(proof: Omit<DialogIdentity, "kind">, content: Content): void {
+    const { id, openedAt, statusEpoch, call, fingerprint, outline } = proof;
     const before = this.#open;
     this.#open = { ...proof, kind: content.kind };
     this.current = { ...content, id, openedAt };
-    if (before?.id === id && before.stretch === stretch && (before.outline ?? before.face) === (outline ?? face)) {
+    if (
+      before?.id === id && before.statusEpoch === statusEpoch &&
+      (before.outline ?? before.fingerprint) === (outline ?? fingerprint)
+    ) {
       return;
     }
     const fits = JSON.stringify(call ?? null).length <= MAX_SAVED_CALL_CHARS;
@@ -149,16 +154,17 @@ export class Dialogs {
   }
 }
 
-function isSame(appearance: Appearance, stretch: string, reading: Reading | undefined): boolean {
-  if (!reading || appearance.stretch !== stretch) return false;
+function isSame(identity: DialogIdentity, statusEpoch: string, reading: Reading | undefined): boolean {
+  if (!reading || identity.statusEpoch !== statusEpoch) return false;
   // A request that was held for another terminal can no longer be answered from here, which makes it a new dialog.
-  if (appearance.call && reading.call && reading.shown) return isSameCall(appearance.call, reading.call);
-  return appearance.face === reading.face || (reading.outline !== undefined && appearance.outline === reading.outline);
+  if (identity.call && reading.call && reading.shown) return isSameCall(identity.call, reading.call);
+  return identity.fingerprint === reading.fingerprint ||
+    (reading.outline !== undefined && identity.outline === reading.outline);
 }
 
-function recognize(appearance: Appearance, { stretch, reading }: Sight): boolean | undefined {
-  if (isSame(appearance, stretch, reading)) return true;
-  const isHalfDrawn = appearance.stretch === stretch && appearance.kind !== "unknown" &&
+function recognize(identity: DialogIdentity, { statusEpoch, reading }: Observation): boolean | undefined {
+  if (isSame(identity, statusEpoch, reading)) return true;
+  const isHalfDrawn = identity.statusEpoch === statusEpoch && identity.kind !== "unknown" &&
     reading?.content.kind === "unknown";
   return isHalfDrawn ? undefined : false;
 }

@@ -1,9 +1,9 @@
 // How a session's latest turn ended, and whether the user has seen that.
 
-import type { Outcome } from "../../../protocol/sessions.ts";
-import type { LastReply } from "./history/history.ts";
-import type { HookEvent } from "./hooks/events.ts";
-import type { Slot } from "./slot.ts";
+import type { Outcome } from "../../protocol/sessions.ts";
+import type { LastReply } from "../history/history.ts";
+import type { HookEvent } from "../agents/claude/hooks/events.ts";
+import type { SessionRow } from "./session_row.ts";
 
 /** Last words go to every client with every change. The whole reply is in the conversation. */
 const MAX_MESSAGE_CHARS = 2000;
@@ -18,12 +18,12 @@ export interface OutcomeRecord {
 
 /** A hook tells at once. The transcript tells a moment later, and also when hooks are off or the daemon was down. */
 export class Outcomes {
-  readonly #slot: Slot<OutcomeRecord>;
+  readonly #slot: SessionRow<OutcomeRecord>;
   /** From a hook that ran before Claude said that it is idle. */
   #announced: Outcome | undefined;
   #isIdle = true;
 
-  constructor(slot: Slot<OutcomeRecord>) {
+  constructor(slot: SessionRow<OutcomeRecord>) {
     this.#slot = slot;
   }
 

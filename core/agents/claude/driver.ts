@@ -5,20 +5,20 @@ import type { Answer } from "../../../protocol/dialogs.ts";
 import { Emitter } from "../../../protocol/emitter.ts";
 import { type Activity, type AgentState, NO_AGENT } from "../../../protocol/sessions.ts";
 import type { Context } from "../../context.ts";
-import type { Session } from "../../terminal/terminal_process.ts";
+import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import { CoalescingTimer } from "../../platform/coalescing_timer.ts";
-import { type Choice, staleDialog } from "./dialogs/choice.ts";
-import { Dialogs } from "./dialogs/dialogs.ts";
-import { typeAnswer } from "./dialogs/typist.ts";
-import type { History } from "./history/history.ts";
+import { type Choice, staleDialog } from "../../sessions/choice.ts";
+import { DialogTracker } from "./dialogs/dialog_tracker.ts";
+import { answerOnScreen } from "./dialogs/answer_on_screen.ts";
+import type { History } from "../../history/history.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
-import { Lookout, type Sight } from "./lookout.ts";
+import { type Observation, SessionObserver } from "./session_observer.ts";
 import { Lull } from "./lull.ts";
-import { InputBox } from "./prompts/input_box.ts";
-import { PromptQueue, storedPrompt } from "./prompts/queue.ts";
-import type { Entry } from "./registry.ts";
-import { Slot } from "./slot.ts";
-import { activityOf, stretchOf } from "./state.ts";
+import { InputBox } from "./prompt_sender.ts";
+import { PromptQueue, storedPrompt } from "../../sessions/prompt_queue.ts";
+import type { RegistryEntry } from "./registry.ts";
+import { SessionRow } from "../../sessions/session_row.ts";
+import { activityOf, statusEpochOf } from "./state.ts";
 import { Story } from "./story.ts";
 
 /** How soon a change on screen is looked at. A busy screen changes all the time, and rarely matters. */
@@ -28,9 +28,9 @@ export interface AgentParts {
   context: Context;
   history: History;
   /** Absent for a session in another terminal. */
-  terminal?: Session;
+  terminal?: TerminalProcess;
   /** Its entry in the registry, as last read or, if `fresh`, as it is now. */
-  entry(fresh?: boolean): Entry | undefined;
+  entry(fresh?: boolean): RegistryEntry | undefined;
 }
 
 export class Agent extends DisposableStack {
@@ -40,12 +40,12 @@ export class Agent extends DisposableStack {
   readonly queue: PromptQueue | undefined;
   readonly #parts: AgentParts;
   readonly #story: Story;
-  readonly #dialogs: Dialogs;
-  readonly #lookout: Lookout;
+  readonly #dialogs: DialogTracker;
+  readonly #observer: SessionObserver;
   readonly #lull = new Lull();
   readonly #alarm = this.use(new CoalescingTimer(() => this.look()));
-  #entry: Entry | undefined;
-  #sight: Sight | undefined;
+  #entry: RegistryEntry | undefined;
+  #observation: Observation | undefined;
 
   constructor(readonly id: string, parts: AgentParts) {
     super();
@@ -54,15 +54,20 @@ export class Agent extends DisposableStack {
       if (afterMs === 0) this.#update();
       this.#alarm.set(afterMs);
     };
-    const entry = (): Entry | undefined => parts.entry(true);
+    const entry = (): RegistryEntry | undefined => parts.entry(true);
     this.#story = this.use(new Story(context, history, id, () => this.#update()));
-    this.#dialogs = new Dialogs(new Slot(context, "dialogs", id), wake);
-    this.#lookout = new Lookout({ terminal, history, entry, knownCall: (stretch) => this.#dialogs.callIn(stretch) });
+    this.#dialogs = new DialogTracker(new SessionRow(context, "dialogs", id), wake);
+    this.#observer = new SessionObserver({
+      terminal,
+      history,
+      entry,
+      knownCall: (statusEpoch) => this.#dialogs.callIn(statusEpoch),
+    });
     this.defer(() => this.#dialogs.held.release());
     this.defer(context.presence.changed.on(() => this.state.unread && this.#update()));
     if (terminal) {
       const isIdle = (): boolean => activityOf({ status: entry()?.status, look: "ready" }) === "idle";
-      this.queue = new PromptQueue(new Slot(context, "prompts", id), new InputBox(terminal, isIdle), wake);
+      this.queue = new PromptQueue(new SessionRow(context, "prompts", id), new InputBox(terminal, isIdle), wake);
       this.defer(terminal.screenChanged.on(() => this.#onScreenChanged()));
       this.defer(terminal.viewersChanged.on(() => this.#update()));
     }
@@ -82,12 +87,12 @@ export class Agent extends DisposableStack {
   async look(): Promise<void> {
     const failure = this.#parts.context.log.failure("claude.look", { sessionId: this.id });
     if (this.#hasExited) return;
-    this.#sight = await this.#lookout.look().catch((error: unknown) => void failure(error));
+    this.#observation = await this.#observer.look().catch((error: unknown) => void failure(error));
     this.#update();
-    const isIdle = !this.disposed && this.state.activity === "idle" && this.#sight?.activity === "idle";
-    const stretch = stretchOf(this.#entry);
-    const onSent = (text: string): void => void (text.startsWith("/") || this.#lull.expectTurn(stretch));
-    this.queue?.offer(isIdle ? this.#sight?.screen : undefined, onSent).catch(failure);
+    const isIdle = !this.disposed && this.state.activity === "idle" && this.#observation?.activity === "idle";
+    const statusEpoch = statusEpochOf(this.#entry);
+    const onSent = (text: string): void => void (text.startsWith("/") || this.#lull.expectTurn(statusEpoch));
+    this.queue?.offer(isIdle ? this.#observation?.screen : undefined, onSent).catch(failure);
   }
 
   hear(event: HookEvent, closed: AbortSignal): Promise<HookReply> | HookReply {
@@ -107,7 +112,7 @@ export class Agent extends DisposableStack {
     entry(true);
     return this.#dialogs.answer(answer, async (choice, isIt) => {
       if (!terminal) throw staleDialog();
-      const reason = await typeAnswer(terminal, () => this.#lookout.look(), isIt, choice);
+      const reason = await answerOnScreen(terminal, () => this.#observer.look(), isIt, choice);
       if (reason) await this.queue?.add(storedPrompt(`I denied that request. ${reason}`));
     });
   }
@@ -128,7 +133,7 @@ export class Agent extends DisposableStack {
 
   /** An idle screen is left alone, unless a prompt waits for it or the registry says nothing. */
   #onScreenChanged(): void {
-    const activity = this.#entry?.status ? this.#sight?.activity ?? "waiting" : "waiting";
+    const activity = this.#entry?.status ? this.#observation?.activity ?? "waiting" : "waiting";
     if (activity !== "idle" || this.state.queue.length > 0) this.#alarm.set(LOOK_AFTER_MS[activity]);
   }
 
@@ -136,16 +141,16 @@ export class Agent extends DisposableStack {
     if (this.disposed) return;
     const { terminal, context } = this.#parts;
     const entry = this.#entry;
-    const stretch = stretchOf(entry);
-    const sight = this.#hasExited ? { stretch, activity: "idle" as const } : this.#sight;
-    const current = sight?.stretch === stretch ? sight : undefined;
+    const statusEpoch = statusEpochOf(entry);
+    const observation = this.#hasExited ? { statusEpoch, activity: "idle" as const } : this.#observation;
+    const current = observation?.statusEpoch === statusEpoch ? observation : undefined;
 
     // Holding a subagent's request hides its dialog from whoever is at the terminal.
     const isWatched = !terminal || terminal.interactiveViewers > 0;
     this.#dialogs.held.release(({ call }) => this.#hasExited || (isWatched && call.subagent !== undefined));
     const isOver = entry?.status === "waiting" && current?.activity === "busy";
-    if (isOver) this.#dialogs.held.release((request) => request.stretch === stretch);
-    this.#dialogs.update(stretch, (current?.activity ?? entry?.status) === "waiting", current);
+    if (isOver) this.#dialogs.held.release((request) => request.statusEpoch === statusEpoch);
+    this.#dialogs.update(statusEpoch, (current?.activity ?? entry?.status) === "waiting", current);
 
     const dialog = this.#dialogs.current;
     const activity = this.#hasExited ? null : dialog ? "waiting" : this.#activityWithoutDialog(current);
@@ -162,9 +167,9 @@ export class Agent extends DisposableStack {
   }
 
   /** A wait is announced together with its dialog, so until that has been read the session counts as busy. */
-  #activityWithoutDialog(sight: Sight | undefined): Activity {
+  #activityWithoutDialog(observation: Observation | undefined): Activity {
     const status = this.#entry?.status;
-    const isIdle = (status ? activityOf({ status }) : sight?.activity) === "idle";
+    const isIdle = (status ? activityOf({ status }) : observation?.activity) === "idle";
     const doubtMs = this.#lull.doubt(this.#entry, isIdle, this.state.activity === "busy");
     if (doubtMs > 0) this.#alarm.set(doubtMs);
     return isIdle && doubtMs === 0 ? "idle" : "busy";

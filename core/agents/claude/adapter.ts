@@ -6,19 +6,19 @@ import type { AgentState, NewPrompt, NewSession, ProcessState } from "../../../p
 import { within } from "../../platform/within.ts";
 import type { Context } from "../../context.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import type { Session } from "../../terminal/terminal_process.ts";
-import type { Sessions } from "../../terminal/terminal_service.ts";
-import type { Agent } from "./agent.ts";
+import type { TerminalProcess } from "../../terminal/terminal_process.ts";
+import type { TerminalService } from "../../terminal/terminal_service.ts";
+import type { Agent } from "./driver.ts";
 import { Agents } from "./agents.ts";
-import { staleDialog } from "./dialogs/choice.ts";
+import { staleDialog } from "../../sessions/choice.ts";
 import { endProcess, processStateOf } from "./external.ts";
-import type { History } from "./history/history.ts";
+import type { History } from "../../history/history.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
 import { writeHookScript } from "./hooks/script.ts";
 import { interrupt } from "./interrupt.ts";
-import { type PromptQueue, storedPrompt } from "./prompts/queue.ts";
-import { cleanPrompt } from "./prompts/text.ts";
-import { Starter } from "./starter.ts";
+import { type PromptQueue, storedPrompt } from "../../sessions/prompt_queue.ts";
+import { cleanPrompt } from "../../sessions/prompt_text.ts";
+import { Starter } from "../../sessions/agent_launcher.ts";
 
 /** The most that a first look at every session can add to the daemon's start. */
 const FIRST_LOOK_MS = 500;
@@ -26,7 +26,7 @@ const FIRST_LOOK_MS = 500;
 const DELIVERY_MS = 5000;
 
 export interface ClaudeParts {
-  sessions: Sessions;
+  sessions: TerminalService;
   history: History;
   images?: { path(id: string): string };
 }
@@ -64,7 +64,7 @@ export class Claude implements AsyncDisposable {
   }
 
   /** `cwd` is absolute. With `resume` it is ignored. */
-  launch(request: NewSession): Promise<Session> {
+  launch(request: NewSession): Promise<TerminalProcess> {
     return this.#starter.start(request);
   }
 
@@ -150,7 +150,7 @@ export class Claude implements AsyncDisposable {
       ?.agent;
   }
 
-  #typeable(sessionId: string, action: string): { agent: Agent; queue: PromptQueue; terminal: Session } {
+  #typeable(sessionId: string, action: string): { agent: Agent; queue: PromptQueue; terminal: TerminalProcess } {
     const [agent, terminal] = [this.#agents.find(sessionId), this.#parts.sessions.find(sessionId)];
     if (agent?.queue && terminal && terminal.state.status !== "exited") return { agent, queue: agent.queue, terminal };
     const reason = !terminal ? "it runs in another terminal" : agent ? "it has exited" : "it is a shell";

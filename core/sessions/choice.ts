@@ -1,7 +1,7 @@
 // An answer, checked against the dialog that it names.
 
-import type { Answer, Dialog, DialogOption, Question } from "../../../../protocol/dialogs.ts";
-import { Refusal } from "../../../platform/refusal.ts";
+import type { Answer, Dialog, DialogOption, Question } from "../../protocol/dialogs.ts";
+import { Refusal } from "../platform/refusal.ts";
 
 /** Either an option or the answers to every question. */
 export interface Choice {

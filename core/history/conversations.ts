@@ -1,14 +1,14 @@
 // Reading one conversation: its pages, its totals, and how far the user has got.
 
-import type { ConversationPage, Entry, Page, Tally, TranscriptRef } from "../../../../protocol/conversation.ts";
-import { within } from "../../../platform/within.ts";
-import type { Context } from "../../../context.ts";
-import { messageOf, Refusal } from "../../../platform/refusal.ts";
-import type { Table } from "../../../platform/store/table.ts";
+import type { ConversationPage, Entry, Page, Tally, TranscriptRef } from "../../protocol/conversation.ts";
+import { within } from "../platform/within.ts";
+import type { Context } from "../context.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
+import type { Table } from "../platform/store/table.ts";
 import type { Catalog } from "./catalog.ts";
-import { findSubagent, type TranscriptFile } from "./files.ts";
+import { findSubagent, type TranscriptFile } from "../agents/claude/transcripts/files.ts";
 import { entriesAt, EXPANDED, pageAfter, pageBefore, PREVIEW } from "./pages.ts";
-import { Tallier } from "./tally.ts";
+import { Tallier } from "../agents/claude/transcripts/tally.ts";
 import { Transcript } from "./transcript.ts";
 
 /** A page waits this long for its totals. That counts tens of megabytes; a longer transcript opens without them. */

@@ -1,12 +1,12 @@
 // The prompts that wait for one session to be idle. Each is sent once, whenever the daemon may die.
 
-import type { QueuedPrompt } from "../../../../protocol/sessions.ts";
-import { newId } from "../../../platform/ids.ts";
-import { Refusal } from "../../../platform/refusal.ts";
-import type { Screen } from "../../../terminal/shim/protocol.ts";
-import { findInputBox, hasStash } from "../screen/layout.ts";
-import type { Slot } from "../slot.ts";
-import type { InputBox } from "./input_box.ts";
+import type { QueuedPrompt } from "../../protocol/sessions.ts";
+import { newId } from "../platform/ids.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { Screen } from "../terminal/shim/protocol.ts";
+import { findInputBox, hasStash } from "../agents/claude/screen/layout.ts";
+import type { SessionRow } from "./session_row.ts";
+import type { InputBox } from "../agents/claude/prompt_sender.ts";
 
 /** Claude is idle for a moment between a background task's end and the turn that it starts. */
 const IDLE_MS = 300;
@@ -29,7 +29,7 @@ export function storedPrompt(text: string, imagePaths: string[] = []): StoredPro
 }
 
 export class PromptQueue {
-  readonly #slot: Slot<StoredPrompt[]>;
+  readonly #slot: SessionRow<StoredPrompt[]>;
   readonly #box: InputBox;
   readonly #wake: (afterMs: number) => void;
   /** Since when Claude has been idle, with this in its input box. */
@@ -38,7 +38,7 @@ export class PromptQueue {
   #obstacle: string | undefined;
 
   /** `wake` asks for another `offer`. */
-  constructor(slot: Slot<StoredPrompt[]>, box: InputBox, wake: (afterMs: number) => void) {
+  constructor(slot: SessionRow<StoredPrompt[]>, box: InputBox, wake: (afterMs: number) => void) {
     this.#slot = slot;
     this.#box = box;
     this.#wake = wake;

@@ -1,12 +1,12 @@
 // Tells open pages when what they show has changed on disk. With no page open, nothing here runs.
 
 import { setTimeout } from "node:timers/promises";
-import { transcriptOf } from "../../../../protocol/conversation.ts";
-import type { Topic } from "../../../../protocol/live.ts";
-import type { Context } from "../../../context.ts";
+import { transcriptOf } from "../../protocol/conversation.ts";
+import type { Topic } from "../../protocol/live.ts";
+import type { Context } from "../context.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Conversations } from "./conversations.ts";
-import { fileAt, isSameFile, type TranscriptFile } from "./files.ts";
+import { fileAt, isSameFile, type TranscriptFile } from "../agents/claude/transcripts/files.ts";
 
 // These poll. A watcher would need a folder that may not exist yet, and would wake for every other session in it.
 

@@ -1,15 +1,15 @@
 // One look at a session: its screen, then the registry, then the transcript if a dialog needs explaining.
 
 import type { Activity } from "../../../protocol/sessions.ts";
-import type { Session } from "../../terminal/terminal_process.ts";
+import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import type { Screen } from "../../terminal/shim/protocol.ts";
 import { matchCall } from "./dialogs/match.ts";
 import { readElsewhere, type Reading, readScreen } from "./dialogs/reading.ts";
 import { isSameCall, type ToolCall } from "./dialogs/tool_call.ts";
-import type { History } from "./history/history.ts";
-import type { Entry } from "./registry.ts";
+import type { History } from "../../history/history.ts";
+import type { RegistryEntry } from "./registry.ts";
 import { parseDialog, type ScreenDialog, unknownDialog } from "./screen/parse.ts";
-import { activityOf, lookOf, stretchOf } from "./state.ts";
+import { activityOf, lookOf, statusEpochOf } from "./state.ts";
 
 /** A call that is not in the transcript this long after its dialog was drawn is not going to be. */
 const TRANSCRIPT_LAG_MS = 5000;
@@ -17,8 +17,8 @@ const TRANSCRIPT_LAG_MS = 5000;
 /** Claude draws a dialog at once, or 600 ms after the last key. */
 const DRAWING_MS = 2000;
 
-export interface Sight {
-  stretch: string;
+export interface Observation {
+  statusEpoch: string;
   activity: Activity;
   screen?: Screen;
   /** Present whenever it is waiting. */
@@ -26,60 +26,60 @@ export interface Sight {
 }
 
 export interface Sources {
-  terminal?: Session;
+  terminal?: TerminalProcess;
   history: History;
   /** Reads the registry now. */
-  entry(): Entry | undefined;
-  /** The call that a dialog in this stretch is already known to be about. */
-  knownCall(stretch: string): ToolCall | undefined;
+  entry(): RegistryEntry | undefined;
+  /** The call that a dialog in this status epoch is already known to be about. */
+  knownCall(statusEpoch: string): ToolCall | undefined;
 }
 
-export class Lookout {
+export class SessionObserver {
   readonly #sources: Sources;
   /** The last answer from the transcript. Claude redraws twice a second while it waits, which changes nothing. */
   #matched: { key: string; since: number; call?: ToolCall } | undefined;
 
-  /** By a pending call's id, the stretch in which its dialog was last seen. */
+  /** By a pending call's id, the status epoch in which its dialog was last seen. */
   #shownIn = new Map<string | undefined, string>();
 
   constructor(sources: Sources) {
     this.#sources = sources;
   }
 
-  async look(): Promise<Sight> {
+  async look(): Promise<Observation> {
     const screen = await this.#sources.terminal?.screen();
-    // In this order, a dialog is never taken for one of an earlier stretch.
+    // In this order, a dialog is never taken for one of an earlier status epoch.
     const entry = this.#sources.entry();
-    const stretch = stretchOf(entry);
+    const statusEpoch = statusEpochOf(entry);
     const { status, statusUpdatedAt = Infinity } = entry ?? {};
     const overdue = status === "waiting" && Date.now() - statusUpdatedAt > DRAWING_MS && screen && !parseDialog(screen);
     const activity = activityOf({ status, report: screen?.report, look: screen && lookOf(screen), overdue });
-    if (activity !== "waiting") return { stretch, activity, screen };
-    if (!screen) return { stretch, activity, reading: readElsewhere(await this.#pending(entry)) };
+    if (activity !== "waiting") return { statusEpoch, activity, screen };
+    if (!screen) return { statusEpoch, activity, reading: readElsewhere(await this.#pending(entry)) };
 
     const shown = parseDialog(screen) ?? unknownDialog(screen);
-    const key = [stretch, screen.inputs, shown.text].join();
+    const key = [statusEpoch, screen.inputs, shown.text].join();
     const matched = this.#matched?.key === key ? this.#matched : this.#matched = { key, since: Date.now() };
     if (Date.now() - matched.since < TRANSCRIPT_LAG_MS) matched.call ??= await this.#match(shown, entry);
-    return { stretch, activity, screen, reading: readScreen(shown, matched.call, screen.inputs) };
+    return { statusEpoch, activity, screen, reading: readScreen(shown, matched.call, screen.inputs) };
   }
 
-  async #match(shown: ScreenDialog, entry: Entry | undefined): Promise<ToolCall | undefined> {
+  async #match(shown: ScreenDialog, entry: RegistryEntry | undefined): Promise<ToolCall | undefined> {
     if (shown.kind === "choice" || shown.kind === "unknown") return undefined;
-    const stretch = stretchOf(entry);
-    const known = this.#sources.knownCall(stretch);
+    const statusEpoch = statusEpochOf(entry);
+    const known = this.#sources.knownCall(statusEpoch);
     const pending = await this.#pending(entry);
     // A result reaches the transcript late. So of calls that read the same, one that has had its dialog comes last.
-    const wasShown = ({ id }: ToolCall): number => Number((this.#shownIn.get(id) ?? stretch) !== stretch);
+    const wasShown = ({ id }: ToolCall): number => Number((this.#shownIn.get(id) ?? statusEpoch) !== statusEpoch);
     const call = matchCall(shown, pending.toSorted((a, b) => wasShown(a) - wasShown(b)));
     this.#shownIn = new Map([...this.#shownIn].filter(([id]) => pending.some((it) => it.id === id)));
-    if (call) this.#shownIn.set(call.id, stretch);
-    // Parallel calls share a stretch, so the known one may be over. A plan comes alone, and its hook has all its text.
+    if (call) this.#shownIn.set(call.id, statusEpoch);
+    // Parallel calls share a status epoch, so the known one may be over. A plan comes alone, and its hook has all its text.
     const isKnown = known && call && (shown.kind === "plan" ? known.name === call.name : isSameCall(known, call));
     return isKnown ? known : call;
   }
 
-  async #pending(entry: Entry | undefined): Promise<ToolCall[]> {
+  async #pending(entry: RegistryEntry | undefined): Promise<ToolCall[]> {
     return entry ? await this.#sources.history.pendingToolUses(entry.sessionId) : [];
   }
 }

@@ -2,9 +2,9 @@
 
 import pLimit from "p-limit";
 import { NO_TOKENS, type Tally } from "../../../../protocol/conversation.ts";
-import { blocksOf, count, type Fields, fields, text, timeOf } from "./records.ts";
+import { blocksOf, count, type Fields, fields, text, timeOf } from "../../../history/records.ts";
 import { TodoList } from "./todos.ts";
-import { Transcript } from "./transcript.ts";
+import { Transcript } from "../../../history/transcript.ts";
 
 export class Tallier {
   readonly #path: string;

@@ -2,14 +2,14 @@
 
 import { setTimeout as delay } from "node:timers/promises";
 import { Refusal } from "../../../platform/refusal.ts";
-import type { Session } from "../../../terminal/terminal_process.ts";
+import type { TerminalProcess } from "../../../terminal/terminal_process.ts";
 import type { Screen } from "../../../terminal/shim/protocol.ts";
-import { lookUntil } from "../screen/changes.ts";
-import { KEYS } from "../screen/keys.ts";
+import { waitForScreen } from "../../screen/wait.ts";
+import { KEYS } from "../../screen/keys.ts";
 import type { Row } from "../screen/menu.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
-import { withoutTicks } from "../screen/ticks.ts";
-import { staleDialog } from "./choice.ts";
+import { withoutTicks } from "../../screen/ticks.ts";
+import { staleDialog } from "../../../sessions/choice.ts";
 
 /**
  * Before a key that decides something, the terminal must have had no input for this long. A key that Claude has yet
@@ -27,11 +27,11 @@ export interface View {
 /** "gone" once the dialog has closed, and undefined while it cannot be made out, as in a half-drawn frame. */
 export type Glance = () => Promise<View | "gone" | undefined>;
 
-export class Cursor {
-  readonly #terminal: Session;
+export class MenuDriver {
+  readonly #terminal: TerminalProcess;
   readonly #glance: Glance;
 
-  constructor(terminal: Session, glance: Glance) {
+  constructor(terminal: TerminalProcess, glance: Glance) {
     this.#terminal = terminal;
     this.#glance = glance;
   }
@@ -70,7 +70,7 @@ export class Cursor {
   /** Presses a key that decides something, and waits for the next page, or for the dialog to close. */
   async commit(shown: ScreenDialog, keys: string = KEYS.enter): Promise<ScreenDialog | undefined> {
     await this.send(shown, keys, await this.pause());
-    const next = await lookUntil(this.#terminal, async () => {
+    const next = await waitForScreen(this.#terminal, async () => {
       const view = await this.#glance();
       return (view === "gone" || view && stateOf(view.shown) !== stateOf(shown)) && view;
     }, shown.kind === "unknown" ? STILLNESS_MS : undefined);
@@ -97,7 +97,7 @@ export class Cursor {
   }
 
   async #until(test: (view: View) => unknown): Promise<View> {
-    const view = await lookUntil(this.#terminal, async () => {
+    const view = await waitForScreen(this.#terminal, async () => {
       const view = await this.#glance();
       if (view === "gone") throw staleDialog();
       return view && await test(view) ? view : undefined;
