@@ -31,7 +31,7 @@ Deno.test("golden conversation with a shim", async () => {
   const { id, pid, cwd, createdAt } = state;
   const status = {
     type: "status",
-    version: 1,
+    version: 2,
     shimPid: shimOf(state),
     pid,
     meta: { id, command: "bash", cwd, createdAt },
