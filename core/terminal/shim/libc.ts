@@ -53,6 +53,7 @@ export const libc = Deno.dlopen(C.libcPath, {
   errno: { name: C.errno, parameters: [], result: "pointer" },
   strerror: { parameters: ["i32"], result: "pointer" },
   open: int("buffer", "i32"),
+  dup: int("i32"),
   read: int("i32", "buffer", "usize"),
   write: int("i32", "buffer", "usize"),
   poll: int("buffer", "usize", "i32"),

@@ -1,10 +1,11 @@
 // One program on a pseudo-terminal. A shim has one for life, so its descriptors close with the process.
 
-import { ReadStream } from "node:tty";
+import type { Socket } from "node:net";
 import type { Size } from "../../../protocol/terminal.ts";
 import { InputQueue } from "./input_queue.ts";
 import { C, check, cString, IS_MACOS, libc, struct } from "./libc.ts";
 import type { ExitStatus, Launch } from "./protocol.ts";
+import { readMaster } from "./pty_reader.ts";
 import { reap, spawnOn } from "./spawn.ts";
 
 /** How long a program has to save its work and go. */
@@ -29,7 +30,7 @@ export class Pty {
   readonly #master: number;
   /** Held open, so that reading the master neither fails nor loses the tail when the program exits. */
   readonly #slave: number;
-  readonly #reader: ReadStream;
+  readonly #reader: Socket;
   /** A `pollfd` for the master's output. */
   readonly #poll: Int32Array<ArrayBuffer>;
   readonly #buffer = new Uint8Array(READ_BYTES);
@@ -56,13 +57,10 @@ export class Pty {
     Deno.addSignalListener("SIGCHLD", () => this.#reap());
     this.pid = spawnOn(path, launch);
 
-    const callback = (count: number): boolean => {
+    this.#reader = readMaster(this.#master, this.#buffer, (count) => {
       events.output(this.#buffer.subarray(0, count));
       return !this.#reader.isPaused();
-    };
-    const options = { readable: true, onread: { buffer: this.#buffer, callback } };
-    // macOS revokes the terminal when its program exits. SIGCHLD tells the same news, with the status.
-    this.#reader = new ReadStream(this.#master, options).on("error", () => {}).resume();
+    });
   }
 
   get hasQueuedInput(): boolean {
