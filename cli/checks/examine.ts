@@ -10,6 +10,7 @@ import { fail, type Finding, ok, type Verdict } from "./finding.ts";
 import { checkHooks } from "./hooks.ts";
 import { checkDaemon, checkOrigin } from "./network.ts";
 import { checkClaude, checkDeno, checkGit } from "./programs.ts";
+import { checkTerminal } from "./terminal.ts";
 
 export async function examine(command: Command): Promise<Finding[]> {
   const { settings, verdict: ofConfig } = await checkConfig(command);
@@ -29,6 +30,7 @@ export async function examine(command: Command): Promise<Finding[]> {
     finding("Deno", checkDeno()),
     finding("git", checkGit(path)),
     finding("Claude Code", checkClaude(claudeBin, path)),
+    finding("Terminal", checkTerminal()),
     finding("Config file", ofConfig),
     finding("Data directory", checkDataDir(settings.dataDir)),
     finding("Daemon", ofDaemon),

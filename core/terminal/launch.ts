@@ -47,7 +47,10 @@ export async function planLaunch(spec: SessionSpec, options: DaemonOptions): Pro
 }
 
 /** Resolves with the program's pid, once the shim listens. */
-export async function startShim(config: ShimConfig, { dataDir, env }: DaemonOptions): Promise<number> {
+export async function startShim(
+  config: ShimConfig,
+  { dataDir, env }: Pick<DaemonOptions, "dataDir" | "env">,
+): Promise<number> {
   const [executable, ...args] = shimCommand(dataDir);
   const stdio = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
   const shim = new Deno.Command(executable, { args, cwd: dataDir, env, clearEnv: true, detached: true, ...stdio })

@@ -21,6 +21,7 @@ Deno.test("a healthy installation passes, and each thing that then breaks is nam
   const healthy = await doctor(sandbox);
   assert.deepEqual([healthy.code, healthy.troubles], [0, []]);
   assert(healthy.said.includes(`Claude Code: ${CLAUDE_VERSION}`) && healthy.said.includes(daemon.url), healthy.said);
+  assert.match(healthy.said, /ok Terminal: Echo, resize and Ctrl-C work/);
 
   await Deno.chmod(sandbox.dataDir, 0o755);
   await Deno.remove(join(sandbox.dataDir, "hook"));
@@ -44,6 +45,15 @@ Deno.test("on a bare machine with a broken config file, it goes through every ch
   const { code, troubles, said } = await doctor(sandbox);
   assert.deepEqual([code, troubles], [1, ["git", "Claude Code", "Config file", "Daemon", "Hooks"]]);
   assert.match(said, /unknown setting "prot"/);
+});
+
+Deno.test("a terminal that cannot be opened is reported, and the check leaves no file behind", async () => {
+  await using sandbox = new Sandbox();
+  const temporary = sandbox.env.TMPDIR = join(sandbox.root, "tmp");
+  assert.match((await doctor(sandbox)).said, /fail Terminal: No such file/);
+  await Deno.mkdir(temporary);
+  assert.match((await doctor(sandbox)).said, /ok Terminal/);
+  assert.deepEqual([...Deno.readDirSync(temporary)], []);
 });
 
 Deno.test("it judges by the daemon's PATH, and does not wait for ever on a frozen daemon", async () => {
