@@ -2,6 +2,9 @@
 
 import { readFileSync } from "node:fs";
 
+/** Given one pid above this, as from a registry shared with a Linux container, ps reports on none. */
+const MACOS_MAX_PID = 99_999;
+
 export interface ProcessInfo {
   /** In the form of the registry's `procStart`. */
   start: string;
@@ -11,7 +14,7 @@ export interface ProcessInfo {
 
 /** Those of `pids` that are running. A zombie is not. */
 export function inspectProcesses(pids: number[]): Map<number, ProcessInfo> {
-  if (Deno.build.os === "darwin") return pids.length > 0 ? parsePs(runPs(pids)) : new Map();
+  if (Deno.build.os === "darwin") return parsePs(runPs(pids));
   return new Map(pids.flatMap((pid) => {
     try {
       const info = parseStat(readFileSync(`/proc/${pid}/stat`, "utf8"));
@@ -31,7 +34,11 @@ export function parseStat(stat: string): ProcessInfo | undefined {
 
 /** Untested on macOS, where `procStart` is taken to be the `lstart` of ps, in UTC. */
 function runPs(pids: number[]): string {
-  const args = ["-o", "pid=,ppid=,pgid=,state=,lstart=", "-p", pids.join(",")];
+  const possible = pids.filter((pid) => Number.isInteger(pid) && pid > 0 && pid <= MACOS_MAX_PID);
+  if (possible.length === 0) return "";
+  // One -o for each column: BSD's ps may take all that follows an equals sign for that column's heading.
+  const columns = ["pid", "ppid", "pgid", "state", "lstart"].flatMap((column) => ["-o", `${column}=`]);
+  const args = [...columns, "-p", possible.join(",")];
   const { stdout } = new Deno.Command("/bin/ps", { args, env: { LC_ALL: "C", TZ: "UTC" } }).outputSync();
   return new TextDecoder().decode(stdout);
 }

@@ -80,6 +80,26 @@ Deno.test("the launchd agent keeps PATH and the sessions", async () => {
   assert.deepEqual(machine.read("calls").match(/^boot\w+/gm), ["bootout", "bootstrap", "bootout"]);
 });
 
+Deno.test("launchd is asked again while it unloads the old daemon, and not after another failure", async () => {
+  await using machine = new Machine("darwin");
+  const failTwice = (message: string) =>
+    Deno.writeTextFile(
+      join(machine.env.PATH!, "launchctl"),
+      `#!/bin/sh
+      [ "$1" = bootstrap ] || exit 0
+      echo try >> ~/calls
+      { read -r try && read -r try && read -r try; } < ~/calls || { echo "Bootstrap failed: ${message}" >&2; exit 5; }`,
+    );
+  await failTwice("5: Input/output error");
+  assert.equal((await machine.service("install")).code, 0);
+  assert.equal(machine.read("calls"), "try\n".repeat(3));
+
+  await Deno.remove(join(machine.home, "calls"));
+  await failTwice("125: Domain does not support specified action");
+  assert.match((await machine.service("install")).stderr, /cannot start it: .*125: Domain/);
+  assert.equal(machine.read("calls"), "try\n");
+});
+
 Deno.test("settings that could not start are refused first, and the manager's failure is passed on", async () => {
   await using machine = new Machine("linux");
   await Deno.writeTextFile(join(machine.home, "open.jsonc"), '{ "host": "0.0.0.0" }');
