@@ -34,7 +34,7 @@ export interface Attachment {
 interface Terminal {
   sessionId: string;
   viewer: Viewer;
-  wish: Size;
+  preferredSize: Size;
   channel?: Channel;
   /** What was done while the attach was on its way. Undefined at any other time. */
   early?: ((channel: number) => void)[];
@@ -59,7 +59,7 @@ export class Attachments {
   }
 
   add(sessionId: string, viewer: Viewer): Attachment {
-    const terminal: Terminal = { sessionId, viewer, wish: withinLimits(viewer.cols, viewer.rows) };
+    const terminal: Terminal = { sessionId, viewer, preferredSize: withinLimits(viewer.cols, viewer.rows) };
     const onChannel = (act: (channel: number) => void): void => {
       if (terminal.channel) act(terminal.channel.id);
       else terminal.early?.push(act);
@@ -69,8 +69,8 @@ export class Attachments {
     return {
       input: (data) => onChannel((channel) => this.#type(channel, data)),
       resize: (cols, rows) => {
-        terminal.wish = withinLimits(cols, rows);
-        onChannel((channel) => this.#link.send({ type: "resize", channel, ...terminal.wish }));
+        terminal.preferredSize = withinLimits(cols, rows);
+        onChannel((channel) => this.#link.send({ type: "resize", channel, ...terminal.preferredSize }));
       },
       fit: () => onChannel((channel) => this.#link.send({ type: "fit", channel })),
       detach: () => {
@@ -119,7 +119,12 @@ export class Attachments {
   #request(terminal: Terminal): void {
     terminal.early = [];
     this.#awaited.push(terminal);
-    this.#link.send({ type: "attach", sessionId: terminal.sessionId, mode: terminal.viewer.mode, ...terminal.wish });
+    this.#link.send({
+      type: "attach",
+      sessionId: terminal.sessionId,
+      mode: terminal.viewer.mode,
+      ...terminal.preferredSize,
+    });
   }
 
   #bind(terminal: Terminal | undefined, id: number, size: Size): void {

@@ -85,7 +85,7 @@ export class Control implements Disposable {
     this.#wire = new Wire(this.#files.connect());
     this.#wire.send({ type: "control" });
     this.probe();
-    const error: unknown = await this.#wire.receive({ message: (message) => this.#hear(message) }).catch((e) => e);
+    const error: unknown = await this.#wire.receive({ message: (message) => this.#onMessage(message) }).catch((e) => e);
     if (this.#disposed) return;
     if (isShimGone(error)) {
       this[Symbol.dispose]();
@@ -93,7 +93,7 @@ export class Control implements Disposable {
     } else this.#reconnect = setTimeout(() => this.#connect(), error ? ANSWER_MS : RECONNECT_MS);
   }
 
-  #hear(message: FromShim): void {
+  #onMessage(message: FromShim): void {
     this.#setResponsive(true);
     if (message.type === "reply") this.#pending.get(message.id)?.(message.result);
     else if (message.type === "changed") this.#events.screenChanged();

@@ -3,7 +3,7 @@
 import { Buffer } from "node:buffer";
 import { Emitter } from "../../../protocol/emitter.ts";
 import type { Size } from "../../../protocol/terminal.ts";
-import { type Stage, ViewerSet } from "./viewer_set.ts";
+import { type ViewedTerminal, ViewerSet } from "./viewer_set.ts";
 import { Batcher } from "./batcher.ts";
 import { Emulator } from "./emulator.ts";
 import type { Exit, ExitStatus, Launch, Screen } from "./protocol.ts";
@@ -17,9 +17,9 @@ const RING_BYTES = 2 * 1024 * 1024;
 /** The longest escape sequence that a viewer can join in the middle of. */
 const MAX_SEQUENCE_BYTES = 128 * 1024;
 
-export class Program implements Stage {
+export class Program implements ViewedTerminal {
   readonly ring = new Ring(RING_BYTES);
-  readonly audience = new ViewerSet(this);
+  readonly viewers = new ViewerSet(this);
   readonly pty: Pty;
   /** The revision has grown. */
   readonly revised = new Emitter();
@@ -33,7 +33,7 @@ export class Program implements Stage {
 
   constructor(launch: Launch) {
     const batcher = new Batcher(() => {
-      this.audience.advance();
+      this.viewers.advance();
       this.#skimmer.notice();
     });
     this.#emulator = new Emulator(launch, (answer) => this.pty.write(Buffer.from(answer)));
@@ -103,7 +103,7 @@ export class Program implements Stage {
   }
 
   #exited(status: ExitStatus): void {
-    this.audience.finish();
+    this.viewers.finish();
     this.exit = { ...status, at: Date.now(), screen: this.screen(), snapshot: this.#emulator.snapshot() };
     this.statusChanged.emit();
   }

@@ -42,7 +42,7 @@ export class Shim {
     // Nothing that goes wrong with a connection may end the session, not even running out of descriptors.
     while (!this.#released) {
       const connection = await this.#listener.accept().catch(() => undefined);
-      if (connection) this.#converse(new Wire(connection)).catch(() => {});
+      if (connection) this.#servePeer(new Wire(connection)).catch(() => {});
       else if (!this.#released) await new Promise((resolve) => setTimeout(resolve, ACCEPT_RETRY_MS));
     }
     await Promise.all([this.#program.pty.settled(), ...this.#peers.values().map((peer) => peer.flushed())]);
@@ -60,7 +60,7 @@ export class Shim {
     rmSync(this.#config.socket, { force: true });
   }
 
-  async #converse(peer: Peer): Promise<void> {
+  async #servePeer(peer: Peer): Promise<void> {
     using cleanup = new DisposableStack();
     this.#peers.add(peer);
     cleanup.defer(() => [this.#peers, this.#upToDate].forEach((peers) => peers.delete(peer)));
@@ -110,22 +110,22 @@ export class Shim {
   }
 
   #viewer(peer: Peer, view: ToShim & { type: "view" }, cleanup: DisposableStack): Receiver<ToShim> {
-    const { audience } = this.#program;
+    const { viewers } = this.#program;
     const viewer = new Viewer(this.#program, peer, view.mode, checkedSize(view));
-    cleanup.defer(() => audience.leave(viewer));
-    audience.join(viewer);
+    cleanup.defer(() => viewers.leave(viewer));
+    viewers.join(viewer);
     return {
       message: (message) => {
-        if (message.type === "resize") audience.wish(viewer, checkedSize(message));
-        else if (message.type === "fit") audience.follow(viewer);
+        if (message.type === "resize") viewers.setPreferredSize(viewer, checkedSize(message));
+        else if (message.type === "fit") viewers.follow(viewer);
         else if (message.type === "ack") {
           viewer.acknowledge(message.bytes, performance.now());
-          audience.advance();
+          viewers.advance();
         }
       },
       data: (type, input) => {
         if (type !== INPUT || viewer.mode !== "interactive" || this.#program.exit) return;
-        audience.typed(viewer, input);
+        viewers.typed(viewer, input);
         if (!this.#program.write(input)) peer.send({ type: "input_full" });
         else if (input.length === 1) this.#program.pty.awaitEcho();
       },

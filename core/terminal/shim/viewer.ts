@@ -35,8 +35,8 @@ export class Viewer {
   readonly #sink: Sink;
   #toldSize: Size | undefined;
 
-  /** `wish` is the size that fits the viewer's own screen. */
-  constructor(source: Source, sink: Sink, readonly mode: ViewerMode, public wish: Size) {
+  /** `preferredSize` is the size that fits the viewer's own screen. */
+  constructor(source: Source, sink: Sink, readonly mode: ViewerMode, public preferredSize: Size) {
     this.#source = source;
     this.#sink = sink;
   }

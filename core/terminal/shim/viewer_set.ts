@@ -6,25 +6,25 @@ import type { Source, Viewer } from "./viewer.ts";
 
 /** Focus and mouse reports, which a terminal sends for somebody who is only looking. */
 // deno-lint-ignore no-control-regex
-const LOOKING = /^(\x1b\[([IO]|<[\d;]+[Mm]|M[^]{3}))*$/;
+const FOCUS_OR_MOUSE_REPORTS = /^(\x1b\[([IO]|<[\d;]+[Mm]|M[^]{3}))*$/;
 const latin1 = new TextDecoder("latin1");
 
-export interface Stage extends Source {
+export interface ViewedTerminal extends Source {
   resize(size: Size): void;
   setPaused(paused: boolean): void;
 }
 
 export class ViewerSet {
-  readonly #stage: Stage;
+  readonly #terminal: ViewedTerminal;
   readonly #viewers = new Set<Viewer>();
   /** The viewer whose size the terminal has. */
-  #leader: Viewer | undefined;
+  #sizeOwner: Viewer | undefined;
   #paused = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #wakeAt = Infinity;
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
+  constructor(terminal: ViewedTerminal) {
+    this.#terminal = terminal;
   }
 
   join(viewer: Viewer): void {
@@ -35,25 +35,25 @@ export class ViewerSet {
 
   leave(viewer: Viewer): void {
     this.#viewers.delete(viewer);
-    if (this.#leader === viewer) this.#leader = undefined;
+    if (this.#sizeOwner === viewer) this.#sizeOwner = undefined;
     this.#followSoleViewer();
     this.advance();
   }
 
-  wish(viewer: Viewer, size: Size): void {
-    viewer.wish = size;
-    if (viewer === this.#leader) this.follow(viewer);
+  setPreferredSize(viewer: Viewer, size: Size): void {
+    viewer.preferredSize = size;
+    if (viewer === this.#sizeOwner) this.follow(viewer);
   }
 
   typed(viewer: Viewer, input: Uint8Array): void {
-    if (viewer !== this.#leader && !LOOKING.test(latin1.decode(input))) this.follow(viewer);
+    if (viewer !== this.#sizeOwner && !FOCUS_OR_MOUSE_REPORTS.test(latin1.decode(input))) this.follow(viewer);
   }
 
   follow(viewer: Viewer): void {
     if (viewer.mode !== "interactive") return;
-    this.#leader = viewer;
-    if (sameSize(viewer.wish, this.#stage.size)) return;
-    this.#stage.resize(viewer.wish);
+    this.#sizeOwner = viewer;
+    if (sameSize(viewer.preferredSize, this.#terminal.size)) return;
+    this.#terminal.resize(viewer.preferredSize);
     for (const each of this.#viewers) each.resized(performance.now());
     this.advance();
   }
@@ -64,9 +64,9 @@ export class ViewerSet {
     let wakeAt = Infinity;
     for (const viewer of this.#viewers) wakeAt = Math.min(wakeAt, viewer.advance(now));
 
-    const pacers = this.#interactive().map(({ progress }) => progress);
-    const until = pausedUntil(pacers, this.#stage.ring.end, now);
-    if (this.#paused !== (until !== null)) this.#stage.setPaused(this.#paused = until !== null);
+    const progress = this.#interactive().map(({ progress }) => progress);
+    const until = pausedUntil(progress, this.#terminal.ring.end, now);
+    if (this.#paused !== (until !== null)) this.#terminal.setPaused(this.#paused = until !== null);
     this.#wakeBy(Math.min(wakeAt, until ?? Infinity));
   }
 
