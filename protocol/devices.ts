@@ -3,11 +3,15 @@
 export interface Device {
   id: string;
   name: string;
+  /** The name that it signed in under, such as `Chrome on Android`. Set once the user has renamed it. */
+  originalName?: string;
   /** `token` is every script that sends the bearer token. */
   kind: "browser" | "token";
   createdAt: number;
   lastUsedAt: number;
 }
+
+export const MAX_DEVICE_NAME_LENGTH = 60;
 
 export const CODE_LIFETIME_MS: number = 5 * 60_000;
 

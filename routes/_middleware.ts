@@ -4,7 +4,7 @@ import { COMMAND_LINE } from "../core/auth/devices.ts";
 import { checkHostAndOrigin } from "../core/auth/origins.ts";
 import { Refusal } from "../core/platform/refusal.ts";
 import { define, type Middleware, type RouteContext } from "../host/define.ts";
-import { passCookie, readPass } from "./(_http)/cookie.ts";
+import { readCookie, signInCookie } from "./(_http)/cookie.ts";
 import { isForProgram, refusalResponse } from "./(_http)/errors.ts";
 
 const PUBLIC_ROUTES = ["/login", "/api/v1/auth/login", "/api/v1/auth/pair", "/:asset*"];
@@ -54,8 +54,10 @@ async function admit(ctx: RouteContext): Promise<Response> {
   if (PUBLIC_ROUTES.includes(route)) return await ctx.next();
 
   const token = req.headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
-  const pass = token ? undefined : readPass(ctx);
-  const device = token ? state.daemon.credentials.deviceOfToken(token) : state.daemon.devices.use(pass?.deviceId ?? "");
+  const cookie = token ? undefined : readCookie(ctx);
+  const device = token
+    ? state.daemon.credentials.deviceOfToken(token)
+    : state.daemon.devices.use(cookie?.deviceId ?? "");
   if (!device) {
     if (isForProgram(url)) throw new Refusal("unauthenticated", "Sign in, or send the token as a Bearer token");
     const location = `/login?${new URLSearchParams({ next: url.pathname + url.search })}`;
@@ -65,9 +67,9 @@ async function admit(ctx: RouteContext): Promise<Response> {
 
   state.device = device;
   const response = await ctx.next();
-  const isDue = pass && Date.now() - pass.issuedAt > RENEW_COOKIE_AFTER_MS;
+  const isDue = cookie && Date.now() - cookie.issuedAt > RENEW_COOKIE_AFTER_MS;
   if (isDue && response.status !== 101 && !response.headers.has("set-cookie")) {
-    response.headers.set("set-cookie", passCookie(ctx, device.id, pass.secure));
+    response.headers.set("set-cookie", signInCookie(ctx, device.id, cookie.secure));
   }
   return response;
 }

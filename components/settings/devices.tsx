@@ -1,18 +1,19 @@
 // The devices that are signed in, and the way to add or revoke one.
 
-import { KeyRound, Monitor, QrCode, Smartphone } from "lucide-preact";
+import { KeyRound, Monitor, Pencil, QrCode, Smartphone } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Device, PairingOffer } from "../../protocol/devices.ts";
+import { type Device, MAX_DEVICE_NAME_LENGTH, type PairingOffer } from "../../protocol/devices.ts";
 import { useApi } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
 import { Age } from "../ui/age.tsx";
 import { Badge } from "../ui/badge.tsx";
-import { Button } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Field, TextInput } from "../ui/field.tsx";
 import { Card, Code, Row, Section } from "../ui/layout.tsx";
 import { Actions, Modal } from "../ui/modal.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { useAction } from "../ui/use_action.ts";
+import { submits, useAction } from "../ui/use_action.ts";
 import { PairingModal } from "./pairing.tsx";
 
 export function Devices({ initial, ownId }: { initial: Device[]; ownId: string }): VNode {
@@ -48,23 +49,59 @@ export function Devices({ initial, ownId }: { initial: Device[]; ownId: string }
 }
 
 function DeviceRow({ device, isOwn, onLeave }: { device: Device; isOwn: boolean; onLeave(): void }): VNode {
-  const Icon = device.kind === "token" ? KeyRound : /iPhone|iPad|Android/.test(device.name) ? Smartphone : Monitor;
+  const [renaming, setRenaming] = useState(false);
+  const isPhone = /iPhone|iPad|Android/.test(device.originalName ?? device.name);
+  const Icon = device.kind === "token" ? KeyRound : isPhone ? Smartphone : Monitor;
   return (
     <Row>
       <Icon size={16} class="text-muted" />
       <div class="min-w-0 flex-1">
-        <p class="flex flex-wrap items-center gap-x-2 text-sm">
+        <p class="flex flex-wrap items-center gap-x-2 text-sm wrap-anywhere">
           {device.name}
           {isOwn && <Badge tone="accent">This device</Badge>}
         </p>
-        <p class="text-xs text-muted">
-          Last used <Age at={device.lastUsedAt} />
+        <p class="flex flex-wrap gap-x-3 text-xs text-muted">
+          <span>
+            Added <Age at={device.createdAt} />
+          </span>
+          <span>
+            Last used <Age at={device.lastUsedAt} />
+          </span>
         </p>
       </div>
-      <Button aria-label={isOwn ? undefined : `Revoke ${device.name}`} class="shrink-0" onClick={onLeave}>
+      <IconButton icon={Pencil} label={`Rename ${device.name}`} onClick={() => setRenaming(true)} />
+      <Button aria-label={isOwn ? undefined : `Revoke ${device.name}`} class="w-22 shrink-0" onClick={onLeave}>
         {isOwn ? "Sign out" : "Revoke"}
       </Button>
+      {renaming && <RenameModal device={device} onClose={() => setRenaming(false)} />}
     </Row>
+  );
+}
+
+function RenameModal({ device, onClose }: { device: Device; onClose(): void }): VNode {
+  const api = useApi();
+  const [name, setName] = useState(device.name);
+  const rename = useAction(() => api.devices.rename(device.id, name).then(onClose));
+  return (
+    <Modal title="Rename device" onClose={onClose}>
+      <form class="flex flex-col gap-3" onSubmit={submits(rename.run)}>
+        <Field label="Name" hint={device.originalName && `It signed in as “${device.originalName}”.`}>
+          <TextInput
+            autofocus
+            required
+            maxLength={MAX_DEVICE_NAME_LENGTH}
+            value={name}
+            onFocus={({ currentTarget }) => currentTarget.select()}
+            onInput={({ currentTarget }) => setName(currentTarget.value)}
+          />
+        </Field>
+        <Notice>{rename.error}</Notice>
+        <Actions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={rename.busy}>Save</Button>
+        </Actions>
+      </form>
+    </Modal>
   );
 }
 

@@ -5,26 +5,26 @@ import { createHmac } from "node:crypto";
 import { hashSecret, matchesHash } from "./tokens.ts";
 
 /** The longest that browsers keep a cookie. */
-export const PASS_LIFETIME_MS: number = 400 * 24 * 3600_000;
+export const COOKIE_LIFETIME_MS: number = 400 * 24 * 3600_000;
 
-export interface Pass {
+export interface CookiePayload {
   deviceId: string;
   issuedAt: number;
   /** It was issued over HTTPS. A later request cannot always tell, and a renewal must not drop `Secure`. */
   secure: boolean;
 }
 
-const signature = (payload: string, key: string): string =>
-  createHmac("sha256", key).update(payload).digest("base64url");
+const signature = (encoded: string, key: string): string =>
+  createHmac("sha256", key).update(encoded).digest("base64url");
 
-export function signPass(pass: Pass, key: string): string {
-  const payload = Buffer.from(JSON.stringify(pass)).toString("base64url");
-  return `${payload}.${signature(payload, key)}`;
+export function signCookie(payload: CookiePayload, key: string): string {
+  const encoded = Buffer.from(JSON.stringify(payload)).toString("base64url");
+  return `${encoded}.${signature(encoded, key)}`;
 }
 
-export function verifyPass(signed: string, key: string): Pass | undefined {
-  const [payload = ""] = signed.split(".");
-  if (!matchesHash(signed, hashSecret(`${payload}.${signature(payload, key)}`))) return;
-  const pass: Pass = JSON.parse(Buffer.from(payload, "base64url").toString());
-  if (Date.now() - pass.issuedAt < PASS_LIFETIME_MS) return pass;
+export function verifyCookie(signed: string, key: string): CookiePayload | undefined {
+  const [encoded = ""] = signed.split(".");
+  if (!matchesHash(signed, hashSecret(`${encoded}.${signature(encoded, key)}`))) return;
+  const payload: CookiePayload = JSON.parse(Buffer.from(encoded, "base64url").toString());
+  if (Date.now() - payload.issuedAt < COOKIE_LIFETIME_MS) return payload;
 }

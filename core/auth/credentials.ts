@@ -6,7 +6,7 @@ import { Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import type { Devices } from "./devices.ts";
 import { Limiter } from "./limiter.ts";
-import { type Pass, signPass, verifyPass } from "./cookie_payload.ts";
+import { type CookiePayload, signCookie, verifyCookie } from "./cookie_payload.ts";
 import { hashSecret, matchesHash, newSecret } from "./tokens.ts";
 
 export class Credentials {
@@ -62,11 +62,11 @@ export class Credentials {
     throw new Refusal("unauthenticated", "That token is not valid. Run `arboretum token` to get a new one");
   }
 
-  signPass(deviceId: string, secure: boolean): string {
-    return signPass({ deviceId, secure, issuedAt: Date.now() }, this.#cookieKey);
+  signCookie(deviceId: string, secure: boolean): string {
+    return signCookie({ deviceId, secure, issuedAt: Date.now() }, this.#cookieKey);
   }
 
-  verifyPass(signed: string): Pass | undefined {
-    return verifyPass(signed, this.#cookieKey);
+  verifyCookie(signed: string): CookiePayload | undefined {
+    return verifyCookie(signed, this.#cookieKey);
   }
 }

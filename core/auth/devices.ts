@@ -32,7 +32,10 @@ export class Devices {
     return this.#table.values().sort((a, b) => b.lastUsedAt - a.lastUsedAt);
   }
 
-  async add(name: string, kind: Device["kind"]): Promise<Device> {
+  /** A second browser of the same name gets a number, so that the user revokes the right one. */
+  async add(wantedName: string, kind: Device["kind"]): Promise<Device> {
+    let name = wantedName;
+    for (let number = 2; kind === "browser" && this.#named(name); number++) name = `${wantedName} (${number})`;
     const device = { id: newId(), name, kind, createdAt: Date.now(), lastUsedAt: Date.now() };
     await this.#save(device);
     this.#context.log.record("device.added", { device: device.id, name });
@@ -48,6 +51,17 @@ export class Devices {
     return device;
   }
 
+  async rename(id: string, name: string): Promise<Device> {
+    const device = this.#table.get(id);
+    if (!device) throw new Refusal("not_found", `Cannot rename device "${id}": it is not signed in`);
+    if (name === device.name) return device;
+    if (this.#named(name)) throw new Refusal("conflict", `Another device is already called "${name}"`);
+    const renamed = { ...device, name, originalName: device.originalName ?? device.name };
+    await this.#save(renamed);
+    this.#context.log.record("device.renamed", { device: id, name });
+    return renamed;
+  }
+
   async revoke(id: string): Promise<void> {
     if (!this.#table.get(id)) throw new Refusal("not_found", `Cannot revoke device "${id}": it is not signed in`);
     this.#denied.add(id);
@@ -55,6 +69,10 @@ export class Devices {
     await this.#table.delete(id);
     this.#context.topics.publish("devices");
     this.#context.log.record("device.revoked", { device: id });
+  }
+
+  #named(name: string): Device | undefined {
+    return this.#table.values().find((device) => device.name === name);
   }
 
   async #save(device: Device): Promise<void> {

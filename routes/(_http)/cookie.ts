@@ -1,27 +1,27 @@
 // The sign-in cookie in HTTP headers.
 
 import { parseCookie, stringifySetCookie } from "cookie";
-import { type Pass, PASS_LIFETIME_MS } from "../../core/auth/cookie_payload.ts";
+import { COOKIE_LIFETIME_MS, type CookiePayload } from "../../core/auth/cookie_payload.ts";
 import type { RouteContext } from "../../host/define.ts";
 import type { Device } from "../../protocol/devices.ts";
 
 const ATTRIBUTES = { path: "/", httpOnly: true, sameSite: "strict" } as const;
 
-export function readPass({ req, state }: RouteContext): Pass | undefined {
+export function readCookie({ req, state }: RouteContext): CookiePayload | undefined {
   const { credentials } = state.daemon;
-  return credentials.verifyPass(parseCookie(req.headers.get("cookie") ?? "")[credentials.cookieName] ?? "");
+  return credentials.verifyCookie(parseCookie(req.headers.get("cookie") ?? "")[credentials.cookieName] ?? "");
 }
 
-export function passCookie({ state }: RouteContext, deviceId: string, secure: boolean): string {
+export function signInCookie({ state }: RouteContext, deviceId: string, secure: boolean): string {
   const { credentials } = state.daemon;
-  const value = credentials.signPass(deviceId, secure);
-  const maxAge = PASS_LIFETIME_MS / 1000;
+  const value = credentials.signCookie(deviceId, secure);
+  const maxAge = COOKIE_LIFETIME_MS / 1000;
   return stringifySetCookie({ ...ATTRIBUTES, name: credentials.cookieName, value, secure, maxAge });
 }
 
 /** The answer to a browser that has just proved itself. */
 export function signedIn(ctx: RouteContext, device: Device): Response {
-  return Response.json(device, { headers: { "set-cookie": passCookie(ctx, device.id, isHttps(ctx)) } });
+  return Response.json(device, { headers: { "set-cookie": signInCookie(ctx, device.id, isHttps(ctx)) } });
 }
 
 export function signedOut({ state }: RouteContext): Response {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { join } from "node:path";
-import { signPass } from "../../core/auth/cookie_payload.ts";
+import { signCookie } from "../../core/auth/cookie_payload.ts";
 import { Store } from "../../core/platform/store/store.ts";
 import { MAX_MESSAGE_BYTES } from "../../protocol/limits.ts";
 import { runCli, TestDaemon } from "../support/daemon.ts";
@@ -76,7 +76,7 @@ Deno.test("the cookie is strict, secure behind TLS, renewed on use, and dead aft
   await daemon.start();
   const cookie = cookieOf(plain);
   assert.equal((await me(daemon, { cookie })).headers["set-cookie"], undefined);
-  const old = signPass(
+  const old = signCookie(
     { deviceId: JSON.parse(plain.body).id, issuedAt: Date.now() - 48 * 3600_000, secure: true },
     key,
   );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Limiter, TooManyAttempts } from "../../core/auth/limiter.ts";
 import { checkHostAndOrigin } from "../../core/auth/origins.ts";
-import { PASS_LIFETIME_MS, signPass, verifyPass } from "../../core/auth/cookie_payload.ts";
+import { COOKIE_LIFETIME_MS, signCookie, verifyCookie } from "../../core/auth/cookie_payload.ts";
 import type { Refusal } from "../../core/platform/refusal.ts";
 import { makeVisible } from "../../protocol/visible.ts";
 
@@ -59,14 +59,14 @@ Deno.test("the wait doubles with each failure, up to five minutes, and a success
   assert(limiter.attempt(() => true, now));
 });
 
-Deno.test("a pass holds only unchanged, under its own key, and for 400 days", () => {
-  const pass = { deviceId: "phone", issuedAt: Date.now(), secure: true };
-  const signed = signPass(pass, "key");
-  assert.deepEqual(verifyPass(signed, "key"), pass);
-  const forged = `${signPass({ ...pass, deviceId: "desk" }, "key").split(".")[0]}.${signed.split(".")[1]}`;
-  const expired = signPass({ ...pass, issuedAt: Date.now() - PASS_LIFETIME_MS - 1 }, "key");
-  for (const bad of [forged, expired, signPass(pass, "other"), signed.split(".")[0]!, `${signed}.`, "", "."]) {
-    assert.equal(verifyPass(bad, "key"), undefined, bad);
+Deno.test("a payload holds only unchanged, under its own key, and for 400 days", () => {
+  const payload = { deviceId: "phone", issuedAt: Date.now(), secure: true };
+  const signed = signCookie(payload, "key");
+  assert.deepEqual(verifyCookie(signed, "key"), payload);
+  const forged = `${signCookie({ ...payload, deviceId: "desk" }, "key").split(".")[0]}.${signed.split(".")[1]}`;
+  const expired = signCookie({ ...payload, issuedAt: Date.now() - COOKIE_LIFETIME_MS - 1 }, "key");
+  for (const bad of [forged, expired, signCookie(payload, "other"), signed.split(".")[0]!, `${signed}.`, "", "."]) {
+    assert.equal(verifyCookie(bad, "key"), undefined, bad);
   }
 });
 

@@ -34,6 +34,10 @@ export class DevicesApi {
     return this.#http.post("/pairing");
   }
 
+  rename(id: string, name: string): Promise<Device> {
+    return this.#http.patch(`/devices/${id}`, { name });
+  }
+
   revoke(id: string): Promise<unknown> {
     return this.#http.delete(`/devices/${id}`);
   }
