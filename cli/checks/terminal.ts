@@ -28,7 +28,7 @@ async function tryTerminal(): Promise<void> {
   await using stack = new AsyncDisposableStack();
   const dataDir = await Deno.makeTempDir();
   stack.defer(() => Deno.remove(dataDir, { recursive: true }));
-  await SessionFiles.scan(dataDir);
+  await SessionFiles.scan(dataDir, "sessions");
   const files = new SessionFiles(dataDir, "doctor");
   const launch = { file: "/bin/sh", argv: ["sh", "-c", SCRIPT], cwd: "/", env: { PATH: "/usr/bin:/bin" }, ...SIZE };
   const env = childEnvironment(Deno.env.toObject());

@@ -23,5 +23,5 @@ export function readMaster(master: number, buffer: Uint8Array, onRead: (count: n
   if (status !== 0) throw new Error(`cannot read the terminal: error ${status}`);
   const options = { handle, readable: true, writable: false, onread: { buffer, callback: onRead } };
   // macOS revokes the terminal when its program exits. SIGCHLD reports that too, with the status.
-  return new Socket(options as SocketConstructorOpts).on("error", () => {}).resume();
+  return new Socket(options as unknown as SocketConstructorOpts).on("error", () => {}).resume();
 }
