@@ -13,6 +13,7 @@ export * from "./limits.ts";
 export type * from "./live.ts";
 export * from "./messages.ts";
 export type * from "./push.ts";
+export * from "./reflow.ts";
 export * from "./rest.ts";
 export type * from "./sessions.ts";
 export * from "./terminal.ts";

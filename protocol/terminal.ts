@@ -57,7 +57,7 @@ export function ignoreAbsurdCounts(parser: SequenceParser): void {
 
 const MAX_NARROWING = 4;
 
-/** xterm.js rewraps every line before it drops any: from 1,000 columns to 2 at once, that overflows heap and stack. */
+/** Narrows by steps, since xterm.js overflows its stack on a large one. `reflow` does that too, and loses no text. */
 export function resizeInSteps(
   terminal: Size & { resize(cols: number, rows: number): void },
   { cols, rows }: Size,

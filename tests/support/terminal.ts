@@ -4,6 +4,7 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import xterm from "@xterm/headless";
 import type { Attachment, Client } from "../../protocol/client.ts";
 import { Emitter } from "../../protocol/emitter.ts";
+import { reflow } from "../../protocol/reflow.ts";
 import { swallowQueries, type ViewerMode } from "../../protocol/terminal.ts";
 import { until } from "./until.ts";
 
@@ -80,7 +81,7 @@ export class TestTerminal extends TestScreen {
         this.received.push(bytes);
         this.xterm.write(bytes, processed);
       },
-      resized: (cols, rows) => this.xterm.resize(cols, rows),
+      resized: (cols, rows) => reflow(this.xterm, { cols, rows }, 1000),
       failed: (message) => {
         this.failures.push(message);
         this.changed.emit();

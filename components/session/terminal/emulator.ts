@@ -5,6 +5,8 @@ import { WebLinksAddon } from "@xterm/addon-web-links";
 import { Terminal } from "@xterm/xterm";
 import { ignoreAbsurdCounts, swallowQueries } from "../../../protocol/terminal.ts";
 
+export const SCROLLBACK_LINES = 5000;
+
 function openLink(_: MouseEvent, url: string): void {
   if (/^https?:/i.test(url)) open(url, "_blank", "noopener");
 }
@@ -15,7 +17,7 @@ export function openEmulator(parent: HTMLElement, fontSize: number): Terminal {
     allowProposedApi: true,
     fontFamily: style.fontFamily,
     fontSize,
-    scrollback: 5000,
+    scrollback: SCROLLBACK_LINES,
     macOptionClickForcesSelection: true,
     linkHandler: { activate: openLink },
     theme: { background: style.backgroundColor, foreground: style.color, selectionBackground: "#56c98755" },

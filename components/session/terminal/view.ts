@@ -4,8 +4,8 @@ import { SearchAddon } from "@xterm/addon-search";
 import type { Terminal } from "@xterm/xterm";
 import type { Attachment, Client } from "../../../protocol/client.ts";
 import { MAX_COLS, MAX_ROWS, MIN_COLS, MIN_ROWS } from "../../../protocol/limits.ts";
-import { resizeInSteps } from "../../../protocol/terminal.ts";
-import { accelerate, openEmulator } from "./emulator.ts";
+import { reflow } from "../../../protocol/reflow.ts";
+import { accelerate, openEmulator, SCROLLBACK_LINES } from "./emulator.ts";
 import { addShortcuts, type TerminalShortcuts } from "./shortcuts.ts";
 import { scrollByTouch } from "./touch.ts";
 
@@ -129,7 +129,7 @@ export class TerminalView {
 
   #resize(cols: number, rows: number): void {
     if (this.#closed.signal.aborted) return;
-    resizeInSteps(this.terminal, { cols, rows });
+    reflow(this.terminal, { cols, rows }, SCROLLBACK_LINES);
     this.#scale();
   }
 

@@ -5,7 +5,8 @@ import type { IBufferLine, Terminal } from "@xterm/headless";
 // By its path, since the package points a bundler at a file that it does not have.
 // @ts-types="@xterm/headless"
 import xterm from "@xterm/headless/lib-headless/xterm-headless.js";
-import { ignoreAbsurdCounts, resizeInSteps, type Size } from "../../../protocol/terminal.ts";
+import { reflow } from "../../../protocol/reflow.ts";
+import { ignoreAbsurdCounts, type Size } from "../../../protocol/terminal.ts";
 import type { Screen } from "./protocol.ts";
 import { Snapshotter } from "./snapshot.ts";
 
@@ -49,7 +50,7 @@ export class Emulator {
 
   /** How many lines it keeps, on the screen and above it. */
   get capacity(): number {
-    return SCROLLBACK_LINES + this.#terminal.rows;
+    return this.#terminal.options.scrollback! + this.#terminal.rows;
   }
 
   /** Parses before it returns. */
@@ -69,7 +70,7 @@ export class Emulator {
   }
 
   resize(size: Size): void {
-    resizeInSteps(this.#terminal, size);
+    reflow(this.#terminal, size, SCROLLBACK_LINES);
   }
 
   snapshot(): string {

@@ -2,14 +2,13 @@
 
 import { SerializeAddon } from "@xterm/addon-serialize";
 import type { IFunctionIdentifier, Terminal } from "@xterm/headless";
+import { MAX_REFLOWED_CELLS } from "../../../protocol/reflow.ts";
 import { RESET } from "../../../protocol/terminal.ts";
 
 const CSI = "\x1b[";
 const ALTERNATE_SCREEN = `${CSI}?1049h`;
 const SHOW_CURSOR = 25;
 const MOUSE_ENCODINGS = [1006, 1016];
-/** Serializing takes time by the cell, so a wide terminal's snapshot has fewer lines of scrollback. */
-const SCROLLBACK_CELLS = 160_000;
 
 /** Keeps, by watching the parser, the state that xterm.js's serializer leaves out and its API does not show. */
 export class Snapshotter {
@@ -49,7 +48,8 @@ export class Snapshotter {
   take(): string {
     const { cols, buffer, modes } = this.#terminal;
     const region = this.#regions[buffer.active.type];
-    const content = this.#serializer.serialize({ scrollback: Math.floor(SCROLLBACK_CELLS / cols) });
+    // Serializing takes time by the cell, so a very wide terminal's snapshot has fewer lines of scrollback.
+    const content = this.#serializer.serialize({ scrollback: Math.floor(MAX_REFLOWED_CELLS / cols) });
     return [
       RESET,
       // The serializer ends the normal screen in the current colours, but starts the alternate one as if in none.
