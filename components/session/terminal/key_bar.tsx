@@ -5,7 +5,7 @@ import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, CornerDownLeft } from "lucid
 import type { ButtonHTMLAttributes, ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { TextInput, VERBATIM } from "../../ui/field.tsx";
-import { BACKSPACE, edit, keyInput, type KeyName, withCtrl } from "./keys.ts";
+import { BACKSPACE, edit, eraseUnit, keyInput, type KeyName, KEYS, needsPaste, withCtrl } from "./keys.ts";
 
 interface KeyBarProps {
   /** Absent while it takes no keys. */
@@ -44,9 +44,20 @@ export function KeyBar({ terminal, tucked, children }: KeyBarProps): VNode {
   }
 
   function onInput(text: string): void {
-    if (ctrl) return send(withCtrl(edit(typed, text)));
-    terminal?.input(edit(typed, text));
+    if (!terminal) return;
+    const keys = edit(typed, text, eraseUnit(terminal.modes));
+    if (ctrl) return send(withCtrl(keys));
+    terminal.input(keys);
     setTyped(text);
+  }
+
+  /** Android's keyboards insert the clipboard as if it were typed, with no paste event. */
+  function onInsert(event: Event, text: string): void {
+    if (!needsPaste(text)) return;
+    event.preventDefault();
+    // An escape could end the paste early, and have the rest run as typed.
+    terminal?.paste(text.replaceAll(KEYS.Esc, ""));
+    startAfresh();
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -92,6 +103,8 @@ export function KeyBar({ terminal, tucked, children }: KeyBarProps): VNode {
           disabled={!terminal}
           value={typed}
           onInput={({ currentTarget }) => onInput(currentTarget.value)}
+          onPaste={(event) => onInsert(event, event.clipboardData?.getData("text/plain") ?? "")}
+          onBeforeInput={(event) => onInsert(event, event.data ?? "")}
           onKeyDown={onKeyDown}
           onBlur={startAfresh}
         />

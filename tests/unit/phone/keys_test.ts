@@ -17,10 +17,16 @@ Deno.test("a line that is sent every edit of the text box ends up the same as th
   await fc.assert(
     fc.property(text, text, (before, after) => {
       const line = [...before];
-      for (const key of edit(before, after)) key === BACKSPACE ? line.pop() : line.push(key);
+      for (const key of edit(before, after, "codePoint")) key === BACKSPACE ? line.pop() : line.push(key);
       assert.equal(line.join(""), after);
     }),
     { seed: 1 },
   );
-  assert.equal(edit("git st", "git status"), "atus");
+  assert.equal(edit("git st", "git status", "spacing"), "atus");
+});
+
+Deno.test("deleting a joined emoji or an accented letter takes as many Backspaces as the program needs", () => {
+  const counts = (text: string) =>
+    (["grapheme", "spacing", "codePoint"] as const).map((unit) => edit(`ab${text}`, "ab", unit).length);
+  assert.deepEqual(["👨‍👩‍👧", "e\u0301", "❤️", "🇸🇪"].map(counts), [[1, 3, 5], [1, 1, 2], [1, 1, 2], [1, 2, 2]]);
 });
