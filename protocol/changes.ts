@@ -1,11 +1,21 @@
 // A worktree's work as it is reviewed and landed.
 
+import type { List } from "./rest.ts";
+
+/** Longer than any line that a person wrote. */
+const MAX_LINE_CHARS = 2000;
+
+export type FileKind = "file" | "executable" | "symlink" | "submodule";
+
 export interface FileChange {
   path: string;
   oldPath: string | null;
   status: "added" | "modified" | "deleted" | "renamed";
-  /** Differs whenever either side's content does. */
+  /** Differs whenever either side's content does, or the file changes its kind. */
   version: string;
+  /** Null on a side where the file does not exist. */
+  oldKind: FileKind | null;
+  kind: FileKind | null;
   added: number;
   removed: number;
   /** Only text has lines to show. A file is `unread` when it is too large or cannot be opened. */
@@ -18,9 +28,20 @@ export interface ChangedFile extends FileChange {
   viewed: boolean;
 }
 
+/** Work in the worktree that Commit and Land leave out. */
+export interface Exclusion {
+  path: string;
+  /**
+   * `repository`: a git repository of its own. `submodule`: uncommitted work inside a submodule.
+   * `marked`: an edit to a file that is marked assume-unchanged or skip-worktree.
+   */
+  reason: "repository" | "submodule" | "marked";
+}
+
 /** The result of `GET /worktrees/:id/changes`: committed, uncommitted and untracked work against the merge base. */
 export interface Changes {
   files: ChangedFile[];
+  excluded: Exclusion[];
   /** The subjects of the branch's own commits, oldest first. */
   commits: string[];
   comments: LineComment[];
@@ -33,16 +54,42 @@ export interface DiffLine {
   kind: "hunk" | "context" | "added" | "removed" | "note";
   old: number | null;
   new: number | null;
+  /** Without its line ending. */
   text: string;
+  /** It ends in a carriage return and a line feed. */
+  crlf?: boolean;
+  /** Only for a line that was cut short. */
+  fullLength?: number;
 }
 
-export interface NewComment {
+/** A line as the diff shows it, and as a comment quotes it. */
+export function shortenLine(text: string): string {
+  return text.length > MAX_LINE_CHARS ? `${text.slice(0, MAX_LINE_CHARS).toWellFormed()}…` : text;
+}
+
+/** The result of `GET /worktrees/:id/diff`. */
+export interface DiffPage extends List<DiffLine> {
+  /** Of the file as these lines show it. */
+  version: string;
+  /** What a comment on either side names as its `blob`. */
+  blobs: { old?: string; new?: string };
+}
+
+/** A line that is commented on. The daemon answers with its place as it is now. */
+export interface Anchor {
   path: string;
   /** A removed line is numbered as in the `old` file. */
   side: "old" | "new";
   line: number;
   /** The line as it was when the comment was written. */
   quote: string;
+  /** The content that `line` counts in. Without it, the nearest line that reads as `quote` is meant. */
+  blob?: string;
+  /** The line has been rewritten or deleted since, and `line` is what took its place. */
+  outdated?: boolean;
+}
+
+export interface NewComment extends Anchor {
   text: string;
 }
 

@@ -1,17 +1,52 @@
-// The difference between two trees: its files, and one file's lines.
+// The files that differ between two trees.
 
-import { Buffer } from "node:buffer";
-import type { DiffLine, FileChange } from "../../protocol/changes.ts";
+import type { FileChange, FileKind } from "../../protocol/changes.ts";
+import { literalPathspec } from "./pathspec.ts";
 import { type Git, records } from "./run.ts";
+import { NO_MODE, SUBMODULE_MODE } from "./status.ts";
 
 /** Plumbing, so that the user's diff settings do not change the output. */
-const DIFF_TREE = ["diff-tree", "-r", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
-/** A file's patch is held whole for each page of it, so one with a few huge lines is cut off here. */
-const MAX_PATCH_BYTES = 16 * 1024 * 1024;
+const DIFF_TREE = ["diff-tree", "-r", "-z", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
 const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };
+const KINDS: Record<string, FileKind> = { "100755": "executable", "120000": "symlink", [SUBMODULE_MODE]: "submodule" };
+/** A file's `version` starts with this much of each side's object id. */
+const ID_CHARS = 12;
+/** With fewer files, a second git process costs more than reading them all again. */
+const WORTH_REUSING_FILES = 20;
 
-export async function diffFiles(git: Git, from: string, to: string): Promise<FileChange[]> {
-  return from === to ? [] : parseFiles(await git.run([...DIFF_TREE, "-z", "--raw", "--numstat", from, to, "--"]));
+export async function diffFiles(git: Git, from: string, to: string, pathspec: string[] = []): Promise<FileChange[]> {
+  if (from === to) return [];
+  return parseFiles(await git.run([...DIFF_TREE, "--find-renames", "--raw", "--numstat", from, to, "--", ...pathspec]));
+}
+
+/** Like `diffFiles`, given its result for an earlier `to`. Counting lines reads each file, and most have not changed. */
+export async function diffFilesAgain(
+  git: Git,
+  from: string,
+  to: string,
+  earlier: { to: string; files: FileChange[] },
+): Promise<FileChange[]> {
+  if (to === earlier.to) return earlier.files;
+  if (earlier.files.length < WORTH_REUSING_FILES) return await diffFiles(git, from, to);
+  const since = parseFiles(await git.run([...DIFF_TREE, "--no-renames", "--raw", earlier.to, to, "--"]));
+  if (since.length === 0) return earlier.files;
+
+  // A new file may be one that counted as deleted, under another name.
+  const hasNewFiles = since.some(({ status }) => status === "added");
+  const touched = new Set(pathsOf(since));
+  const { redone = [], kept = [] } = Object.groupBy(earlier.files, ({ path, oldPath, status }) => {
+    const isTouched = touched.has(path) || (oldPath !== null && touched.has(oldPath));
+    return isTouched || (hasNewFiles && status === "deleted") ? "redone" : "kept";
+  });
+  const paths = touched.union(new Set(pathsOf(redone)));
+  const pathspec = literalPathspec([...paths]);
+  const files = await diffFiles(git, from, to, pathspec);
+  if (!pathspec) return files;
+
+  // And a file that was just deleted may be any of those that counted as new.
+  const mayBeRenamed = files.some(({ path, status }) => status === "deleted" && touched.has(path));
+  if (mayBeRenamed || !paths.isSupersetOf(new Set(pathsOf(files)))) return await diffFiles(git, from, to);
+  return [...kept, ...files].sort((a, b) => a.path < b.path ? -1 : 1);
 }
 
 /** Every file's raw record comes first, and then every file's counts in the same order. */
@@ -22,11 +57,13 @@ export function parseFiles(output: string): FileChange[] {
   const next = (): string => queue.next().value ?? "";
   for (const record of queue) {
     if (record.startsWith(":")) {
-      const [, , before = "", after = "", letters = ""] = record.split(" ");
+      const [oldMode = "", newMode = "", before = "", after = "", letters = ""] = record.slice(1).split(" ");
       const status = STATUSES[letters.charAt(0)] ?? "modified";
       const oldPath = status === "renamed" ? next() : null;
-      const version = before.slice(0, 12) + after.slice(0, 12);
-      files.push({ path: next(), oldPath, status, version, added: 0, removed: 0, content: "text" });
+      const [oldKind, kind] = [kindOf(oldMode), kindOf(newMode)];
+      const isOtherKind = kind !== null && kind !== (oldKind ?? "file");
+      const version = before.slice(0, ID_CHARS) + after.slice(0, ID_CHARS) + (isOtherKind ? newMode : "");
+      files.push({ path: next(), oldPath, status, version, oldKind, kind, added: 0, removed: 0, content: "text" });
       continue;
     }
     const [added, removed] = record.split("\t");
@@ -44,30 +81,12 @@ export function pathsOf(files: FileChange[]): string[] {
   return files.flatMap(({ path, oldPath }) => oldPath === null ? [path] : [oldPath, path]);
 }
 
-export async function diffLines(git: Git, from: string, to: string, file: FileChange): Promise<DiffLine[]> {
-  // A path also matches what lies under it, where a file became a directory.
-  const only = pathsOf([file]).flatMap((path) => [`:(literal)${path}`, `:(literal,exclude)${path}/`]);
-  const args = [...DIFF_TREE, "--patch", "--unified=3", from, to, "--", ...only];
-  const patch = await git.run(args, { maxBytes: MAX_PATCH_BYTES });
-  if (Buffer.byteLength(patch) <= MAX_PATCH_BYTES) return parsePatch(patch);
-  const note: DiffLine = { kind: "note", old: null, new: null, text: "The rest of this file is too large to show" };
-  return [...parsePatch(patch.slice(0, MAX_PATCH_BYTES)), note];
+/** The short id of one side of a file's `version`. Undefined where that side does not exist, or was not read. */
+export function objectOf(version: string, side: "old" | "new"): string | undefined {
+  const id = version.slice(side === "old" ? 0 : ID_CHARS).slice(0, ID_CHARS);
+  return /^[0-9a-f]{24}/.test(version) && /[^0]/.test(id) ? id : undefined;
 }
 
-export function parsePatch(patch: string): DiffLine[] {
-  const lines: DiffLine[] = [];
-  let at: { old: number; new: number } | undefined;
-  for (const line of patch.split("\n").slice(0, -1)) {
-    const hunk = /^@@ -(\d+)\S* \+(\d+)\S* @@ ?(.*)/s.exec(line);
-    const text = line.slice(1).replace(/\r$/, "");
-    if (hunk) {
-      at = { old: Number(hunk[1]), new: Number(hunk[2]) };
-      lines.push({ kind: "hunk", old: null, new: null, text: hunk[3] ?? "" });
-    } else if (!at || line.startsWith("diff ")) at = undefined;
-    else if (line.startsWith("+")) lines.push({ kind: "added", old: null, new: at.new++, text });
-    else if (line.startsWith("-")) lines.push({ kind: "removed", old: at.old++, new: null, text });
-    else if (line.startsWith("\\")) lines.push({ kind: "note", old: null, new: null, text: text.trim() });
-    else lines.push({ kind: "context", old: at.old++, new: at.new++, text });
-  }
-  return lines;
+function kindOf(mode: string): FileKind | null {
+  return mode === NO_MODE ? null : KINDS[mode] ?? "file";
 }

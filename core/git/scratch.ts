@@ -1,92 +1,156 @@
 // An object store of our own in front of a repository's, so that looking leaves nothing behind in it.
 
-import { lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { newId } from "../platform/ids.ts";
-import { scaffoldCommit } from "./commits.ts";
-import { type Git, nulTerminated } from "./run.ts";
+import { isReachable } from "../platform/paths.ts";
+import type { Git } from "./run.ts";
+import { type Snapshot, Snapshotter } from "./snapshot.ts";
 import type { Status } from "./status.ts";
 
-/** A larger uncommitted file would be compressed again at every change in its worktree, so it is left out. */
-const MAX_FILE_BYTES = 10 * 1024 * 1024;
+/** Pruning is due after about this much was written, which bounds what the store holds beyond its current snapshots. */
+const PRUNE_AFTER_BYTES = 16 * 1024 * 1024;
+/** Roughly what a snapshot's commit and trees take on disk, and what each uncommitted file adds to those trees. */
+const SNAPSHOT_BYTES = 64 * 1024;
+const TREE_ENTRY_BYTES = 32;
 
-export interface Snapshot {
-  /** HEAD with the uncommitted work on top. It is HEAD itself in a clean worktree. */
-  commit: string;
-  /** Uncommitted files that are too large to be in it, or cannot be read. */
-  leftOut: string[];
+/** For an index that is not the user's. A split one would write into the repository, and hooks expect the real one. */
+const PRIVATE_INDEX = {
+  "core.splitIndex": "false",
+  "core.hooksPath": "/dev/null",
+  "core.safecrlf": "false",
+  "core.ignoreStat": "false",
+  "core.fsmonitor": "false",
+  "core.sparseCheckout": "false",
+};
+
+/** What must outlast a pruning, for one worktree. */
+export interface InUse {
+  path: string;
+  head: string;
+  fork: string;
+  snapshot: Snapshot;
 }
 
 export class Scratch {
-  /** Reads the repository's objects and these, and writes only here. */
+  /** Reads the repository's objects and these, and writes only here. So does Git LFS under it. */
   readonly git: Git;
+  /** The same with no work tree or index, so that no `.gitattributes` can make a text file pass for a binary one. */
+  readonly diffGit: Git;
   readonly #directory: string;
   readonly #gitDir: string;
-  #snapshots = 0;
+  readonly #settings: Record<string, string>;
+  readonly #snapshotters = new Map<string, { snapshotter: Snapshotter; index: string }>();
+  #isReady = false;
+  #writtenBytes = 0;
 
   constructor(git: Git, gitDir: string, directory: string) {
-    this.git = git.with({ GIT_OBJECT_DIRECTORY: directory });
     this.#directory = directory;
     this.#gitDir = gitDir;
-  }
-
-  /** How many were taken since it was last emptied. */
-  get snapshots(): number {
-    return this.#snapshots;
-  }
-
-  /** Needed before the first use. Every earlier snapshot is void afterwards. */
-  empty(): void {
-    this.remove();
-    mkdirSync(join(this.#directory, "info"), { recursive: true });
-    writeFileSync(join(this.#directory, "info", "alternates"), join(this.#gitDir, "objects") + "\n");
-    this.#snapshots = 0;
-  }
-
-  remove(): void {
-    rmSync(this.#directory, { recursive: true, force: true });
-  }
-
-  async snapshot(worktree: string, head: string, status: Status): Promise<Snapshot> {
-    if (status.changed.length === 0) return { commit: head, leftOut: [] };
-    this.#snapshots++;
-    const paths = status.entries.map(({ path }) => path);
-    const { kept = [], leftOut = [] } = Object.groupBy(
-      paths,
-      (path) => fits(join(worktree, path)) ? "kept" : "leftOut",
-    );
-    const tree = await withIndex(this.git.at(worktree), this.#directory, async (git) => {
-      await git.run(["read-tree", head]);
-      await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
-        input: nulTerminated(kept),
-      });
+    this.#settings = { "lfs.storage": join(directory, "lfs") };
+    this.git = git.with({ GIT_OBJECT_DIRECTORY: directory, ...configured(this.#settings) });
+    this.diffGit = this.git.at(directory).with({
+      GIT_DIR: gitDir,
+      GIT_WORK_TREE: directory,
+      GIT_INDEX_FILE: join(directory, "no-index"),
+      ...configured({ "core.attributesFile": "/dev/null" }),
     });
-    return { commit: await scaffoldCommit(this.git, tree, [head], "Uncommitted work"), leftOut };
+  }
+
+  get needsPruning(): boolean {
+    return this.#writtenBytes >= PRUNE_AFTER_BYTES;
+  }
+
+  /** Needed before each round of use. True if the store had to be made anew, which voids every earlier snapshot. */
+  async prepare(): Promise<boolean> {
+    const alternates = join(this.#directory, "info", "alternates");
+    if (this.#isReady && await isReachable(alternates)) return false;
+    await this.remove();
+    await mkdir(join(this.#directory, "info"), { recursive: true });
+    await writeFile(alternates, join(this.#gitDir, "objects") + "\n");
+    return this.#isReady = true;
+  }
+
+  async remove(): Promise<void> {
+    this.#snapshotters.clear();
+    await Deno.remove(this.#directory, { recursive: true }).catch(() => {});
+  }
+
+  /** One at a time for each worktree. */
+  async snapshot(worktree: string, head: string, { entries }: Status): Promise<Snapshot> {
+    if (entries.length === 0) {
+      await this.forget(worktree);
+      return { commit: head, leftOut: new Map() };
+    }
+    const { snapshotter, index } = this.#snapshotters.get(worktree) ?? this.#newSnapshotter(worktree);
+    const { hashedBytes, ...snapshot } = await snapshotter.take(head, entries).catch(async (error: unknown) => {
+      // Git leaves its lock behind when it is killed, as it is when a file shrinks while it reads it.
+      await rm(`${index}.lock`, { force: true });
+      throw error;
+    });
+    this.#writtenBytes += hashedBytes + SNAPSHOT_BYTES + entries.length * TREE_ENTRY_BYTES;
+    return snapshot;
+  }
+
+  /** The worktree's next snapshot hashes every uncommitted file again. */
+  async forget(worktree: string): Promise<void> {
+    const index = this.#snapshotters.get(worktree)?.index;
+    this.#snapshotters.delete(worktree);
+    if (index) await rm(index, { force: true });
+  }
+
+  /** Deletes everything that these worktrees do not need. No snapshot may be under way. */
+  async prune(inUse: InUse[]): Promise<void> {
+    this.#writtenBytes = 0;
+    const paths = new Set(inUse.map(({ path }) => path));
+    for (const worktree of new Set(this.#snapshotters.keys()).difference(paths)) await this.forget(worktree);
+
+    // `git prune` would walk the repository's whole history to find the same.
+    const input = inUse.map(({ head, fork, snapshot }) => `${snapshot.commit}\n${fork}\n^${head}\n`).join("");
+    const options = ["--objects", "--no-object-names", "--ignore-missing", "--missing=allow-any", "--stdin"];
+    const needed = new Set((await this.git.run(["rev-list", ...options], { input })).split("\n"));
+    for (const prefix of await readdir(this.#directory)) {
+      if (!/^[0-9a-f]{2}$/.test(prefix)) continue;
+      const unneeded = (await readdir(join(this.#directory, prefix))).filter((name) => !needed.has(prefix + name));
+      await Promise.all(unneeded.map((name) => rm(join(this.#directory, prefix, name), { force: true })));
+    }
+    await rm(join(this.#directory, "lfs"), { recursive: true, force: true });
+  }
+
+  /** Lends `use` a git that runs in the worktree, with a temporary index. */
+  async withEmptyIndex<T>(worktree: string, use: (git: Git) => Promise<T>): Promise<T> {
+    const { git, index } = this.#newIndex(worktree);
+    return await use(git).finally(() => rm(index, { force: true }));
+  }
+
+  #newSnapshotter(worktree: string): { snapshotter: Snapshotter; index: string } {
+    const { git, index } = this.#newIndex(worktree);
+    const made = { snapshotter: new Snapshotter(git), index };
+    this.#snapshotters.set(worktree, made);
+    return made;
+  }
+
+  #newIndex(worktree: string): { git: Git; index: string } {
+    const index = join(this.#directory, `index-${newId()}`);
+    const environment = { GIT_INDEX_FILE: index, ...configured({ ...this.#settings, ...PRIVATE_INDEX }) };
+    return { git: this.git.at(worktree).with(environment), index };
   }
 }
 
 /** The tree that `fill` leaves in a temporary index, which is kept in `directory` meanwhile. */
 export async function withIndex(git: Git, directory: string, fill: (git: Git) => Promise<unknown>): Promise<string> {
   const index = join(directory, `index-${newId()}`);
-  // A split index would write its shared half into the repository, and a hook might take this for the real one.
-  const settings = { "core.splitIndex": "false", "core.hooksPath": "/dev/null", "core.safecrlf": "false" };
-  const parameters = Object.entries(settings).map(([key, value]) => `'${key}=${value}'`).join(" ");
-  const indexed = git.with({ GIT_INDEX_FILE: index, GIT_CONFIG_PARAMETERS: parameters });
+  const indexed = git.with({ GIT_INDEX_FILE: index, ...configured(PRIVATE_INDEX) });
   try {
     await fill(indexed);
     return await indexed.line(["write-tree", "--missing-ok"]);
   } finally {
-    rmSync(index, { force: true });
+    await rm(index, { force: true });
   }
 }
 
-function fits(path: string): boolean {
-  try {
-    if (!lstatSync(path).isFile()) return true;
-    Deno.openSync(path).close();
-    return statSync(path).size <= MAX_FILE_BYTES;
-  } catch (error) {
-    // A file that is gone is a deletion, which fits.
-    return !(error instanceof Deno.errors.PermissionDenied);
-  }
+/** The environment that does what `git -c` does. */
+function configured(settings: Record<string, string>): Record<string, string> {
+  const quoted = Object.entries(settings).map(([key, value]) => `'${key}=${value.replaceAll("'", `'\\''`)}'`);
+  return { GIT_CONFIG_PARAMETERS: quoted.join(" ") };
 }

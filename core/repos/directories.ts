@@ -1,11 +1,9 @@
 // Helps to pick a repository: completes a typed path, and suggests the ones that Claude has been used in.
 
-import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { readFile, realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Directories } from "../../protocol/worktrees.ts";
-import { gitDirOf } from "../git/worktree.ts";
-import { resolveUserPath } from "../platform/paths.ts";
+import { isReachable, resolveUserPath } from "../platform/paths.ts";
 import type { Repos } from "./repos.ts";
 
 const MAX_ENTRIES = 200;
@@ -15,31 +13,42 @@ const MAX_SUGGESTIONS = 6;
 export async function completePath(typed: string, home: string): Promise<Directories> {
   const prefix = typed === "~" ? "" : typed.slice(typed.lastIndexOf("/") + 1);
   const path = resolveUserPath(typed.slice(0, typed.length - prefix.length), home);
-  const names = (await readdir(path).catch(() => []))
-    .filter((name) => name.toLowerCase().startsWith(prefix.toLowerCase()) && (prefix !== "" || !name.startsWith(".")))
-    .sort((a, b) => a.localeCompare(b));
-  const items = names.values()
-    .map((name) => ({ name, path: join(path, name) }))
+  const matches = (name: string): boolean =>
+    name.toLowerCase().startsWith(prefix.toLowerCase()) && (prefix !== "" || !name.startsWith("."));
+  const entries = await Array.fromAsync(Deno.readDir(path)).catch(() => []);
+  const names = entries.filter(({ name, isFile }) => !isFile && matches(name)).map(({ name }) => name);
+
+  const items: Directories["items"] = [];
+  for (const name of names.sort(new Intl.Collator().compare)) {
+    const folder = join(path, name);
     // The slash lets only directories through, and links to them.
-    .filter(({ path }) => existsSync(`${path}/.`))
-    .take(MAX_ENTRIES)
-    .map((item) => ({ ...item, repository: isRepository(item.path) }));
-  return { path, items: [...items] };
+    if (await isReachable(`${folder}/.`)) items.push({ name, path: folder, repository: await isRepository(folder) });
+    if (items.length === MAX_ENTRIES) break;
+  }
+  return { path, items };
 }
 
-export function suggestRepositories(directories: string[], repos: Repos): { path: string; name: string }[] {
-  const added = new Set(repos.list().map(({ path }) => path));
-  const roots = new Set(directories.slice(0, MAX_ENTRIES).filter(existsSync).flatMap(mainCheckoutOf)).difference(added);
+export async function suggestRepositories(
+  directories: string[],
+  repos: Repos,
+): Promise<{ path: string; name: string }[]> {
+  const found = await Promise.all(
+    directories.slice(0, MAX_ENTRIES).map(async (path) => await isReachable(path) ? await mainCheckoutOf(path) : []),
+  );
+  const roots = new Set(found.flat()).difference(new Set(repos.list().map(({ path }) => path)));
   return [...roots].slice(0, MAX_SUGGESTIONS).map((path) => ({ path, name: basename(path) }));
 }
 
-function isRepository(path: string): boolean {
-  return existsSync(join(path, ".git")) || ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)));
+async function isRepository(path: string): Promise<boolean> {
+  const has = (name: string): Promise<boolean> => isReachable(join(path, name));
+  return await has(".git") || (await has("HEAD") && await has("objects") && await has("refs"));
 }
 
-function mainCheckoutOf(path: string): string[] {
-  if (!existsSync(join(path, ".git"))) return path === dirname(path) ? [] : mainCheckoutOf(dirname(path));
-  const gitDir = gitDirOf(path);
-  if (!existsSync(join(gitDir, "commondir"))) return existsSync(gitDir) ? [Deno.realPathSync(path)] : [];
-  return [resolve(gitDir, "../..").replace(/\/\.git$/, "")];
+async function mainCheckoutOf(path: string): Promise<string[]> {
+  const dotGit = join(path, ".git");
+  if (!await isReachable(dotGit)) return path === dirname(path) ? [] : await mainCheckoutOf(dirname(path));
+  const link = await readFile(dotGit, "utf8").catch(() => ".git");
+  const gitDir = resolve(path, link.replace(/^gitdir: |\r?\n$/g, ""));
+  if (await isReachable(join(gitDir, "commondir"))) return [resolve(gitDir, "../..").replace(/\/\.git$/, "")];
+  return await isReachable(gitDir) ? [await realpath(path)] : [];
 }

@@ -3,19 +3,20 @@
 import { isDeepStrictEqual } from "node:util";
 import type { FileChange } from "../../protocol/changes.ts";
 import type { Operation } from "../../protocol/worktrees.ts";
-import { diffFiles } from "../git/diff.ts";
+import { diffFiles, diffFilesAgain } from "../git/diff.ts";
 import type { Git } from "../git/run.ts";
-import type { Scratch, Snapshot } from "../git/scratch.ts";
+import type { Scratch } from "../git/scratch.ts";
+import type { Snapshot } from "../git/snapshot.ts";
 import { operationIn, readStatus, type Status } from "../git/status.ts";
 import type { WorktreeRecord } from "./records.ts";
 import { carryOver, measure, type Position, type Standing } from "./standing.ts";
 
-export interface Subject extends Position {
+export interface WorktreeLocation extends Position {
   path: string;
   gitDir: string;
 }
 
-export interface Reading extends Subject, Standing {
+export interface Reading extends WorktreeLocation, Standing {
   status: Status;
   snapshot: Snapshot;
   operation: Operation | null;
@@ -23,7 +24,7 @@ export interface Reading extends Subject, Standing {
   files: FileChange[];
 }
 
-export interface Hints {
+export interface ReadOptions {
   previous?: Reading;
   /** Its files or index may have changed since `previous`. */
   stale: boolean;
@@ -32,21 +33,34 @@ export interface Hints {
   objects: Git;
 }
 
-export async function readWorktree(git: Git, scratch: Scratch, subject: Subject, hints: Hints): Promise<Reading> {
-  const { path, head } = subject;
-  const { previous } = hints;
-  const objects = hints.objects.at(path);
-  const sameHead = previous?.head === head && previous.branch === subject.branch;
-  const sameFiles = sameHead && !hints.stale;
+export async function readWorktree(
+  scratch: Scratch,
+  location: WorktreeLocation,
+  options: ReadOptions,
+): Promise<Reading> {
+  const { path, head } = location;
+  const { previous } = options;
+  const objects = options.objects.at(path);
+  const sameHead = previous?.head === head && previous.branch === location.branch;
+  const sameFiles = sameHead && !options.stale;
 
-  const status = sameFiles ? previous.status : await readStatus(git.at(path));
+  const status = sameFiles ? previous.status : await readStatus(scratch.git.at(path));
   const snapshot = sameFiles ? previous.snapshot : await scratch.snapshot(path, head, status);
-  const { ahead, behind, landed, fork, own } = sameHead && isDeepStrictEqual(previous.base, subject.base)
+  const { ahead, behind, landed, fork, own } = sameHead && isDeepStrictEqual(previous.base, location.base)
     ? previous
-    : sameHead && await carryOver(objects, previous, subject.base) || await measure(objects, subject, hints.work);
-  const files = previous?.fork === fork && previous.snapshot.commit === snapshot.commit
-    ? previous.files
-    : await diffFiles(objects, fork, snapshot.commit);
-  const operation = operationIn(subject.gitDir);
-  return { ...subject, status, snapshot, operation, ahead, behind, landed, fork, own, files };
+    : sameHead && await carryOver(objects, previous, location.base) || await measure(objects, location, options.work);
+  const files = previous?.fork === fork
+    ? await diffFilesAgain(scratch.diffGit, fork, snapshot.commit, {
+      to: previous.snapshot.commit,
+      files: previous.files,
+    })
+    : await diffFiles(scratch.diffGit, fork, snapshot.commit);
+  const operation = operationIn(location.gitDir);
+  return { ...location, status, snapshot, operation, ahead, behind, landed, fork, own, files };
+}
+
+/** Differs whenever the Changes view would. */
+export function fingerprintOf({ fork, snapshot, base, status }: Reading): string {
+  const { nested, dirtySubmodules } = status;
+  return JSON.stringify([fork, snapshot.commit, [...snapshot.leftOut], base.target, nested, dirtySubmodules]);
 }

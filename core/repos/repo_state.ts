@@ -21,7 +21,7 @@ import type { RepoWatcher } from "./watch/repo_watcher.ts";
 /** For each repository on its own, so that a stuck one holds up no other. */
 const READS_AT_ONCE = 3;
 /** A worktree that takes longer to read goes on by itself, and holds up its siblings no further. */
-const PATIENCE_MS = 1500;
+const SLOW_READ_MS = 1500;
 
 export interface TrackedWorktree {
   id: string;
@@ -33,6 +33,10 @@ export interface TrackedWorktree {
   stale?: boolean;
   /** A read that is still going on. */
   pending?: Promise<void>;
+  /** The next read builds on nothing, since objects that `reading` rests on may be gone. */
+  startOver?: boolean;
+  /** The repository's config when its files were hashed. That decides line endings and filters. */
+  configStamp?: string;
 }
 
 export class RepoState {
@@ -46,6 +50,7 @@ export class RepoState {
   readonly #conflictDetector = new ConflictDetector();
   #conflicts = new Map<string, Worktree["conflicts"]>();
   #configStamp?: string;
+  #wantsPruning = false;
 
   constructor(git: Git, repo: RepoRecord, records: Table<WorktreeRecord>, scratchDirectory: string) {
     this.#git = git;
@@ -72,8 +77,15 @@ export class RepoState {
     return new Set(listed.map(({ id }) => id));
   }
 
+  /** The next `read` takes nothing for granted, and tidies the scratch store. */
+  markAllStale(): void {
+    for (const tracked of this.worktrees.values()) tracked.stale = true;
+    this.#wantsPruning = true;
+  }
+
   /** The slow half: each worktree's state, and then their conflicts. */
   async read(repo: RepoRecord, stale: Set<string>, watcher: RepoWatcher): Promise<void> {
+    await this.#prepareScratch();
     const objects = this.scratch.git.remembering();
     await pLimit(READS_AT_ONCE).map(this.worktrees.values(), async (tracked) => {
       tracked.stale ||= stale.has(tracked.checkout.path);
@@ -83,9 +95,13 @@ export class RepoState {
           () => undefined,
           async (error) => await isReachable(tracked.checkout.path) ? messageOf(error) : "Its directory is missing",
         )
-        .then((problem) => void Object.assign(tracked, { problem, pending: undefined }));
-      await within(PATIENCE_MS, tracked.pending);
-      tracked.pending?.then(() => watcher.alert());
+        .then((problem) => {
+          // One failure is often just a file that changed while git read it.
+          tracked.startOver = problem !== undefined && (tracked.startOver || tracked.problem !== undefined);
+          Object.assign(tracked, { problem, pending: undefined });
+        });
+      await within(SLOW_READ_MS, tracked.pending);
+      tracked.pending?.then(() => watcher.requestRefresh());
     });
     const readings = this.worktrees.values().flatMap(({ id, reading, problem }): [string, Reading][] =>
       reading && !problem ? [[id, reading]] : []
@@ -122,20 +138,35 @@ export class RepoState {
     return landTogether(ready.map(({ id }) => ({ id, conflicts: this.#conflicts.get(id) ?? [] })));
   }
 
+  async #prepareScratch(): Promise<void> {
+    const all = [...this.worktrees.values()];
+    if (await this.scratch.prepare()) {
+      for (const tracked of all) tracked.startOver = tracked.stale = true;
+      return;
+    }
+    if (!(this.#wantsPruning || this.scratch.needsPruning) || all.some(({ pending }) => pending)) return;
+    this.#wantsPruning = false;
+    for (const tracked of all) tracked.startOver ||= tracked.problem !== undefined;
+    await this.scratch.prune(all.flatMap(({ reading, startOver }) => reading && !startOver ? [reading] : []));
+  }
+
   async #read(repo: RepoRecord, tracked: TrackedWorktree, watcher: RepoWatcher, objects: Git): Promise<void> {
-    const { id, checkout: { path, head }, reading: previous, stale = false } = tracked;
+    const { id, checkout: { path, head }, stale = false, startOver } = tracked;
+    const previous = startOver ? undefined : tracked.reading;
     tracked.stale = false;
     if (head === null) return void (tracked.reading = undefined);
+    if (startOver || tracked.configStamp !== this.#configStamp) await this.scratch.forget(path);
+    tracked.configStamp = this.#configStamp;
     const gitDir = gitDirOf(path);
     const branch = tracked.checkout.branch ?? suspendedBranch(gitDir);
     const { base: remembered, work } = this.#records.get(id) ?? {};
     const names = [...remembered ? [remembered] : [], repo.settings.defaultBranch];
     const base = await resolveBase(this.#git, this.refs, names, branch);
 
-    const subject = { path, gitDir, branch, head, base };
-    const reading = await readWorktree(this.#git, this.scratch, subject, { previous, stale, work, objects });
+    const location = { path, gitDir, branch, head, base };
+    const reading = await readWorktree(this.scratch, location, { previous, stale, work, objects });
     tracked.reading = reading;
-    if (reading.status !== previous?.status) watcher.track(path, gitDir, reading.status.ignored);
+    if (reading.status !== previous?.status) await watcher.track(path, gitDir, reading.status.ignored);
     if (reading.ahead > 0 && !base.isOwn && (work?.commit !== head || work.branch !== branch)) {
       await amend(this.#records, { id, repoId: repo.id }, { work: { branch, commit: head } });
     }

@@ -22,13 +22,11 @@ const TICK_MS = 500;
 const REST_FACTOR = 3;
 const MAX_REST_MS = 3000;
 /** Everything is read again this often, for what no watch sees: a submodule's files, or a network file system. */
-const SWEEP_MS = 300_000;
+const REREAD_MS = 300_000;
 /** The same, while something cannot be read or watched. */
-const TROUBLED_SWEEP_MS = 15_000;
+const POLL_MS = 15_000;
 /** How often to look whether the repository is still there, or there again. */
-const PROBE_MS = 2000;
-/** The scratch store is emptied at a sweep once it holds this many snapshots. */
-const MAX_SNAPSHOTS = 500;
+const PRESENCE_MS = 2000;
 /** A stuck git delays closing by no more than this. */
 const CLOSING_MS = 2000;
 
@@ -54,10 +52,9 @@ export class Tracker implements AsyncDisposable {
   /** A refresh that has not begun, which any number of callers can share. */
   #waiting?: Promise<void>;
   #restUntil = 0;
-  #sweptAt = performance.now();
-  #probeAt = 0;
+  #lastRereadAt = performance.now();
+  #presenceDueAt = 0;
   #present = true;
-  #scratchReady = false;
   #closed = false;
 
   constructor({ options, store, log }: Context, git: Git, record: RepoRecord) {
@@ -98,7 +95,7 @@ export class Tracker implements AsyncDisposable {
   /** Lists afresh, and reads what has changed. `worktree` is read even if no change was seen in it. */
   refresh(worktree?: string): Promise<void> {
     if (this.#closed) return Promise.resolve();
-    if (worktree) this.#watcher.suspect(worktree);
+    if (worktree) this.#watcher.markStale(worktree);
     return this.#waiting ??= this.#reads(() => {
       this.#waiting = undefined;
       return this.#refresh();
@@ -115,7 +112,7 @@ export class Tracker implements AsyncDisposable {
 
   /** Like `refresh`, but free when nothing has happened. */
   catchUp(): Promise<void> {
-    return !this.#closed && this.#watcher.look() ? this.refresh() : this.#reads(() => {});
+    return !this.#closed && this.#watcher.hasChanges() ? this.refresh() : this.#reads(() => {});
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -123,37 +120,32 @@ export class Tracker implements AsyncDisposable {
     clearInterval(this.#timer);
     await within(CLOSING_MS, this.#reads(() => {}));
     this.#watcher[Symbol.dispose]();
-    this.state.scratch.remove();
+    await this.state.scratch.remove();
   }
 
   #tick(): void {
     const now = performance.now();
-    const troubled = this.#problem || !this.#watcher.complete || this.state.worktrees.values().some((it) => it.problem);
-    if (now >= this.#probeAt) this.#probe();
-    if (now - this.#sweptAt > (troubled ? TROUBLED_SWEEP_MS : SWEEP_MS)) this.#sweep();
-    if (this.#watcher.look() && now >= this.#restUntil) this.refresh();
+    const mustPoll = this.#problem || !this.#watcher.complete || this.state.worktrees.values().some((it) => it.problem);
+    if (now >= this.#presenceDueAt) this.#checkPresence();
+    if (now - this.#lastRereadAt > (mustPoll ? POLL_MS : REREAD_MS)) this.#rereadAll();
+    if (this.#watcher.hasChanges() && now >= this.#restUntil) this.refresh();
   }
 
   /** No event tells that a repository or a worktree is back, or that a directory above it was moved. */
-  async #probe(): Promise<void> {
-    this.#probeAt = Infinity;
+  async #checkPresence(): Promise<void> {
+    this.#presenceDueAt = Infinity;
     const present = await isReachable(this.#record.gitDir);
-    if (present !== this.#present) this.#sweep();
+    if (present !== this.#present) this.#rereadAll();
     this.#present = present;
-    for (const path of this.state.missing) if (await isReachable(join(path, ".git"))) this.#watcher.alert();
-    this.#probeAt = performance.now() + PROBE_MS;
+    for (const path of this.state.missing) if (await isReachable(join(path, ".git"))) this.#watcher.requestRefresh();
+    this.#presenceDueAt = performance.now() + PRESENCE_MS;
   }
 
-  #sweep(): void {
-    this.#sweptAt = performance.now();
-    this.#scratchReady &&= this.state.scratch.snapshots < MAX_SNAPSHOTS;
-    this.#suspectAll();
-  }
-
-  #suspectAll(): void {
-    this.#watcher.suspectAll();
-    // One that could never be read is unknown to the watcher.
-    for (const entry of this.state.worktrees.values()) entry.stale = true;
+  #rereadAll(): void {
+    this.#lastRereadAt = performance.now();
+    this.#watcher.markAllStale();
+    // A worktree that could never be read is unknown to the watcher.
+    this.state.markAllStale();
   }
 
   async #refresh(): Promise<void> {
@@ -162,12 +154,7 @@ export class Tracker implements AsyncDisposable {
     this.#restUntil = Infinity;
     const { state } = this;
     try {
-      if (!this.#scratchReady) {
-        state.scratch.empty();
-        this.#suspectAll();
-        this.#scratchReady = true;
-      }
-      const stale = this.#watcher.take();
+      const stale = this.#watcher.takeStale();
       await this.#list();
       await state.read(this.#record, stale, this.#watcher);
       this.#problem = null;
@@ -176,7 +163,7 @@ export class Tracker implements AsyncDisposable {
       if (!await isReachable(this.#record.gitDir)) state.worktrees.clear();
     }
     if (this.#closed) return;
-    this.#watcher.guard(new Set(state.worktrees.values().map(({ checkout }) => checkout.path)));
+    await this.#watcher.rewatch(new Set(state.worktrees.values().map(({ checkout }) => checkout.path)));
     this.#restUntil = performance.now() + Math.min((performance.now() - started) * REST_FACTOR, MAX_REST_MS);
     this.updated.emit();
   }

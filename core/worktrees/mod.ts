@@ -7,7 +7,7 @@ import { type SessionAccess, WorktreeSessions } from "./worktree_sessions.ts";
 import { ScriptRunner } from "../scripts/script_runner.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { Repos } from "../repos/repos.ts";
-import { Review } from "./review.ts";
+import { Review } from "./review/review.ts";
 import { Tasks } from "./tasks.ts";
 import { Trash } from "./trash/trash.ts";
 import { Worktrees } from "./worktrees.ts";
@@ -54,6 +54,6 @@ export async function openWorktreeServices(
   await within(RECOVERY_MS, trash.recover());
   await tasks.recover();
   const open = stack.move();
-  const review = new Review(deps, context.topics);
+  const review = new Review(deps, context);
   return { ...deps, tasks, review, trash, [Symbol.asyncDispose]: () => open.disposeAsync() };
 }

@@ -11,7 +11,7 @@ import { isWithin } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import type { Topics } from "../topics.ts";
-import type { Reading } from "../repos/reading.ts";
+import { fingerprintOf, type Reading } from "../repos/reading.ts";
 import { amend, type WorktreeRecord } from "../repos/records.ts";
 import type { Repos } from "../repos/repos.ts";
 import type { Tracker } from "../repos/tracker.ts";
@@ -133,8 +133,7 @@ export class Worktrees {
     for (const row of rows) this.#set(row);
     this.#keepOnly(record.id, rows);
     for (const { id, reading } of state.worktrees.values()) {
-      const contents = [reading?.fork, reading?.snapshot.commit, reading?.base.target, reading?.snapshot.leftOut]
-        .join();
+      const contents = reading ? fingerprintOf(reading) : "";
       if (contents === this.#contents.get(id)) continue;
       this.#contents.set(id, contents);
       this.#topics.publish(`changes:${id}`);

@@ -17,35 +17,42 @@ const HEADER_BYTES = 16;
 
 const SYMBOLS = {
   inotify_init1: { parameters: ["i32"], result: "i32" },
-  inotify_add_watch: { parameters: ["i32", "buffer", "u32"], result: "i32" },
+  inotify_add_watch: { parameters: ["i32", "buffer", "u32"], result: "i32", nonblocking: true },
   inotify_rm_watch: { parameters: ["i32", "i32"], result: "i32" },
   read: { parameters: ["i32", "buffer", "usize"], result: "isize" },
   close: { parameters: ["i32"], result: "i32" },
 } as const;
 
+/** Never closed, since a call may still be running on another thread. */
+let libc: Deno.DynamicLibrary<typeof SYMBOLS> | undefined;
+
 export class Inotify implements DirectoryWatch {
-  readonly #libc = Deno.dlopen("libc.so.6", SYMBOLS);
+  readonly #libc = libc ??= Deno.dlopen("libc.so.6", SYMBOLS);
   readonly #fd = this.#libc.symbols.inotify_init1(IN_NONBLOCK_CLOEXEC);
   readonly #buffer = new Uint8Array(16 * 1024);
   readonly #directories = new Map<number, string>();
+  #closed = false;
 
-  watch(directories: Set<string>): boolean {
+  async watch(directories: Set<string>): Promise<boolean> {
     const { inotify_add_watch: add, inotify_rm_watch: remove } = this.#libc.symbols;
     for (const [descriptor, directory] of this.#directories) {
       if (directories.has(directory)) continue;
       remove(this.#fd, descriptor);
       this.#directories.delete(descriptor);
     }
+    let isComplete = true;
     for (const directory of directories.difference(new Set(this.#directories.values()))) {
-      const descriptor = add(this.#fd, new TextEncoder().encode(directory + "\0"), MASK);
+      if (this.#closed) break;
+      const descriptor = await add(this.#fd, new TextEncoder().encode(directory + "\0"), MASK);
       if (descriptor >= 0) this.#directories.set(descriptor, directory);
+      else isComplete = false;
     }
-    return this.#directories.size === directories.size;
+    return isComplete;
   }
 
   drain(): Change[] {
     const changes: Change[] = [];
-    const buffer = this.#buffer;
+    const [buffer, decoder] = [this.#buffer, new TextDecoder()];
     while (true) {
       const length = Number(this.#libc.symbols.read(this.#fd, buffer, BigInt(buffer.length)));
       if (length <= 0) return changes;
@@ -53,16 +60,16 @@ export class Inotify implements DirectoryWatch {
       for (let at = 0; at < length;) {
         const [descriptor, mask] = [view.getInt32(at, true), view.getUint32(at + 4, true)];
         const end = at + HEADER_BYTES + view.getUint32(at + 12, true);
-        const name = new TextDecoder().decode(buffer.subarray(at + HEADER_BYTES, end)).replace(/\0+$/, "");
-        changes.push(...this.#interpret(descriptor, mask, name));
+        const name = decoder.decode(buffer.subarray(at + HEADER_BYTES, end)).replace(/\0+$/, "");
+        for (const change of this.#interpret(descriptor, mask, name)) changes.push(change);
         at = end;
       }
     }
   }
 
   [Symbol.dispose](): void {
+    this.#closed = true;
     this.#libc.symbols.close(this.#fd);
-    this.#libc.close();
   }
 
   #interpret(descriptor: number, mask: number, name: string): Change[] {

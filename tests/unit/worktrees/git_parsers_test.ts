@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { diffFiles, diffLines, parseFiles, parsePatch, pathsOf } from "../../../core/git/diff.ts";
+import { diffFiles, parseFiles, pathsOf } from "../../../core/git/diff.ts";
+import { diffLines, parsePatch } from "../../../core/git/patch.ts";
 import { parseTouches, wasAbsorbed } from "../../../core/git/landed.ts";
 import { mergeAll, parseMerges } from "../../../core/git/merge.ts";
 import { parseRefs } from "../../../core/git/refs.ts";
@@ -38,7 +39,7 @@ Deno.test("awkward names and lines survive status, diff, log and merge", async (
     assert.deepEqual(pathsOf(changes).sort(), paths);
     for (const file of changes) {
       const after = files.find(([path]) => path === file.path)![1];
-      const lines = await diffLines(git, base, ours, file);
+      const lines = await diffLines(git, file);
       assert.equal(lines.filter(({ kind }) => kind === "added").length, file.added);
       assert.equal(lines.filter(({ kind }) => kind === "removed").length, file.removed);
       for (const line of lines) {

@@ -2,6 +2,6 @@ import { suggestRepositories } from "../../../../core/repos/directories.ts";
 import { define, type Handlers } from "../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
-  GET: ({ state: { daemon } }) =>
-    Response.json({ items: suggestRepositories(daemon.history.recentDirectories(), daemon.repos) }),
+  GET: async ({ state: { daemon } }) =>
+    Response.json({ items: await suggestRepositories(daemon.history.recentDirectories(), daemon.repos) }),
 });

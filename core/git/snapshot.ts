@@ -1,0 +1,146 @@
+// A worktree's uncommitted work as a commit: what `git add --all` and `git commit` would make of it.
+
+import { access, constants } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { scaffoldCommit } from "./commits.ts";
+import { literalPathspec } from "./pathspec.ts";
+import { type Git, nulTerminated, records } from "./run.ts";
+import type { StatusEntry } from "./status.ts";
+
+/** A larger file would be compressed and stored again at each of its changes, so it is left out. */
+const MAX_FILE_BYTES = 10 * 1024 * 1024;
+/** Once a snapshot holds this much, it takes only small files, so that a folder of videos cannot fill the disk. */
+const MAX_TOTAL_BYTES = 256 * 1024 * 1024;
+const SMALL_FILE_BYTES = 64 * 1024;
+const STATS_AT_ONCE = 32;
+
+export interface Snapshot {
+  /** HEAD with the uncommitted work on top. It is HEAD itself in a clean worktree. */
+  commit: string;
+  /** Uncommitted files that are too large to be in it or cannot be read, each with a text that changes when it does. */
+  leftOut: Map<string, string>;
+}
+
+interface FileInfo {
+  path: string;
+  /** Infinity if it cannot be read. */
+  bytes: number;
+  stamp: string;
+}
+
+/** Keeps an index of its own between snapshots, so that git hashes only the files that changed since the last one. */
+export class Snapshotter {
+  readonly #git: Git;
+  /** The entries that the index holds on top of HEAD. */
+  readonly #held = new Map<string, StatusEntry & { bytes: number }>();
+  #hasIndex = false;
+  /** Undefined if the index may hold more than `#held`: after a snapshot that failed, or that left files out. */
+  #head?: string;
+
+  /** `git` runs in the worktree, with the private index. */
+  constructor(git: Git) {
+    this.#git = git;
+  }
+
+  /** One at a time. `hashedBytes` is how much was read from disk for this one. */
+  async take(head: string, entries: StatusEntry[]): Promise<Snapshot & { hashedBytes: number }> {
+    const wanted = new Set(entries.map(({ path }) => path));
+    const dropped = [...this.#held.keys()].filter((path) => !wanted.has(path));
+    const isOnHead = this.#head === head && dropped.length === 0;
+    this.#head = undefined;
+    const restored = isOnHead ? [] : await this.#restoreHead(head, wanted);
+    for (const path of dropped) this.#held.delete(path);
+
+    let outdated = await this.#outdated(entries);
+    // Attributes decide how a file is stored: with which line endings, and through which filter.
+    if ([...restored, ...outdated].some(({ path }) => basename(path) === ".gitattributes")) outdated = entries;
+    for (const { path } of outdated) this.#held.delete(path);
+    const { hashed, leftOut } = await this.#chooseFiles(outdated.filter(({ onDisk }) => onDisk));
+
+    // Like `git add`, hashing starts from what is staged, whose mode and line endings it may keep.
+    await this.#stage(outdated, head);
+    if (hashed.size > 0) {
+      const input = nulTerminated([...hashed.keys()]);
+      await this.#git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input });
+    }
+    const tree = await this.#git.line(["write-tree", "--missing-ok"]);
+    const commit = await scaffoldCommit(this.#git, tree, [head], "Uncommitted work");
+
+    for (const entry of outdated) {
+      if (!leftOut.has(entry.path)) this.#held.set(entry.path, { ...entry, bytes: hashed.get(entry.path) ?? 0 });
+    }
+    if (leftOut.size === 0) this.#head = head;
+    return { commit, leftOut, hashedBytes: hashed.values().reduce((sum, bytes) => sum + bytes, 0) };
+  }
+
+  /** Makes every path but the `wanted` ones as it is in `head`, and returns those that were not. */
+  async #restoreHead(head: string, wanted: Set<string>): Promise<StatusEntry[]> {
+    if (!this.#hasIndex) {
+      await this.#git.run(["read-tree", head]);
+      this.#hasIndex = true;
+      return [];
+    }
+    const output = await this.#git.run(["diff-index", "--cached", "--ignore-submodules=none", "-z", head, "--"]);
+    const differing = output.matchAll(/:(\d+) \d+ (\w+) [^\0]*\0([^\0]*)\0/g)
+      .filter(([, , , path = ""]) => !wanted.has(path))
+      .map(([, mode, id, path = ""]) => ({ path, staged: `${mode} ${id}`, onDisk: false }))
+      .toArray();
+    await this.#stage(differing, head);
+    return differing;
+  }
+
+  /** The entries that the index lacks, or holds as they were before. */
+  async #outdated(entries: StatusEntry[]): Promise<StatusEntry[]> {
+    const hashed = this.#held.values().filter(({ onDisk }) => onDisk).map(({ path }) => path).toArray();
+    const args = [
+      "diff-files",
+      "--name-only",
+      "--ignore-submodules=dirty",
+      "-z",
+      "--",
+      ...literalPathspec(hashed) ?? [],
+    ];
+    const touched = new Set(hashed.length > 0 ? records(await this.#git.run(args)) : []);
+    return entries.filter(({ path, staged, onDisk }) => {
+      const held = this.#held.get(path);
+      return held?.staged !== staged || held.onDisk !== onDisk || (onDisk && touched.has(path));
+    });
+  }
+
+  /** Which files to hash, with their sizes, and which to leave out. */
+  async #chooseFiles(entries: StatusEntry[]): Promise<{ hashed: Map<string, number>; leftOut: Snapshot["leftOut"] }> {
+    const [hashed, leftOut] = [new Map<string, number>(), new Map<string, string>()];
+    let total = this.#held.values().reduce((sum, { bytes }) => sum + bytes, 0);
+    for (let start = 0; start < entries.length; start += STATS_AT_ONCE) {
+      const batch = entries.slice(start, start + STATS_AT_ONCE).map(({ path }) => examine(this.#git.cwd, path));
+      for (const { path, bytes, stamp } of await Promise.all(batch)) {
+        if (bytes > (total < MAX_TOTAL_BYTES ? MAX_FILE_BYTES : SMALL_FILE_BYTES)) leftOut.set(path, stamp);
+        else {
+          hashed.set(path, bytes);
+          total += bytes;
+        }
+      }
+    }
+    return { hashed, leftOut };
+  }
+
+  async #stage(entries: StatusEntry[], head: string): Promise<void> {
+    if (entries.length === 0) return;
+    const removal = `0 ${"0".repeat(head.length)}`;
+    const input = nulTerminated(entries.map(({ path, staged }) => `${staged ?? removal}\t${path}`));
+    await this.#git.run(["update-index", "-z", "--index-info"], { input });
+  }
+}
+
+async function examine(worktree: string, path: string): Promise<FileInfo> {
+  const file = join(worktree, path);
+  const info = await Deno.lstat(file).catch((error: Error) => error);
+  // A file that is gone by now is a deletion.
+  if (info instanceof Error) {
+    return { path, bytes: info instanceof Deno.errors.PermissionDenied ? Infinity : 0, stamp: "" };
+  }
+  const stamp = `${info.size}-${info.mtime?.getTime()}-${info.ctime?.getTime()}`;
+  if (info.isSymlink || info.isDirectory) return { path, bytes: 0, stamp };
+  const isReadable = info.isFile && await access(file, constants.R_OK).then(() => true, () => false);
+  return { path, bytes: isReadable ? info.size : Infinity, stamp };
+}
