@@ -8,7 +8,10 @@ import { NO_MODE, SUBMODULE_MODE } from "./status.ts";
 /** Plumbing, so that the user's diff settings do not change the output. */
 const DIFF_TREE = ["diff-tree", "-r", "-z", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
 const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };
-const KINDS: Record<string, FileKind> = { "100755": "executable", "120000": "symlink", [SUBMODULE_MODE]: "submodule" };
+const KINDS = new Map<string, FileKind>([["100755", "executable"], ["120000", "symlink"], [
+  SUBMODULE_MODE,
+  "submodule",
+]]);
 /** A file's `version` starts with this much of each side's object id. */
 const ID_CHARS = 12;
 /** With fewer files, a second git process costs more than reading them all again. */
@@ -88,5 +91,5 @@ export function objectOf(version: string, side: "old" | "new"): string | undefin
 }
 
 function kindOf(mode: string): FileKind | null {
-  return mode === NO_MODE ? null : KINDS[mode] ?? "file";
+  return mode === NO_MODE ? null : KINDS.get(mode) ?? "file";
 }

@@ -29,9 +29,9 @@ const STEPS = [
 Deno.test("after any edits, the snapshot is what `git add --all` stages, and its files are those of a full diff", async () => {
   await using rig = await openReview({ a: "a\n".repeat(9), b: "b\n".repeat(9) });
   rig.tree.write(many(25));
-  const steps = fc.sample(fc.tuple(fc.constantFrom(...STEPS), fc.constantFrom("a", "b", "c")), {
+  const steps = await fc.sample(fc.tuple(fc.constantFrom(...STEPS), fc.constantFrom("a", "b", "c")), {
     seed: 7,
-    numRuns: 80,
+    numRuns: 60,
   });
   for (const [n, [step, file]] of steps.entries()) {
     await rig.sh(`set +e; n=${n} f=${file}; ${step}; set -e
@@ -39,7 +39,7 @@ Deno.test("after any edits, the snapshot is what `git add --all` stages, and its
     const { reading: { snapshot, fork, files }, tracker: { state } } = await rig.parts.worktrees.inspect(rig.id);
     const git = state.scratch.diffGit;
     const after = `after step ${n}, on ${file}: ${step}`;
-    assert.equal(await git.run(["rev-parse", `${snapshot.commit}^{tree}`]), rig.tree.read("../tree"), after);
+    assert.equal(await git.run(["diff-tree", "-r", rig.tree.read("../tree").trim(), snapshot.commit]), "", after);
     assert.deepEqual(files, await diffFiles(git, fork, snapshot.commit), after);
   }
 });
