@@ -49,7 +49,7 @@ export class Snapshotter {
     const isOnHead = this.#head === head && dropped.length === 0;
     this.#head = undefined;
     const restored = isOnHead ? [] : await this.#restoreHead(head, wanted);
-    for (const path of dropped) this.#held.delete(path);
+    for (const path of [...dropped, ...displacedBy(restored, this.#held.keys())]) this.#held.delete(path);
 
     let outdated = await this.#outdated(entries);
     // Attributes decide how a file is stored: with which line endings, and through which filter.
@@ -130,6 +130,18 @@ export class Snapshotter {
     const input = nulTerminated(entries.map(({ path, staged }) => `${staged ?? removal}\t${path}`));
     await this.#git.run(["update-index", "-z", "--index-info"], { input });
   }
+}
+
+/** Staging a file removes whatever the index had under that name, and any file in the place of one of its folders. */
+function displacedBy(staged: StatusEntry[], paths: Iterable<string>): string[] {
+  if (staged.length === 0) return [];
+  const files = new Set(staged.map(({ path }) => path));
+  const folders = new Set([...files].flatMap(foldersOf));
+  return [...paths].filter((path) => folders.has(path) || foldersOf(path).some((folder) => files.has(folder)));
+}
+
+function foldersOf(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
 }
 
 async function examine(worktree: string, path: string): Promise<FileInfo> {

@@ -33,6 +33,10 @@ Deno.test("after any edits, the snapshot is what `git add --all` stages, and its
     seed: 7,
     numRuns: 60,
   });
+  steps.unshift(
+    ["git update-index --assume-unchanged $f; rm $f; mkdir $f; echo $n > $f/inner; echo $n > c", "a"],
+    ["rm $f", "c"],
+  );
   for (const [n, [step, file]] of steps.entries()) {
     await rig.sh(`set +e; n=${n} f=${file}; ${step}; set -e
       cp -p "$(git rev-parse --git-path index)" ~/index; export GIT_INDEX_FILE=~/index; git add --all; git write-tree > ~/tree`);
