@@ -7,6 +7,7 @@ import { ApiError } from "../protocol/rest.ts";
 import { makeVisible } from "../protocol/visible.ts";
 import { attachCommand } from "./attach.ts";
 import { addGlobalFlags, supplySettings } from "./config.ts";
+import { demoCommand } from "./demo.ts";
 import { doctorCommand } from "./doctor.ts";
 import { hooksCommand } from "./hooks.ts";
 import { lsCommand } from "./ls.ts";
@@ -48,7 +49,8 @@ function createProgram(): Command {
     serviceCommand(),
   ].map((command) => command.hook("preAction", supplySettings));
   // The doctor reads the settings itself, since a broken config file is one of the things that it reports.
-  for (const command of [...commands, doctorCommand()]) {
+  // The demo reads none.
+  for (const command of [...commands, doctorCommand(), demoCommand()]) {
     for (const each of [command, ...command.commands]) each.configureHelp({ showGlobalOptions: true });
     program.addCommand(command, { isDefault: command.name() === "serve" });
   }

@@ -4,11 +4,19 @@ import { messageOf } from "../core/platform/refusal.ts";
 
 const PATIENCE_MS = 20_000;
 
+interface AskOptions extends Pick<Deno.CommandOptions, "cwd" | "env" | "clearEnv"> {
+  patienceMs?: number;
+}
+
 /** Resolves with its output. Rejects with the reason if it is missing, hangs or fails. */
-export async function ask(program: string, args: string[], env: Record<string, string> = {}): Promise<string> {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+export async function ask(
+  program: string,
+  args: string[],
+  { patienceMs = PATIENCE_MS, ...options }: AskOptions = {},
+): Promise<string> {
+  const signal = AbortSignal.timeout(patienceMs);
   const { success, code, stdout, stderr } = await Promise.try(() =>
-    new Deno.Command(program, { args, env, signal }).output()
+    new Deno.Command(program, { ...options, args, signal }).output()
   ).catch((error: unknown) => {
     throw new Error(error instanceof Deno.errors.NotFound ? `"${program}" was not found` : messageOf(error));
   });

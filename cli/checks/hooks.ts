@@ -20,7 +20,9 @@ export async function checkHooks(dataDir: string, path: string, isRunning: boole
   if (!isRunning) return warn("Not tried, since no daemon answers", "Start the daemon, and run the doctor again");
 
   const hook = join(dataDir, "hook");
-  const reply = await ask("/bin/sh", ["-c", 'printf %s "$1" | "$0"', hook, PROBE], { PATH: path }).catch(() => "");
+  const reply = await ask("/bin/sh", ["-c", 'printf %s "$1" | "$0"', hook, PROBE], { env: { PATH: path } }).catch(() =>
+    ""
+  );
   if (reply === "{}") return ok(`${hook} reaches the daemon`);
   const fix = "Restart the daemon, which writes it anew. Its disk must not be mounted noexec";
   return fail(`${hook} does not reach the daemon`, fix);

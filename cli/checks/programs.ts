@@ -10,13 +10,16 @@ export function checkDeno(): Verdict {
 
 export function checkGit(path: string): Promise<Verdict> {
   const fix = `Install git ${OLDEST.git} or later with the system's package manager`;
-  return ask("git", ["--version"], { PATH: path }).then((said) => checkVersion(said, OLDEST.git, fix), failWith(fix));
+  return ask("git", ["--version"], { env: { PATH: path } }).then(
+    (said) => checkVersion(said, OLDEST.git, fix),
+    failWith(fix),
+  );
 }
 
 export function checkClaude(claudeBin: string, path: string): Promise<Verdict> {
   const install = "Install it with `npm install -g @anthropic-ai/claude-code`. " +
     "If it is installed, give the daemon its path with --claude-bin, or claudeBin in the config file";
-  return ask(claudeBin, ["--version"], { PATH: path })
+  return ask(claudeBin, ["--version"], { env: { PATH: path } })
     .then((said) => checkVersion(said, OLDEST.claude, "Run `claude update`"), failWith(install));
 }
 

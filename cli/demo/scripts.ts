@@ -9,6 +9,13 @@ export type Block =
 /** Gives one reply for each step of the turn. `argument` is the rest of the line in `@keyword:argument`. */
 export type Script = (argument: string, request: ModelRequest) => Block[][];
 
+interface Question {
+  question: string;
+  header: string;
+  multiSelect: boolean;
+  options: { label: string; description: string }[];
+}
+
 export function say(text: string): Block {
   return { type: "text", text };
 }
@@ -21,11 +28,11 @@ export function bash(command: string, more: Record<string, unknown> = {}): Block
   return tool("Bash", { command, description: "Run the command", ...more });
 }
 
-export function ask(...questions: ReturnType<typeof question>[]): Block {
+export function ask(...questions: Question[]): Block {
   return tool("AskUserQuestion", { questions });
 }
 
-function question(header: string, text: string, labels: string[], multiSelect = false) {
+function question(header: string, text: string, labels: string[], multiSelect = false): Question {
   const options = labels.map((label) => ({ label, description: `Go with ${label}` }));
   return { question: text, header, multiSelect, options };
 }
@@ -38,7 +45,7 @@ function agent(prompt: string): Block {
   return tool("Agent", { description: "Help out", subagent_type: "general-purpose", prompt });
 }
 
-export const QUESTIONS = {
+export const QUESTIONS: Record<"database" | "features" | "deploy", Question> = {
   database: question("Database", "Which database should we use?", ["PostgreSQL", "SQLite", "MongoDB"]),
   features: question("Features", "Which features do you want?", ["Search", "Coupons", "Reviews"], true),
   deploy: question("Deploy", "Where do we deploy?", ["Docker", "Bare metal"]),

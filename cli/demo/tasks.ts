@@ -1,7 +1,8 @@
 // The tasks that the demo opens with, and what the scripted model does in each.
 
-import { ask, bash, type Block, type ModelRequest, QUESTIONS, say, tool } from "../support/scripted_model.ts";
 import { REPOSITORIES } from "./repositories.ts";
+import type { ModelRequest } from "./scripted_model.ts";
+import { ask, bash, type Block, QUESTIONS, say, tool } from "./scripts.ts";
 
 export interface DemoTask {
   repo: string;

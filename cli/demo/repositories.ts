@@ -1,8 +1,7 @@
 // The demo's sample repositories.
 
-import type { Files } from "../support/repo.ts";
-
-export const REPOSITORIES: Record<string, Files> = {
+/** By name: each file's path and text. */
+export const REPOSITORIES: Record<string, Record<string, string>> = {
   shop: {
     "README.md": "# Shop\n\nA small web shop.\n",
     "cart.js": `export function total(items) {
