@@ -22,6 +22,9 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade test runs the last release from the history.
+          fetch-depth: 0
       - uses: denoland/setup-deno@v2
         with:
           deno-version: ${{ env.DENO_VERSION }}
@@ -34,6 +37,7 @@ jobs:
         run: echo "CHROMIUM=/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" >> "$GITHUB_ENV"
       - run: deno task check
       - run: deno task test
+      - run: deno task test:slow
 
   # Each binary is built and tried on the system that it is for.
   binary:

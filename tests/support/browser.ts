@@ -1,21 +1,19 @@
 // Chromium, signed in to a test daemon. A page that logs an error, a CSP violation included, fails its test.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import axe from "axe-core";
-import { type BrowserContext, chromium, type Page } from "playwright-core";
+import type { BrowserContext, Page } from "playwright-core";
+import { executablePath, openContext, shareChromium } from "./chromium.ts";
 import type { TestDaemon } from "./daemon.ts";
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+/** A phone that can install the app and take pushes. */
+export const PHONE_WITH_PROFILE = { ...PHONE, ownProfile: true };
 export const DESK = { viewport: { width: 1440, height: 900 } };
-
-const executablePath = Deno.env.get("CHROMIUM") ?? (Deno.env.get("PATH") ?? "").split(":")
-  .flatMap((directory) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(directory, name)))
-  .find((path) => existsSync(path));
 
 /** Skipped where there is no Chromium, except in CI, where that is a failure. */
 export function browserTest(name: string, fn: (t: Deno.TestContext) => Promise<void>): void {
+  shareChromium();
   const ignore = !executablePath && !Deno.env.get("CI");
   Deno.test({ name: ignore ? `${name} (skipped: no Chromium on PATH or in $CHROMIUM)` : name, ignore, fn });
 }
@@ -23,7 +21,7 @@ export function browserTest(name: string, fn: (t: Deno.TestContext) => Promise<v
 /** Chromium reports these for a refusal or a lost link, which the pages handle and the tests cause on purpose. */
 const EXPECTED = /^(Failed to load resource|WebSocket connection to)/;
 
-type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentContext>[1]>;
+type ContextOptions = Parameters<typeof openContext>[1];
 
 export class TestBrowser implements AsyncDisposable {
   readonly errors: string[] = [];
@@ -37,21 +35,8 @@ export class TestBrowser implements AsyncDisposable {
 
   /** `page.goto("/history")` is relative to the daemon. */
   static async open(daemon: TestDaemon, options: ContextOptions & { signedIn?: boolean } = DESK): Promise<TestBrowser> {
-    assert(executablePath, "Chromium is required in CI");
-    const { signedIn = true, args = [], ...rest } = options;
-    const context = await chromium.launchPersistentContext(await Deno.makeTempDir({ dir: daemon.sandbox.root }), {
-      executablePath,
-      env: daemon.sandbox.env,
-      baseURL: daemon.url,
-      args: [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-        ...args,
-      ],
-      ...rest,
-    });
+    const { signedIn = true, ...rest } = options;
+    const context = await openContext(daemon.sandbox, { baseURL: daemon.url, ...rest });
     context.setDefaultTimeout(60_000);
     if (signedIn) {
       const response = await daemon.fetch("/api/v1/auth/login", {
@@ -63,7 +48,7 @@ export class TestBrowser implements AsyncDisposable {
       const [, name = "", value = ""] = response.headers.get("set-cookie")!.match(/^([^=]+)=([^;]+)/)!;
       await context.addCookies([{ name, value, url: daemon.url, httpOnly: true, sameSite: "Strict" }]);
     }
-    return new TestBrowser(context, context.pages()[0]!);
+    return new TestBrowser(context, context.pages()[0] ?? await context.newPage());
   }
 
   /** Goes there, and waits until the page's islands take input. */
@@ -80,8 +65,10 @@ export class TestBrowser implements AsyncDisposable {
 
   /** axe finds nothing serious, and nothing scrolls sideways. */
   async assertAccessible(): Promise<void> {
-    await this.page.evaluate(axe.source);
-    const { violations } = await this.page.evaluate<axe.AxeResults>("axe.run({ exclude: ['.xterm-rows'] })");
+    if (!await this.page.evaluate(() => "axe" in globalThis)) await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate<axe.AxeResults>(
+      "axe.run({ exclude: ['.xterm-rows'] }, { resultTypes: ['violations'] })",
+    );
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join("\n")}`), []);
     const wide = await this.page.evaluate(() =>

@@ -6,6 +6,7 @@ import { Emitter } from "../../protocol/emitter.ts";
 import { Api, type List } from "../../protocol/rest.ts";
 import type { NewSession, SessionSummary } from "../../protocol/sessions.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
+import { reservePort } from "./ports.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { until } from "./until.ts";
 
@@ -43,9 +44,12 @@ export class TestDaemon implements AsyncDisposable {
   client!: Client;
   /** A message came, or the daemon started. */
   readonly changed = new Emitter();
+  readonly #port: number;
   #process?: Deno.ChildProcess;
 
-  private constructor(readonly sandbox: Sandbox, readonly options: DaemonOptions) {}
+  private constructor(readonly sandbox: Sandbox, readonly options: DaemonOptions) {
+    this.#port = sandbox.use(reservePort()).port;
+  }
 
   static async start(sandbox: Sandbox, options: DaemonOptions = {}): Promise<TestDaemon> {
     const daemon = new TestDaemon(sandbox, options);
@@ -57,10 +61,10 @@ export class TestDaemon implements AsyncDisposable {
     return this.#process!.pid;
   }
 
-  /** After the first time it takes the same port, so that open pages find it again. */
+  /** It always takes the same port, so that open pages find it again. */
   async start(): Promise<void> {
     const { program = PROGRAM, args = [], detached } = this.options;
-    const flags = ["--port", URL.parse(this.url)?.port ?? "0", "--data-dir", this.sandbox.dataDir, ...args];
+    const flags = ["--port", String(this.#port), "--data-dir", this.sandbox.dataDir, ...args];
     const process = this.#process = command(this.sandbox, [...program, ...flags], { detached }).spawn();
     const printed = new Emitter();
     const collect = async (name: "stdout" | "stderr") => {

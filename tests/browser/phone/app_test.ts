@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, cpSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { browserTest, PHONE, TestBrowser } from "../../support/browser.ts";
+import { browserTest, PHONE, PHONE_WITH_PROFILE, TestBrowser } from "../../support/browser.ts";
 import { PROGRAM, TestDaemon } from "../../support/daemon.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { untilControlled } from "../../support/worker.ts";
@@ -12,7 +12,7 @@ import { untilControlled } from "../../support/worker.ts";
 browserTest("the app is installable, caches nothing private, and waits for a daemon that is away", async () => {
   await using sandbox = new Sandbox();
   await using daemon = await TestDaemon.start(sandbox);
-  await using browser = await TestBrowser.open(daemon, PHONE);
+  await using browser = await TestBrowser.open(daemon, PHONE_WITH_PROFILE);
   const page = await browser.visit("/");
   await untilControlled(page);
   const devtools = await browser.context.newCDPSession(page);

@@ -1,7 +1,7 @@
 // Notifications, from the settings page to the service worker.
 
 import assert from "node:assert/strict";
-import { browserTest, PHONE, TestBrowser } from "../../support/browser.ts";
+import { browserTest, PHONE_WITH_PROFILE, TestBrowser } from "../../support/browser.ts";
 import { TestDaemon } from "../../support/daemon.ts";
 import { PhoneRig } from "../../support/phone_rig.ts";
 import { openRemotePhone, PROXY_HOST } from "../../support/proxy.ts";
@@ -20,7 +20,7 @@ async function turnOn(rig: PhoneRig, browser: TestBrowser) {
 
 browserTest("a push shows the command, Allow runs it, and a late or lost tap says so", async () => {
   await using rig = await PhoneRig.open();
-  await using browser = await TestBrowser.open(rig.daemon, PHONE);
+  await using browser = await TestBrowser.open(rig.daemon, PHONE_WITH_PROFILE);
   const worker = new TestWorker(browser, rig.daemon.url);
   const page = await turnOn(rig, browser);
   await page.goto("about:blank");
@@ -61,7 +61,7 @@ browserTest("a push shows the command, Allow runs it, and a late or lost tap say
 
 browserTest("settings sends a test, shows a refusal, keeps choices, and renews a dropped subscription", async () => {
   await using rig = await PhoneRig.open();
-  await using browser = await TestBrowser.open(rig.daemon, PHONE);
+  await using browser = await TestBrowser.open(rig.daemon, PHONE_WITH_PROFILE);
   const page = await turnOn(rig, browser);
   const test = page.getByRole("button", { name: "Send a test" });
   await test.click();
@@ -87,7 +87,7 @@ browserTest("settings sends a test, shows a refusal, keeps choices, and renews a
 
 browserTest("a hidden tab is not looking, so the dialog that it shows is pushed after all", async () => {
   await using rig = await PhoneRig.open();
-  await using browser = await TestBrowser.open(rig.daemon, PHONE);
+  await using browser = await TestBrowser.open(rig.daemon, PHONE_WITH_PROFILE);
   await rig.daemon.api.post("/push/subscriptions", rig.service.subscription());
   const id = await rig.start();
   const page = await browser.visit(`/sessions/${id}`);
