@@ -19,7 +19,7 @@ export interface ChaosOptions {
   /** Decides every choice. How the choices fall against the machine's own timing differs from run to run. */
   seed: string;
   kills: number;
-  onKill?(kills: number): void;
+  onKill?(kills: number, counts: Record<string, number>): void;
   /** Ends the killing early. Everything is still checked. */
   signal?: AbortSignal;
 }
@@ -67,13 +67,13 @@ async function play(actors: Actor[], goOn: (rounds: number) => boolean): Promise
   }));
 }
 
-async function storm(stage: Stage, dice: Dice, goOn: () => boolean, onKill?: (kills: number) => void): Promise<void> {
+async function storm(stage: Stage, dice: Dice, goOn: () => boolean, onKill: ChaosOptions["onKill"]): Promise<void> {
   while (goOn()) {
     await badMoment(stage, dice);
     await stage.kill();
     if (goOn() && dice.oneIn(6)) await stage.killStarting(0.6 + dice.below(40) / 100);
     await stage.revive();
-    onKill?.(stage.counts.kills);
+    onKill?.(stage.counts.kills, stage.counts);
   }
 }
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Rig } from "../../support/claude_rig.ts";
 import { assertHooksWork, assertServesPages, CHECKOUT, serveWith, tool } from "../../support/packages.ts";
-import { Sandbox } from "../../support/sandbox.ts";
+import { readCompiled } from "./compiled.ts";
 
 const deno = Deno.execPath();
 
@@ -31,8 +31,9 @@ Deno.test("a built checkout runs with no network from somebody else's project", 
   assert(!existsSync(join(rig.sandbox.home, "deno.lock")));
 });
 
-Deno.test("compile embeds the packed file, and refuses a target that it does not know", async () => {
-  await using sandbox = new Sandbox();
+Deno.test("what compile embeds runs with the settings that it embeds, and an unknown target is refused", async () => {
+  await using rig = new Rig();
+  const { sandbox } = rig;
   const target = `${Deno.build.os === "darwin" ? "macos" : "linux"}-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`;
   await tool([deno, "task", "pack"], { cwd: CHECKOUT });
   await Deno.mkdir(join(sandbox.root, "dist"));
@@ -42,7 +43,12 @@ Deno.test("compile embeds the packed file, and refuses a target that it does not
   const compile = (name: string) => tool([deno, "run", "-A", join(CHECKOUT, "scripts/compile.ts"), name], options);
 
   await compile(target);
-  await tool(["grep", "-q", "Run Claude Code on git worktrees", join(sandbox.root, `dist/arboretum-${target}`)]);
+  const { program, flags } = readCompiled(join(sandbox.root, `dist/arboretum-${target}`));
+  assert(flags.includes("--unstable-kv") && flags.some((flag) => flag.includes("--max-semi-space-size")), `${flags}`);
+  await Deno.writeFile(join(sandbox.root, "embedded.js"), program);
+  await serveWith(rig, [deno, "run", "--no-config", "--no-prompt", ...flags, join(sandbox.root, "embedded.js")]);
+  await assertServesPages(rig.daemon);
+  assert.equal((await rig.daemon.startSession({ command: "bash" })).status, "running");
   await assert.rejects(compile("windows-x64"), /no target "windows-x64".*linux-arm64, macos-x64/);
 });
 
