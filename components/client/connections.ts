@@ -13,18 +13,19 @@ const HUNG_MS = 2000;
 
 export class Connections {
   readonly #flushed = new Emitter();
+  readonly #reconnected = new Emitter();
   #flushedAt = -Infinity;
   #isLinkDown = false;
 
   onLinkChanged(connected: boolean): void {
-    this.#isLinkDown = !connected;
     if (!connected) this.#flush();
+    else if (this.#isLinkDown) this.#reconnected.emit();
+    this.#isLinkDown = !connected;
   }
 
   /** A read that hangs is sent again. A write that hangs fails, and `Api` sends it again under its key. */
   async fetch(url: string, init: RequestInit): Promise<Response> {
-    // An upload can itself starve the WebSocket, on a slow link.
-    if (init.body instanceof Blob) return await fetch(url, init);
+    if (init.body instanceof Blob) return await this.#upload(url, init);
     const isRead = init.method === "GET";
     const hung = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -45,6 +46,27 @@ export class Connections {
     } finally {
       stop();
       clearTimeout(timer);
+    }
+  }
+
+  /**
+   * A lost link does not prove that an upload is dead: on a slow one, the upload itself starves the WebSocket. So it
+   * goes on, and once the link is back a second copy races it.
+   */
+  async #upload(url: string, init: RequestInit): Promise<Response> {
+    const finished = new AbortController();
+    const signal = AbortSignal.any([finished.signal, ...init.signal ? [init.signal] : []]);
+    const send = async (): Promise<Response> => {
+      const response = await fetch(url, { ...init, signal });
+      return new Response(await response.text(), response);
+    };
+    const reconnected = Promise.withResolvers<void>();
+    const stop = this.#reconnected.on(reconnected.resolve);
+    try {
+      return await Promise.race([send(), reconnected.promise.then(send)]);
+    } finally {
+      stop();
+      finished.abort();
     }
   }
 
