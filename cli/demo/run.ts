@@ -1,7 +1,7 @@
 // Runs the demo until the user stops it, and then deletes all that it made.
 
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { isOlder, OLDEST } from "../../core/platform/compare_versions.ts";
 import { messageOf, Refusal } from "../../core/platform/refusal.ts";
 import { ask } from "../tools.ts";
@@ -62,6 +62,11 @@ async function chooseClaude({ home, env }: Home, named: string | undefined): Pro
   } catch (error) {
     if (named) throw new Error(`Cannot start the demo: ${messageOf(error)}`);
     console.log(`Starting the demo with Claude Code ${PINNED_CLAUDE_VERSION} from npm, since ${messageOf(error)}.`);
-    return await fetchClaude(PINNED_CLAUDE_VERSION);
+    // On PATH, so that the demo's shells have it too.
+    const link = join(home, "bin/claude");
+    await Deno.mkdir(dirname(link));
+    await Deno.symlink(await fetchClaude(PINNED_CLAUDE_VERSION), link);
+    env.PATH = `${dirname(link)}:${env.PATH}`;
+    return link;
   }
 }
