@@ -10,7 +10,7 @@ interface Flags {
 }
 
 export function hooksCommand(): Command {
-  const hooks = new Command("hooks").description("make the dialogs of a claude started by hand answerable from here");
+  const hooks = new Command("hooks").description("let Arboretum answer a claude that you start by hand");
   const add = (name: "install" | "uninstall", description: string): Command =>
     hooks.command(name).description(description)
       .option("--dry-run", "show the change, and do not make it")

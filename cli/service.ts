@@ -13,9 +13,9 @@ const KEPT_VARIABLES = /^(PATH|SHELL|LANG|LC_ALL|CLAUDE_CONFIG_DIR|DENO_DIR|JSR_
 
 export function serviceCommand(): Command {
   const service = new Command("service").description("keep the daemon running, with systemd or launchd");
-  service.command("install").description("start it now and at each login; run it again after an upgrade")
+  service.command("install").description("start the daemon now and at each login (repeat after an upgrade)")
     .action((settings: Settings) => install(settings, service.optsWithGlobals<GlobalFlags>()));
-  service.command("uninstall").description("stop it, and leave the sessions and the data").action(uninstall);
+  service.command("uninstall").description("stop the daemon, and keep the sessions and the data").action(uninstall);
   return service;
 }
 

@@ -107,7 +107,7 @@ export class Client {
       if (this.#watchers.size > 0) this.#sendTopics();
       for (const { onChange } of [...this.#watchers]) onChange();
     } else {
-      const lost = new ApiError(0, "unreachable", "The link dropped before the answer was confirmed");
+      const lost = new ApiError(0, "unreachable", "The connection was lost. Check whether your answer arrived");
       for (const { reject } of this.#answers.values()) reject(lost);
     }
     this.linkChanged.emit(connected);

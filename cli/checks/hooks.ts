@@ -24,6 +24,6 @@ export async function checkHooks(dataDir: string, path: string, isRunning: boole
     ""
   );
   if (reply === "{}") return ok(`${hook} reaches the daemon`);
-  const fix = "Restart the daemon, which writes it anew. Its disk must not be mounted noexec";
+  const fix = "Restart the daemon to rewrite the hook script. The data directory's disk must not be mounted noexec";
   return fail(`${hook} does not reach the daemon`, fix);
 }

@@ -12,7 +12,7 @@ import { fail, ok, type Verdict, warn } from "./finding.ts";
 const PATIENCE_MS = 5000;
 /** Made before `connect`, which takes NO_PROXY out of the environment. */
 const client = Deno.createHttpClient({});
-const RESTART = "Restart it: its sessions go on";
+const RESTART = "Restart the daemon. Its sessions keep running";
 
 export async function checkDaemon(dataDir: string): Promise<{ verdict: Verdict; daemon?: DaemonInfo }> {
   const api = await connect(dataDir).catch(messageOf);
@@ -20,7 +20,7 @@ export async function checkDaemon(dataDir: string): Promise<{ verdict: Verdict; 
     return { verdict: fail(api, "To keep one running, use `arboretum service install`") };
   }
   const daemon = await within(PATIENCE_MS, api.get<DaemonInfo>("/daemon").catch(() => undefined));
-  if (!daemon) return { verdict: fail("It holds its socket, but does not answer", RESTART) };
+  if (!daemon) return { verdict: fail("The daemon is running, but does not answer", RESTART) };
 
   const detail = `${daemon.version} at ${daemon.url}, pid ${daemon.pid}`;
   return { daemon, verdict: daemon.version === VERSION ? ok(detail) : warn(`${detail}; this is ${VERSION}`, RESTART) };

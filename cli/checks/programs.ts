@@ -25,6 +25,6 @@ export function checkClaude(claudeBin: string, path: string): Promise<Verdict> {
 
 function checkVersion(said: string, oldest: string, fix: string): Verdict {
   const version = said.match(/\d+\.\d+\.\d+/)?.[0];
-  if (!version) return fail(`It gave no version, but "${said.slice(0, 80)}"`, fix);
+  if (!version) return fail(`Expected a version number, and got "${said.slice(0, 80)}"`, fix);
   return isOlder(version, oldest) ? fail(`${version} is older than ${oldest}`, fix) : ok(version);
 }

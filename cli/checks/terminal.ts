@@ -20,7 +20,9 @@ export function checkTerminal(): Promise<Verdict> {
   const system = `${Deno.build.target}, Deno ${Deno.version.deno}`;
   return tryTerminal().then(
     () => ok("Echo, resize and Ctrl-C work"),
-    failWith(`Sessions cannot work until this does. If the cause is not on this machine, report a bug for ${system}`),
+    failWith(
+      `No session will work. Check that TMPDIR is writable, and otherwise report a bug with this line (${system})`,
+    ),
   );
 }
 

@@ -45,7 +45,7 @@ export function launchd(): Manager {
       await bootstrap();
     },
     stop,
-    advice: `If it cannot start, ${log} says why.`,
+    advice: `If the daemon does not start, see ${log}.`,
   };
 }
 

@@ -40,5 +40,5 @@ export async function uninstallService({ file, stop }: Manager): Promise<string>
   const trouble = await stop().catch(messageOf);
   await Deno.remove(file);
   if (trouble) throw new Refusal("unavailable", `Removed "${file}", but cannot stop it: ${trouble}`);
-  return `Removed ${file}\nRunning sessions go on, and the next daemon adopts them.`;
+  return `Removed ${file}\nYour sessions keep running, and will show again when you start the daemon.`;
 }

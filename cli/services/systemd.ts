@@ -18,7 +18,7 @@ export function systemd(): Manager {
       await systemctl("restart", UNIT);
     },
     stop: () => systemctl("disable", "--now", UNIT),
-    advice: "To keep it and its sessions running while you are logged out, run `loginctl enable-linger`.",
+    advice: "To keep the daemon and its sessions running while you are logged out, run `loginctl enable-linger`.",
   };
 }
 

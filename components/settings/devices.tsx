@@ -123,7 +123,7 @@ function RevokeModal({ device, isOwn, onClose }: { device: Device; isOwn: boolea
               makes a new one.
             </>
           )
-          : "Its connections close and its notifications stop at once. It needs a pairing code or the token to come back."}
+          : "The device is signed out at once, and gets no more notifications. To sign in again, it needs a pairing code or the token."}
       </p>
       <Notice>{revoke.error}</Notice>
       <Actions>

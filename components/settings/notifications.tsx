@@ -20,7 +20,8 @@ const OBSTACLES: Record<Obstacle, string> = {
     "Put Tailscale Serve or another TLS proxy in front of Arboretum, declare it with --origin, and open that address.",
   notInstalled: "On an iPhone or iPad, only an installed app gets notifications. " +
     "Tap Share, then Add to Home Screen, and open Arboretum from there.",
-  unsupported: "This browser has no Web Push, or not in a private window. Use Chrome, Edge, Firefox or Safari.",
+  unsupported:
+    "This browser window cannot get notifications. Use Chrome, Edge, Firefox or Safari, and not a private window.",
   denied: "Notifications are blocked for this site. " +
     "Allow them in the browser's site settings, or in the system's settings for an installed app, and come back.",
 };
@@ -115,5 +116,5 @@ async function sendTest(api: DaemonApi): Promise<void> {
   const { items } = await api.push.sendTest();
   const refused = items.find(({ result }) => result !== "sent");
   if (refused) throw new Error(`The test was not delivered. ${refused.reason}`);
-  toast("The push service took the test. If nothing shows, check Do Not Disturb.");
+  toast("Test sent. If no notification appears, check Do Not Disturb.");
 }

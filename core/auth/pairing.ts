@@ -55,7 +55,8 @@ export class Pairing {
       open !== undefined && now < open.expiresAt && matchesHash(normalise(code), open.hash);
     if (!this.#limiter.attempt(isValid, now)) {
       this.#context.log.record("pairing.refused");
-      const advice = "Get a new one under Settings, or with `arboretum pair`. A token is longer: 64 characters";
+      const advice =
+        "Get a new one under Settings, or with `arboretum pair`. If you meant to enter the token, copy all 64 characters";
       throw new Refusal("unauthenticated", `That pairing code is wrong, used or over five minutes old. ${advice}`);
     }
     this.#open = undefined;

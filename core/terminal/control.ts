@@ -40,8 +40,12 @@ export class Control implements Disposable {
   async request<R extends Request>(request: R): Promise<Results[R["type"]]> {
     const result = this.#responsive && !this.#disposed ? await this.#ask(request) : undefined;
     if (result !== undefined) return result as Results[R["type"]];
-    const which = this.#shimPid === undefined ? "" : ` (pid ${this.#shimPid})`;
-    throw new Refusal("conflict", `The session's shim${which} does not answer`, "unresponsive");
+    const which = this.#shimPid === undefined ? "" : ` (its shim has pid ${this.#shimPid})`;
+    throw new Refusal(
+      "conflict",
+      `This session is not responding${which}. It will reconnect by itself if it recovers`,
+      "unresponsive",
+    );
   }
 
   /** Finds out whether the shim answers. One that is known not to has a question waiting already. */

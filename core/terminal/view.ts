@@ -69,7 +69,9 @@ export class View implements Disposable {
     }).catch((error: unknown) => error);
     if (this.#closed) return;
     if (error && !isShimGone(error)) {
-      return this.#events.refused(new Refusal("unavailable", `Cannot reach the session's shim: ${messageOf(error)}`));
+      return this.#events.refused(
+        new Refusal("unavailable", `Cannot open the session's terminal: ${messageOf(error)}`),
+      );
     }
     if (this.#shown) return;
 
