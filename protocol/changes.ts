@@ -47,6 +47,17 @@ export interface Changes {
   comments: LineComment[];
   /** The local branch that Land would move. Null where there is nothing to land on. */
   target: string | null;
+  /** Only with a long list of files. Sent back as `?since=`, it makes the next answer a `ChangesUpdate`. */
+  revision?: string;
+}
+
+export interface ChangesUpdate extends Omit<Changes, "files"> {
+  /** A pair stands for the earlier answer's files from the first index up to, but not including, the second. */
+  files: (ChangedFile | [start: number, end: number])[];
+}
+
+export function applyUpdate(earlier: Changes | undefined, update: ChangesUpdate): Changes {
+  return { ...update, files: update.files.flatMap((it) => Array.isArray(it) ? earlier?.files.slice(...it) ?? [] : it) };
 }
 
 export interface DiffLine {

@@ -5,6 +5,9 @@ import type { Topic } from "../../protocol/live.ts";
 import type { DaemonApi } from "./api.ts";
 import { useApi, useLive } from "./live.ts";
 
+/** Between two loads in a row, a page rests as long as the first took, to leave the link and the daemon some room. */
+const MAX_REST_MS = 2000;
+
 /** Calls `onChange` when the daemon says that the topic changed, and after every reconnection. */
 export function useTopic(topic: Topic | undefined, onChange: () => void): void {
   const live = useLive();
@@ -30,12 +33,14 @@ interface ResourceOptions<T> {
 
 /** One request is out at a time, so on a slow link a topic that keeps changing still gets its answers shown. */
 export function useResource<T>(
-  load: (api: DaemonApi) => Promise<T>,
+  load: (api: DaemonApi, earlier: T | undefined) => Promise<T>,
   { key, topic, initial }: ResourceOptions<T> = {},
 ): Resource<T> {
   const api = useApi();
   const [state, setState] = useState({ data: initial, error: null as string | null });
   const request = useMemo(() => ({ isOut: false, isStale: false, isDropped: false }), [key]);
+  const latest = useRef({ load, data: initial });
+  latest.current.load = load;
 
   async function reload(): Promise<void> {
     request.isStale = true;
@@ -43,10 +48,13 @@ export function useResource<T>(
     request.isOut = true;
     while (request.isStale && !request.isDropped) {
       request.isStale = false;
-      await load(api).then(
-        (data) => request.isDropped || setState({ data, error: null }),
+      const started = performance.now();
+      await latest.current.load(api, latest.current.data).then(
+        (data) => request.isDropped || setState({ data: latest.current.data = data, error: null }),
         ({ message }: Error) => request.isDropped || setState(({ data }) => ({ data, error: message })),
       );
+      const restMs = Math.min(performance.now() - started, MAX_REST_MS);
+      if (request.isStale) await new Promise((resolve) => setTimeout(resolve, restMs));
     }
     request.isOut = false;
   }

@@ -22,6 +22,9 @@ const PRIVATE_INDEX = {
   "core.ignoreStat": "false",
   "core.fsmonitor": "false",
   "core.sparseCheckout": "false",
+  // Each of these takes less processor time.
+  "core.preloadIndex": "false",
+  "index.version": "4",
 };
 
 /** What must outlast a pruning, for one worktree. */

@@ -1,7 +1,16 @@
 // The routes of reviewing a worktree: its changes, and the comments on them.
 
-import type { Changes, Delivery, DiffLine, LineComment, NewComment } from "../../../protocol/changes.ts";
-import type { Api, List } from "../../../protocol/rest.ts";
+import {
+  type Anchor,
+  applyUpdate,
+  type Changes,
+  type ChangesUpdate,
+  type Delivery,
+  type DiffPage,
+  type LineComment,
+  type NewComment,
+} from "../../../protocol/changes.ts";
+import type { Api } from "../../../protocol/rest.ts";
 
 export class ReviewApi {
   readonly #http: Api;
@@ -10,16 +19,22 @@ export class ReviewApi {
     this.#http = http;
   }
 
-  changes(worktreeId: string): Promise<Changes> {
-    return this.#http.get(`/worktrees/${worktreeId}/changes`);
+  /** Given the `earlier` answer, only the files that differ from it travel. */
+  async changes(worktreeId: string, earlier?: Changes): Promise<Changes> {
+    const query = earlier?.revision ? `?since=${earlier.revision}` : "";
+    return applyUpdate(earlier, await this.#http.get<ChangesUpdate>(`/worktrees/${worktreeId}/changes${query}`));
   }
 
-  diff(worktreeId: string, query: { path: string; cursor: string }): Promise<List<DiffLine>> {
+  diff(worktreeId: string, query: { path: string; cursor: string }): Promise<DiffPage> {
     return this.#http.get(`/worktrees/${worktreeId}/diff?${new URLSearchParams(query)}`);
   }
 
   markViewed(worktreeId: string, mark: { path: string; version: string; viewed: boolean }): Promise<unknown> {
     return this.#http.post(`/worktrees/${worktreeId}/viewed`, mark);
+  }
+
+  follow(worktreeId: string, anchor: Anchor): Promise<Anchor> {
+    return this.#http.post(`/worktrees/${worktreeId}/follow`, anchor);
   }
 
   addComment(worktreeId: string, comment: NewComment): Promise<LineComment> {

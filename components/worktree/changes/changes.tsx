@@ -15,7 +15,10 @@ import { useStored } from "../../ui/use_stored.ts";
 import { count } from "../../ui/words.ts";
 import { LandingBar } from "../landing_bar.tsx";
 import { Warnings } from "../warnings.tsx";
+import { CommentForm } from "./comment_form.tsx";
 import { CommentTray } from "./comments.tsx";
+import { useDrafts } from "./drafts.ts";
+import { Exclusions } from "./exclusions.tsx";
 import { FileCard } from "./file_card.tsx";
 import { FileList, Pager, useFilePage } from "./file_list.tsx";
 
@@ -28,12 +31,18 @@ export function Changes({ worktreeId, initial }: { worktreeId: string; initial?:
 
 function Review({ worktree, initial }: { worktree: Worktree; initial?: ChangesData }): VNode {
   const { id } = worktree;
-  const { data, error } = useResource((api) => api.review.changes(id), { key: id, topic: `changes:${id}`, initial });
+  const { data, error } = useResource<ChangesData>((api, earlier) => api.review.changes(id, earlier), {
+    key: id,
+    topic: `changes:${id}`,
+    initial,
+  });
   const [split, setSplit] = useStored("changes.split", false);
   const [listing, setListing] = useState(false);
   const files = data?.files ?? [];
   const page = useFilePage(files);
   const comments = Map.groupBy(data?.comments ?? [], ({ path }) => path);
+  const drafts = useDrafts(id);
+  const offPage = [...drafts.all.value].filter(([path]) => !page.files.some((file) => file.path === path));
 
   function reveal(path: string): void {
     setListing(false);
@@ -64,7 +73,7 @@ function Review({ worktree, initial }: { worktree: Worktree; initial?: ChangesDa
         )}
       </LandingBar>
       <div class="flex min-h-0 flex-1">
-        {files.length > 0 && (
+        {(files.length > 0 || page.filter) && (
           <nav aria-label="Changed files" class="relative hidden w-64 shrink-0 overflow-y-auto border-r p-2 @4xl:block">
             <FileList page={page} onPick={reveal} />
           </nav>
@@ -73,6 +82,12 @@ function Review({ worktree, initial }: { worktree: Worktree; initial?: ChangesDa
           <div class="flex min-h-full flex-col gap-3 p-2 @2xl:p-3">
             <Notice>{error ?? worktree.problem}</Notice>
             <Warnings worktree={worktree} />
+            <Exclusions excluded={data?.excluded ?? []} />
+            {offPage.map(([path, draft]) => (
+              <div key={path} class="overflow-clip rounded-lg border">
+                <CommentForm drafts={drafts} draft={draft} detached />
+              </div>
+            ))}
             {files.length > 0 && (
               <p class="px-1 text-xs text-muted">
                 <span class="pointer-coarse:hidden">Click a line's number</span>
@@ -80,7 +95,7 @@ function Review({ worktree, initial }: { worktree: Worktree; initial?: ChangesDa
               </p>
             )}
             {page.files.map((file) => (
-              <FileCard key={file.path} worktreeId={id} file={file} comments={comments.get(file.path)} split={split} />
+              <FileCard key={file.path} drafts={drafts} file={file} comments={comments.get(file.path)} split={split} />
             ))}
             <Pager page={page} />
             {data && files.length === 0 && <Unchanged worktree={worktree} changes={data} />}
@@ -105,7 +120,17 @@ function Unchanged(
     const subjects = <span class="whitespace-pre-line">{changes.commits.join("\n")}</span>;
     return <Empty icon={Upload} title={`${count(ahead, "commit")} not pushed`} hint={subjects} />;
   }
+  if (changes.excluded.length > 0) {
+    const title = landed ? "The commits have landed" : "No changes that git would commit";
+    return <Empty icon={FileCheck} title={title} hint="The work listed above exists only in this worktree." />;
+  }
   return landed
-    ? <Empty icon={FileCheck} title="Everything has landed" hint={`This work is in ${base}. The worktree can go.`} />
+    ? (
+      <Empty
+        icon={FileCheck}
+        title="Everything has landed"
+        hint={`This work is in ${base}. You can remove the worktree.`}
+      />
+    )
     : <Empty icon={FileCheck} title="No changes yet" hint="Edits show up here as they are made, committed or not." />;
 }

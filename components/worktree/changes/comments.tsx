@@ -1,17 +1,16 @@
-// Comments on lines: writing one, showing one, and sending them all to Claude.
+// Comments on lines: showing one, and sending them all to Claude.
 
 import { MessageSquare, Send, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Delivery, LineComment, NewComment } from "../../../protocol/changes.ts";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Anchor, Delivery, LineComment } from "../../../protocol/changes.ts";
+import { makeVisible } from "../../../protocol/visible.ts";
 import { useApi } from "../../client/live.ts";
 import { navigate } from "../../shell/navigate.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
-import { TextArea } from "../../ui/field.tsx";
-import { Actions, Modal } from "../../ui/modal.tsx";
-import { Notice } from "../../ui/notice.tsx";
+import { Modal } from "../../ui/modal.tsx";
 import { toast, toastError } from "../../ui/toast.tsx";
-import { submitOnCtrlEnter, submits, useAction } from "../../ui/use_action.ts";
+import { useAction } from "../../ui/use_action.ts";
 import { count } from "../../ui/words.ts";
 
 export function toastDelivery({ sessionId, queued }: Delivery): void {
@@ -20,50 +19,13 @@ export function toastDelivery({ sessionId, queued }: Delivery): void {
   toast(queued ? "Queued until Claude is free" : "Sent to Claude", open);
 }
 
-interface FormProps {
-  worktreeId: string;
-  at: Omit<NewComment, "text">;
-  text: { current: string };
-  onClose(): void;
-}
-
-export function CommentForm({ worktreeId, at, text, onClose }: FormProps): VNode {
-  const api = useApi();
-  const form = useRef<HTMLFormElement>(null);
-  const opener = useRef<HTMLElement | null>(null);
-  useLayoutEffect(() => {
-    opener.current = document.activeElement as HTMLElement | null;
-    form.current?.querySelector("textarea")?.focus();
-  }, []);
-
-  function close(): void {
-    text.current = "";
-    opener.current?.focus();
-    onClose();
-  }
-  const add = useAction(() => api.review.addComment(worktreeId, { ...at, text: text.current }).then(close));
-
+/** The line that a comment is about. */
+export function Place({ anchor: { path, line, quote, outdated } }: { anchor: Anchor }): VNode {
   return (
-    <form
-      ref={form}
-      class="flex flex-col gap-2 border-y bg-ground p-2"
-      onSubmit={submits(add.run)}
-      onKeyDown={(event) => event.key === "Escape" ? close() : submitOnCtrlEnter(event)}
-    >
-      <TextArea
-        required
-        rows={2}
-        aria-label="Comment"
-        placeholder={`What should Claude change at line ${at.line}?`}
-        defaultValue={text.current}
-        onInput={({ currentTarget }) => (text.current = currentTarget.value)}
-      />
-      <Notice>{add.error}</Notice>
-      <Actions>
-        <Button onClick={close}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={add.busy}>Add comment</Button>
-      </Actions>
-    </form>
+    <div class="min-w-0 text-xs text-muted">
+      <p class="line-clamp-2 font-mono wrap-anywhere">{makeVisible(`${path}:${line} ${quote.trim()}`)}</p>
+      {outdated && <p>That line has changed since the comment was written.</p>}
+    </div>
   );
 }
 
@@ -78,7 +40,7 @@ export function Comment(props: { worktreeId: string; comment: LineComment; detac
     <div class="m-2 flex items-start gap-2 rounded-md border bg-ground pl-3 text-sm">
       <MessageSquare size={14} class="mt-2.25 text-muted touch:mt-4" />
       <div class="min-w-0 flex-1 self-center py-1.5 wrap-anywhere">
-        {detached && <p class="font-mono text-xs text-muted">{comment.path}:{comment.line} {comment.quote.trim()}</p>}
+        {(detached || comment.outdated) && <Place anchor={comment} />}
         <p class="whitespace-pre-wrap">{comment.text}</p>
       </div>
       <IconButton icon={Trash2} label="Delete comment" onClick={remove} />

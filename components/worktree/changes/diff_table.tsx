@@ -1,13 +1,16 @@
 // A file's lines, unified or side by side. A line's number is the button that comments on it.
 
 import { Fragment, type VNode } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
-import type { DiffLine, LineComment } from "../../../protocol/changes.ts";
-import type { Span } from "../../ui/text/highlight.ts";
+import { useMemo } from "preact/hooks";
+import type { DiffLine, DiffPage, LineComment } from "../../../protocol/changes.ts";
+import { makeVisible } from "../../../protocol/visible.ts";
 import { useModule } from "../../ui/text/use_module.ts";
 import { moveFocus } from "../../ui/use_keys.ts";
-import { Comment, CommentForm } from "./comments.tsx";
-import { type Anchor, anchorOf, colour, type DiffRow, findAnchor, sideBySide } from "./rows.ts";
+import { CommentForm } from "./comment_form.tsx";
+import { Comment } from "./comments.tsx";
+import type { Drafts } from "./drafts.ts";
+import { LineText } from "./line_text.tsx";
+import { anchorOf, colour, type DiffRow, findAnchor, lookalikes, sideBySide, TAB_SIZE } from "./rows.ts";
 
 const loadHighlighter = (): Promise<typeof import("../../ui/text/highlight.ts")> =>
   import("../../ui/text/highlight.ts");
@@ -16,14 +19,15 @@ const TONES: Partial<Record<DiffLine["kind"], string>> = { added: "bg-accent-sof
 const SIGNS: Partial<Record<DiffLine["kind"], string>> = { added: "+", removed: "−" };
 
 interface Props {
-  worktreeId: string;
   path: string;
-  lines: DiffLine[];
+  diff: DiffPage;
+  drafts: Drafts;
   comments: LineComment[];
   split: boolean;
 }
 
-export function DiffTable({ worktreeId, path, lines, comments, split }: Props): VNode {
+export function DiffTable({ path, diff, drafts, comments, split }: Props): VNode {
+  const [{ worktreeId }, lines] = [drafts, diff.items];
   const highlighter = useModule(loadHighlighter);
   const language = path.split(/[./]/).at(-1)?.toLowerCase() ?? "";
   const spans = useMemo(() => highlighter && colour(lines, (code) => highlighter.highlight(code, language)), [
@@ -31,26 +35,18 @@ export function DiffTable({ worktreeId, path, lines, comments, split }: Props): 
     lines,
   ]);
   const rows = useMemo(() => split ? sideBySide(lines) : lines.map((line): DiffRow => [line]), [lines, split]);
-  const [draft, setDraft] = useState<Anchor>();
-  // Kept here, because the form moves when Claude edits the file under it.
-  const draftText = useRef("");
+  const { blanks, endings } = useMemo(() => lookalikes(lines), [lines]);
+  const draft = drafts.all.value.get(path);
 
-  const placed = Map.groupBy(comments, (comment) => findAnchor(lines, comment));
-  const draftLine = draft && findAnchor(lines, draft);
+  const placed = Map.groupBy(comments, (comment) => findAnchor(diff, comment));
+  const draftLine = draft && findAnchor(diff, draft.anchor.value);
   const first = lines.find(({ kind }) => kind !== "hunk");
   const digits = String(lines.reduce((most, line) => Math.max(most, line.old ?? 0, line.new ?? 0), 10)).length;
 
   const under = (line: DiffLine | undefined): VNode => (
     <>
       {placed.get(line)?.map((it) => <Comment key={it.id} worktreeId={worktreeId} comment={it} detached={!line} />)}
-      {draft && draftLine === line && (
-        <CommentForm
-          worktreeId={worktreeId}
-          at={{ path, ...line ? anchorOf(line) : draft }}
-          text={draftText}
-          onClose={() => setDraft(undefined)}
-        />
-      )}
+      {draft && draftLine === line && <CommentForm drafts={drafts} draft={draft} detached={!line} />}
     </>
   );
   // Nothing is left out above a hunk that starts the file.
@@ -60,14 +56,18 @@ export function DiffTable({ worktreeId, path, lines, comments, split }: Props): 
       <Line
         line={line}
         number={side ? line[side] : line.new ?? line.old}
-        spans={spans?.get(line)}
         isFirst={line === first}
-        onComment={() => setDraft(anchorOf(line))}
-      />
+        onComment={() => drafts.open(anchorOf(path, diff, line))}
+      >
+        <LineText line={line} spans={spans?.get(line)} showBlanks={blanks.has(line)} showEnding={endings.has(line)} />
+      </Line>
     );
 
   return (
-    <div style={{ "--digits": `${digits}ch` }} onKeyDown={(event) => moveFocus(event, "[data-gutter]")}>
+    <div
+      style={{ "--digits": `${digits}ch`, tabSize: TAB_SIZE }}
+      onKeyDown={(event) => moveFocus(event, "[data-gutter]")}
+    >
       {under(undefined)}
       {rows.map((row, index) => (
         <Fragment key={index}>
@@ -84,16 +84,19 @@ export function DiffTable({ worktreeId, path, lines, comments, split }: Props): 
 interface LineProps {
   line: DiffLine;
   number: number | null;
-  spans?: Span[];
+  children: VNode;
   /** The file's one stop for the Tab key. */
   isFirst: boolean;
   onComment(): void;
 }
 
-function Line({ line: { kind, text }, number, spans, isFirst, onComment }: LineProps): VNode {
+function Line({ line: { kind, text }, number, isFirst, onComment, children }: LineProps): VNode {
   if (number === null) {
     return (
-      <div class="truncate bg-ground px-3 font-mono text-xs leading-6 text-muted">{kind === "hunk" && "⋯ "}{text}</div>
+      <div class="truncate bg-ground px-3 font-mono text-xs leading-6 text-muted">
+        {kind === "hunk" && "⋯ "}
+        {makeVisible(text)}
+      </div>
     );
   }
   // A number is too small for a finger, so there the whole line is the target.
@@ -111,9 +114,8 @@ function Line({ line: { kind, text }, number, spans, isFirst, onComment }: LineP
         {number}
       </button>
       <span aria-hidden="true" class="w-4 shrink-0 text-center text-muted select-none">{SIGNS[kind]}</span>
-      <code class="min-w-0 flex-1 pr-2 whitespace-pre-wrap wrap-anywhere [tab-size:4]" onClick={onTap}>
-        {spans?.map(({ text, colour }, index) => colour ? <span key={index} class={colour}>{text}</span> : text) ??
-          text}
+      <code class="min-w-0 flex-1 pr-2 whitespace-pre-wrap wrap-anywhere" onClick={onTap}>
+        {children}
       </code>
     </div>
   );

@@ -1,46 +1,59 @@
-// One changed file. Its lines are fetched when it comes near the screen.
+// One changed file.
 
 import { ChevronDown, ChevronRight } from "lucide-preact";
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ChangedFile, DiffLine, LineComment } from "../../../protocol/changes.ts";
-import type { List } from "../../../protocol/rest.ts";
+import type { ChangedFile, FileKind, LineComment } from "../../../protocol/changes.ts";
+import { makeVisible } from "../../../protocol/visible.ts";
 import { useApi } from "../../client/live.ts";
-import { Button } from "../../ui/button.tsx";
 import { Choice } from "../../ui/field.tsx";
 import { LineCounts } from "../../ui/line_counts.tsx";
 import { Path } from "../../ui/path.tsx";
 import { toastError } from "../../ui/toast.tsx";
-import { useAction } from "../../ui/use_action.ts";
-import { DiffTable } from "./diff_table.tsx";
+import { CommentForm } from "./comment_form.tsx";
+import type { Drafts } from "./drafts.ts";
+import { FileLines, Remark } from "./file_lines.tsx";
 import { StatusLetter } from "./file_list.tsx";
 
 /** A file with more changed lines is seldom read line by line, so it starts folded. */
 const UNFOLDED_LINES = 500;
-const LINE_PX = 20;
+
+const KIND_NAMES: Record<FileKind, string> = {
+  file: "a plain file",
+  executable: "an executable file",
+  symlink: "a symbolic link",
+  submodule: "a submodule",
+};
 
 interface Props {
-  worktreeId: string;
+  drafts: Drafts;
   file: ChangedFile;
   comments?: LineComment[];
   split: boolean;
 }
 
-export function FileCard(props: Props): VNode {
+export function FileCard({ file, comments = [], drafts, split }: Props): VNode {
   const api = useApi();
-  const { worktreeId, file: { path, oldPath, version, status, uncommitted, added, removed } } = props;
+  const { path, oldPath, version, status, uncommitted, added, removed } = file;
   const card = useRef<HTMLElement>(null);
-  const [viewed, setViewed] = useState(props.file.viewed);
+  const [viewed, setViewed] = useState(file.viewed);
   const [unfolded, setUnfolded] = useState<boolean>();
-  useEffect(() => setViewed(props.file.viewed), [props.file.viewed, version]);
+  useEffect(() => setViewed(file.viewed), [file.viewed, version]);
   const open = unfolded ?? (!viewed && added + removed <= UNFOLDED_LINES);
   const Chevron = open ? ChevronDown : ChevronRight;
+  const showsLines = open && hasLines(file);
+  const shownVersion = useRef<string>(undefined);
+  const [draft, remark] = [drafts.all.value.get(path), open && remarkOn(file)];
 
-  function mark(viewed: boolean): void {
+  function mark(viewed: boolean, box: HTMLInputElement): void {
+    if (viewed && showsLines && (shownVersion.current ?? version) !== version) {
+      box.checked = false;
+      return toastError("This file has just changed. Read its new lines, and then mark it as viewed");
+    }
     setViewed(viewed);
     setUnfolded(undefined);
     requestAnimationFrame(() => card.current?.scrollIntoView({ block: "nearest" }));
-    api.review.markViewed(worktreeId, { path, version, viewed }).catch((error: unknown) => {
+    api.review.markViewed(drafts.worktreeId, { path, version, viewed }).catch((error: unknown) => {
       setViewed(!viewed);
       toastError(error);
     });
@@ -50,10 +63,10 @@ export function FileCard(props: Props): VNode {
     <article
       ref={card}
       data-file={path}
-      aria-label={path}
+      aria-label={makeVisible(path)}
       class="scroll-mt-2 overflow-clip rounded-lg border bg-surface"
     >
-      <header class={`sticky top-0 z-10 flex items-center gap-3 bg-surface pr-3 ${open ? "border-b" : ""}`}>
+      <header class={`sticky top-0 z-10 flex items-center gap-3 bg-surface pr-3 ${open || draft ? "border-b" : ""}`}>
         <button
           type="button"
           aria-expanded={open}
@@ -65,10 +78,10 @@ export function FileCard(props: Props): VNode {
           <span class="flex min-w-0 flex-wrap items-baseline gap-x-2">
             {oldPath && (
               <span class="flex min-w-0 gap-2 font-mono text-xs text-muted">
-                <Path path={oldPath} />→
+                <Path path={makeVisible(oldPath)} />→
               </span>
             )}
-            <Path path={path} class="font-mono text-xs font-medium" />
+            <Path path={makeVisible(path)} class="font-mono text-xs font-medium" />
             <LineCounts added={added} removed={removed} />
             {uncommitted && <span class="text-xs text-muted">uncommitted</span>}
           </span>
@@ -76,84 +89,35 @@ export function FileCard(props: Props): VNode {
         <Choice
           class="shrink-0 justify-end gap-1.5! text-xs text-muted touch:min-w-11"
           checked={viewed}
-          onChange={() => mark(!viewed)}
+          onChange={({ currentTarget }) => mark(!viewed, currentTarget)}
         >
           <span class="max-[22rem]:sr-only">Viewed</span>
         </Choice>
       </header>
-      {open && <Body {...props} />}
+      {remark && <Remark>{remark}</Remark>}
+      {showsLines
+        ? <FileLines {...{ file, comments, drafts, split }} onShown={(shown) => shownVersion.current = shown} />
+        : draft && <CommentForm drafts={drafts} draft={draft} detached />}
     </article>
   );
 }
 
-function Body(props: Props): VNode {
-  const { content, status, added, removed } = props.file;
-  if (content === "binary") return <Remark>A binary file.</Remark>;
-  if (content === "unread") return <Remark>This file is too large to show, or cannot be opened.</Remark>;
-  if (added + removed > 0) return <Lines {...props} />;
-  const remarks = { renamed: "Renamed, with the same content.", modified: "Only its mode changed." };
-  return <Remark>{status === "renamed" || status === "modified" ? remarks[status] : "An empty file."}</Remark>;
+function hasLines({ content, added, removed }: ChangedFile): boolean {
+  return content === "text" && added + removed > 0;
 }
 
-function Lines({ worktreeId, file, comments = [], split }: Props): VNode {
-  const api = useApi();
-  const box = useRef<HTMLDivElement>(null);
-  const [near, setNear] = useState(false);
-  const [diff, setDiff] = useState<List<DiffLine>>();
-  const [error, setError] = useState<string>();
-  const fetchFrom = (cursor: string): Promise<List<DiffLine>> =>
-    api.review.diff(worktreeId, { path: file.path, cursor });
-  const more = useAction(async ({ items, next = "" }: List<DiffLine>) => {
-    const page = await fetchFrom(next);
-    setDiff((now) => now?.items === items ? { ...page, items: [...items, ...page.items] } : now);
-  });
-
-  useEffect(() => {
-    const options = { root: box.current?.closest("[data-diffs]"), rootMargin: "800px" };
-    const observer = new IntersectionObserver((seen) => seen.some((it) => it.isIntersecting) && setNear(true), options);
-    if (box.current) observer.observe(box.current);
-    return () => observer.disconnect();
-  }, []);
-
-  useEffect(() => {
-    if (!near || error) return;
-    let wanted = true;
-    fetchFrom("0").then((page) => wanted && setDiff(page), ({ message }: Error) => wanted && setError(message));
-    return () => void (wanted = false);
-  }, [near, file.version, error]);
-
-  // Room is kept for what will come, so that a jump to a later file does not land beside it.
-  const expected = Math.min(file.added + file.removed + 4, UNFOLDED_LINES) * LINE_PX;
-  return (
-    <div ref={box} style={{ minHeight: diff || error ? 0 : expected }}>
-      {diff && (
-        <DiffTable worktreeId={worktreeId} path={file.path} lines={diff.items} comments={comments} split={split} />
-      )}
-      {error && (
-        <Remark>
-          {error}{" "}
-          <Button
-            onClick={() => setError(undefined)}
-          >
-            Try again
-          </Button>
-        </Remark>
-      )}
-      {diff?.next && (
-        <Remark>
-          {more.error}{" "}
-          <Button
-            busy={more.busy}
-            onClick={() => more.run(diff)}
-          >
-            Show more lines
-          </Button>
-        </Remark>
-      )}
-    </div>
-  );
+/** What the lines cannot show. */
+function remarkOn(file: ChangedFile): string | undefined {
+  if (file.content === "unread") return "This file is too large to show, or cannot be opened.";
+  const ofKind = remarkOnKind(file);
+  if (file.content === "binary") return `A binary file. ${ofKind ?? ""}`;
+  if (ofKind || hasLines(file)) return ofKind;
+  return file.status === "renamed" ? "Renamed, with the same content." : "An empty file.";
 }
 
-function Remark({ children }: { children: ComponentChildren }): VNode {
-  return <p class="flex flex-wrap items-center justify-center gap-2 p-3 text-center text-sm text-muted">{children}</p>;
+function remarkOnKind({ oldKind, kind }: ChangedFile): string | undefined {
+  if (oldKind && kind && oldKind !== kind) return `Changed from ${KIND_NAMES[oldKind]} to ${KIND_NAMES[kind]}.`;
+  if (kind === "symlink") return "A symbolic link. Its line is the path that it points to.";
+  if (kind === "submodule") return "A submodule. Only the id of its commit lands, and none of its files.";
+  if (kind === "executable" && !oldKind) return "An executable file.";
 }

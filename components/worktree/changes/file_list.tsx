@@ -5,6 +5,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ChangedFile } from "../../../protocol/changes.ts";
 import { folderName } from "../../../protocol/standing.ts";
+import { makeVisible } from "../../../protocol/visible.ts";
 import { Button } from "../../ui/button.tsx";
 import { TextInput, VERBATIM } from "../../ui/field.tsx";
 
@@ -56,7 +57,7 @@ export function FileList({ page, onPick }: { page: FilePage; onPick(path: string
           <li key={path}>
             <button
               type="button"
-              title={path}
+              title={makeVisible(path)}
               onClick={() => onPick(path)}
               class="flex min-h-7 w-full items-center gap-2 rounded px-2 text-left text-sm -outline-offset-2 hover:bg-sunken touch:min-h-11"
             >
@@ -66,7 +67,8 @@ export function FileList({ page, onPick }: { page: FilePage; onPick(path: string
                   viewed ? "text-muted" : ""
                 }`}
               >
-                {folderName(path)} <span class="text-xs text-muted">{path.replace(/\/?[^/]*$/, "")}</span>
+                {makeVisible(folderName(path))}{" "}
+                <span class="text-xs text-muted">{makeVisible(path.replace(/\/?[^/]*$/, ""))}</span>
               </span>
               {viewed && <Check size={14} class="text-accent" role="img" aria-label="viewed" />}
             </button>

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import {
   type Anchor,
   type Changes,
+  type ChangesUpdate,
   type Delivery,
   type DiffLine,
   type DiffPage,
@@ -30,6 +31,7 @@ import type { Inspection } from "../worktrees.ts";
 import { Anchors } from "./anchors.ts";
 import { findExclusions } from "./exclusions.ts";
 import { reviewPrompt } from "./prompt.ts";
+import { SentLists } from "./sent_lists.ts";
 
 /** Few enough to draw at once on a phone. */
 const PAGE_LINES = 1000;
@@ -40,6 +42,7 @@ export class Review {
   readonly #deps: Dependencies;
   readonly #topics: Topics;
   readonly #anchors: Anchors;
+  readonly #sentLists = new SentLists();
   readonly #exclusions = new WeakMap<Status, Exclusion[]>();
 
   constructor(deps: Dependencies, { topics, options }: Context) {
@@ -61,7 +64,20 @@ export class Review {
       uncommitted: uncommitted.has(file.path),
       viewed: viewed.size > 0 && viewed.has(markOf(file)),
     }));
-    return { files, excluded, commits, comments, target: reading.base.target };
+    return {
+      files,
+      excluded,
+      commits,
+      comments,
+      target: reading.base.target,
+      revision: this.#sentLists.remember(files),
+    };
+  }
+
+  /** For a page that holds the answer with the revision `since`. */
+  async changesSince(id: string, since?: string): Promise<ChangesUpdate> {
+    const changes = await this.changes(id);
+    return since ? { ...changes, files: this.#sentLists.abridge(changes.files, since) } : changes;
   }
 
   async diff(id: string, path: string, from: number): Promise<DiffPage> {

@@ -1,0 +1,67 @@
+// The box in which a comment is written.
+
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useApi } from "../../client/live.ts";
+import { Button } from "../../ui/button.tsx";
+import { TextArea } from "../../ui/field.tsx";
+import { Actions } from "../../ui/modal.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { submitOnCtrlEnter, submits } from "../../ui/use_action.ts";
+import { Place } from "./comments.tsx";
+import type { Draft, Drafts } from "./drafts.ts";
+
+/** A `detached` one is not under its line, so it says where it belongs. */
+export function CommentForm({ drafts, draft, detached }: { drafts: Drafts; draft: Draft; detached?: boolean }): VNode {
+  const api = useApi();
+  const form = useRef<HTMLFormElement>(null);
+  const anchor = draft.anchor.value;
+
+  // The focus moves with the form. Left on the page, the next keys would be taken for shortcuts.
+  useLayoutEffect(() => {
+    const box = form.current!.querySelector("textarea")!;
+    if (draft.selection) {
+      box.focus();
+      box.setSelectionRange(...draft.selection);
+      draft.selection = undefined;
+    }
+    return () => {
+      if (document.activeElement === box) draft.selection = [box.selectionStart, box.selectionEnd];
+    };
+  }, [draft, anchor]);
+
+  async function add(): Promise<void> {
+    if (draft.saving.value) return;
+    [draft.saving.value, draft.error.value] = [true, null];
+    await api.review.addComment(drafts.worktreeId, { ...anchor, text: draft.text.value }).then(
+      () => drafts.close(draft),
+      ({ message }: Error) => draft.error.value = message,
+    );
+    draft.saving.value = false;
+  }
+
+  return (
+    <form
+      ref={form}
+      class="flex flex-col gap-2 border-y bg-ground p-2 first:border-t-0 last:border-b-0"
+      onSubmit={submits(add)}
+      onKeyDown={(event) => event.key === "Escape" ? drafts.close(draft) : submitOnCtrlEnter(event)}
+    >
+      {(detached || anchor.outdated) && <Place anchor={anchor} />}
+      <TextArea
+        required
+        rows={2}
+        aria-label="Comment"
+        placeholder={`What should Claude change at line ${anchor.line}?`}
+        readOnly={draft.saving.value}
+        value={draft.text.value}
+        onInput={({ currentTarget }) => draft.update({ text: currentTarget.value })}
+      />
+      <Notice>{draft.error.value}</Notice>
+      <Actions>
+        <Button onClick={() => drafts.close(draft)}>Cancel</Button>
+        <Button type="submit" variant="primary" busy={draft.saving.value}>Add comment</Button>
+      </Actions>
+    </form>
+  );
+}
