@@ -33,7 +33,7 @@ export async function measureWorktrees(count: number): Promise<Record<string, nu
     figures[`${name}, ms of CPU`] = cpuMs(daemon.pid) - before;
   }
 
-  await measure("First survey and radar", () => addRepo(daemon, shop));
+  await measure("First read, with conflicts", () => addRepo(daemon, shop));
   figures["Daemon's RSS, MiB"] = rssMiB(daemon.pid);
   shop.worktrees[1]!.write({ "version.txt": "one more\n" });
   await measure("An edit to its conflicts", async () => {

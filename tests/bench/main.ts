@@ -2,6 +2,7 @@
 
 import { cpus, loadavg, totalmem } from "node:os";
 import { parseArgs } from "node:util";
+import { benchBusy } from "./busy.ts";
 import { benchDashboard } from "./dashboard.ts";
 import { benchDialog } from "./dialog.ts";
 import { measureSessions, measureWorktrees } from "./growth.ts";
@@ -23,6 +24,7 @@ const SECTIONS: Record<string, () => Promise<string>> = {
   launch: () => benchLaunch(rounds).then(judge),
   idle: () => benchIdle().then(judge),
   dashboard: () => benchDashboard().then(judge),
+  busy: () => benchBusy(rounds).then(judge),
   sessions: () => growthTable("sessions", [10, 100], measureSessions),
   worktrees: () => growthTable("worktrees", [10, 100], measureWorktrees),
   transcripts: () => growthTable("transcripts", [500, 5000], measureTranscripts),

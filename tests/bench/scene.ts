@@ -38,7 +38,7 @@ export async function untilWorktrees(daemon: TestDaemon, count: number, check: (
   await until(() => `${count} of ${check}, not ${passing()}`, daemon.client.message, () => passing() >= count);
 }
 
-/** Adds a `busyRepo`, and waits until the radar has found its conflicts. */
+/** Adds a `busyRepo`, and waits until its conflicts are found. */
 export async function addRepo(daemon: TestDaemon, { repo, worktrees }: ReturnType<typeof busyRepo>): Promise<void> {
   const { id } = await daemon.api.post<{ id: string }>("/repos", { path: repo.path });
   const clashing = worktrees.length / CLASH_EVERY;

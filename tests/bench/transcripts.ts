@@ -1,20 +1,19 @@
 // What thousands of transcripts, and one huge one, cost the real daemon.
 
 import { statSync } from "node:fs";
-import { setTimeout } from "node:timers/promises";
 import type { ConversationPage } from "../../protocol/conversation.ts";
 import type { HistoryList } from "../../protocol/history.ts";
 import { TestDaemon } from "../support/daemon.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { TranscriptWriter } from "../support/transcripts.ts";
 import { until } from "../support/until.ts";
-import { median, quantile, repeat, timed } from "./report.ts";
+import { echoDuring } from "./echo.ts";
+import { median, repeat, timed } from "./report.ts";
 import { load } from "./scene.ts";
 import { procField } from "./usage.ts";
 
 const LARGE_BYTES = 500e6;
 const LARGE_LINE_BYTES = 5e6;
-const KEY_EVERY_MS = 20;
 
 export async function measureTranscripts(count: number): Promise<Record<string, number>> {
   await using sandbox = new Sandbox();
@@ -75,32 +74,4 @@ async function indexed({ api, client }: TestDaemon, transcripts: number): Promis
     const { indexing, total } = await api.get<HistoryList>("/history?cached=true");
     return !indexing && total === transcripts;
   });
-}
-
-/** The 99th percentile of a key's echo in a shell, over as long as `work` takes. */
-async function echoDuring({ client }: TestDaemon, sessionId: string, work: () => Promise<void>): Promise<number> {
-  let echoed = Promise.withResolvers<void>();
-  const terminal = client.attach(sessionId, {
-    ...{ mode: "interactive", cols: 80, rows: 24, resized() {} },
-    write(bytes, processed) {
-      processed();
-      if (bytes.length > 0) echoed.resolve();
-    },
-  });
-  await echoed.promise;
-
-  let isWorking = true;
-  const done = work().finally(() => isWorking = false);
-  const times: number[] = [];
-  while (isWorking) {
-    echoed = Promise.withResolvers();
-    const pressed = performance.now();
-    terminal.input(times.length % 2 === 0 ? "x" : "\x7f");
-    await echoed.promise;
-    times.push(performance.now() - pressed);
-    await setTimeout(KEY_EVERY_MS);
-  }
-  terminal.detach();
-  await done;
-  return quantile(times, 0.99);
 }

@@ -1,4 +1,4 @@
-// Rows that follow what happens outside Arboretum, and the conflict radar.
+// Rows that follow what happens outside Arboretum, and the conflicts between them.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -66,7 +66,7 @@ Deno.test("no git runs while nothing changes but ignored files, and an edit read
   assert.deepEqual(new Set((await calls()).filter((it) => it.startsWith("status"))), new Set([`status ${two.path}`]));
 });
 
-Deno.test("the radar names real conflicts only, counts uncommitted work, and leaves no trace", async () => {
+Deno.test("conflict detection names real conflicts only, counts uncommitted work, and leaves no trace", async () => {
   await using forest = await TestForest.open({ ...FILES, "lib/a.js": numbered({ 1: "a" }) });
   const { main } = forest;
   const [a, b, c] = [await forest.create("a"), await forest.create("b"), await forest.create("c")];
