@@ -65,7 +65,7 @@ export function DiffTable({ path, diff, drafts, comments, split }: Props): VNode
 
   return (
     <div
-      style={{ "--digits": `${digits}ch`, tabSize: TAB_SIZE }}
+      style={{ "--digits": `${digits}ch`, tabSize: `${TAB_SIZE}` }}
       onKeyDown={(event) => moveFocus(event, "[data-gutter]")}
     >
       {under(undefined)}

@@ -8,7 +8,7 @@ import { Notice } from "../../ui/notice.tsx";
 const MAX_NAMED = 10;
 
 const EXPLANATIONS: Record<Exclusion["reason"], string> = {
-  repository: "a separate git repository. To include its files, delete its .git folder.",
+  repository: "a separate git repository. To include its files, move its .git folder away.",
   submodule: "uncommitted work inside a submodule. Commit it there first.",
   marked: "edited, but marked assume-unchanged or skip-worktree, so git ignores the edit.",
 };

@@ -42,7 +42,7 @@ export function FileCard({ file, comments = [], drafts, split }: Props): VNode {
   const open = unfolded ?? (!viewed && added + removed <= UNFOLDED_LINES);
   const Chevron = open ? ChevronDown : ChevronRight;
   const showsLines = open && hasLines(file);
-  const shownVersion = useRef<string>(undefined);
+  const shownVersion = useRef<string>(null);
   const [draft, remark] = [drafts.all.value.get(path), open && remarkOn(file)];
 
   function mark(viewed: boolean, box: HTMLInputElement): void {
@@ -66,7 +66,7 @@ export function FileCard({ file, comments = [], drafts, split }: Props): VNode {
       aria-label={makeVisible(path)}
       class="scroll-mt-2 overflow-clip rounded-lg border bg-surface"
     >
-      <header class={`sticky top-0 z-10 flex items-center gap-3 bg-surface pr-3 ${open || draft ? "border-b" : ""}`}>
+      <header class={`sticky top-0 z-10 flex items-center gap-3 bg-surface pr-3 ${open ? "border-b" : ""}`}>
         <button
           type="button"
           aria-expanded={open}
