@@ -20,13 +20,17 @@ export function useHistory(query: string, initial: HistoryList): Search {
   const api = useApi();
   const [state, setState] = useState({ list: initial, answered: query, error: null as string | null });
   const newest = useRef(0);
+  const shown = useRef(0);
 
   async function load(q: string, cached: boolean, earlier?: HistoryList): Promise<void> {
     const request = ++newest.current;
     try {
       const page = await api.history.search({ q, cached, cursor: earlier?.next });
       const list = { ...page, items: [...earlier?.items ?? [], ...page.items] };
-      if (request === newest.current) setState({ list, answered: q, error: null });
+      // Waiting for the newest answer would show none on a slow link, while indexing keeps asking again.
+      if (request < shown.current) return;
+      shown.current = request;
+      setState({ list, answered: q, error: null });
     } catch (error) {
       if (request === newest.current) setState((state) => ({ ...state, error: (error as Error).message }));
     }
