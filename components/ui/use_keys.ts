@@ -1,10 +1,7 @@
 // Single-key shortcuts. They rest while the user types, in a text box or a terminal, and while a modal is open.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-
-function isTyping({ target }: Event): boolean {
-  return target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
-}
+import { isTyping } from "./typing.ts";
 
 /** `keys` is by `KeyboardEvent.key`. */
 export function useKeys(keys: Record<string, (() => unknown) | undefined>): void {

@@ -86,4 +86,22 @@ browserTest("the review keeps drafts, shows what is hidden, and keeps up on a sl
     await page.getByText("web: a separate git repository").waitFor();
     await browser.assertAccessible();
   });
+
+  await t.step("keys stay text when another device removes the worktree under a draft", async () => {
+    const doomed = (await forest.create("doomed")).write({ "a.js": TWINS });
+    await browser.visit(doomed.url);
+    await page.getByRole("button", { name: "Comment on added line 10" }).click();
+    await page.keyboard.type("Why ");
+    await forest.remove(doomed, true);
+    await box.waitFor({ state: "detached" });
+    // A shortcut prevents its key's default.
+    await page.evaluate(() =>
+      addEventListener("keydown", (it) => document.body.dataset.taken = `${it.defaultPrevented}`)
+    );
+    await page.keyboard.press("n");
+    assert.equal(await page.locator("body").getAttribute("data-taken"), "false");
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("n");
+    await page.getByRole("dialog", { name: "New task" }).waitFor();
+  });
 });
