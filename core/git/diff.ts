@@ -34,12 +34,11 @@ export async function diffFilesAgain(
   const since = parseFiles(await git.run([...DIFF_TREE, "--no-renames", "--raw", earlier.to, to, "--"]));
   if (since.length === 0) return earlier.files;
 
-  // A new file may be one that counted as deleted, under another name.
-  const hasNewFiles = since.some(({ status }) => status === "added");
+  // A file that changed may now be one that counted as deleted, under another name.
   const touched = new Set(pathsOf(since));
   const { redone = [], kept = [] } = Object.groupBy(earlier.files, ({ path, oldPath, status }) => {
     const isTouched = touched.has(path) || (oldPath !== null && touched.has(oldPath));
-    return isTouched || (hasNewFiles && status === "deleted") ? "redone" : "kept";
+    return isTouched || status === "deleted" ? "redone" : "kept";
   });
   const paths = touched.union(new Set(pathsOf(redone)));
   const pathspec = literalPathspec([...paths]);

@@ -53,12 +53,19 @@ export class Snapshotter {
 
     let outdated = await this.#outdated(entries);
     // Attributes decide how a file is stored: with which line endings, and through which filter.
-    if ([...restored, ...outdated].some(({ path }) => basename(path) === ".gitattributes")) outdated = entries;
-    for (const { path } of outdated) this.#held.delete(path);
+    if ([...restored, ...outdated].some(({ path }) => basename(path) === ".gitattributes")) {
+      outdated = entries;
+      this.#held.clear();
+    }
     const { hashed, leftOut } = await this.#chooseFiles(outdated.filter(({ onDisk }) => onDisk));
 
     // Like `git add`, hashing starts from what is staged, whose mode and line endings it may keep.
-    await this.#stage(outdated, head);
+    // An untracked file that was saved again has nothing staged, which spares a rewrite of the index.
+    const toStage = outdated.filter(({ path, staged }) =>
+      !(staged === null && this.#held.get(path)?.staged === null && hashed.has(path))
+    );
+    for (const { path } of outdated) this.#held.delete(path);
+    await this.#stage(toStage, head);
     if (hashed.size > 0) {
       const input = nulTerminated([...hashed.keys()]);
       await this.#git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input });
@@ -111,6 +118,7 @@ export class Snapshotter {
   async #chooseFiles(entries: StatusEntry[]): Promise<{ hashed: Map<string, number>; leftOut: Snapshot["leftOut"] }> {
     const [hashed, leftOut] = [new Map<string, number>(), new Map<string, string>()];
     let total = this.#held.values().reduce((sum, { bytes }) => sum + bytes, 0);
+    for (const { path } of entries) total -= this.#held.get(path)?.bytes ?? 0;
     for (let start = 0; start < entries.length; start += STATS_AT_ONCE) {
       const batch = entries.slice(start, start + STATS_AT_ONCE).map(({ path }) => examine(this.#git.cwd, path));
       for (const { path, bytes, stamp } of await Promise.all(batch)) {
