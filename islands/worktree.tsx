@@ -4,11 +4,10 @@ import type { VNode } from "preact";
 import { Shell } from "../components/shell/shell.tsx";
 import { type WorktreeData, WorktreeView } from "../components/worktree/worktree_view.tsx";
 import type { Overview } from "../protocol/live.ts";
-import { branchName } from "../protocol/standing.ts";
 
 export default function WorktreePage({ overview, ...data }: WorktreeData & { overview: Overview }): VNode {
   return (
-    <Shell ownHeader overview={overview} title={branchName(data.worktree)}>
+    <Shell ownHeader overview={overview} title={data.name}>
       <WorktreeView {...data} />
     </Shell>
   );

@@ -120,6 +120,8 @@ export type LandMethod = "merge" | "squash" | "fast-forward";
 export interface Landing {
   method: LandMethod;
   message?: string;
+  /** Lands although others have pushed commits to the branch that the worktree lacks. */
+  withoutIncoming?: boolean;
 }
 
 /** What a squash of commits with these subjects says, unless the user words it. */
@@ -127,18 +129,28 @@ export function squashMessage([first = "Land", ...rest]: string[]): string {
   return [first, "", ...rest.map((subject) => `* ${subject}`)].join("\n").trim();
 }
 
-export interface Landed {
+/** A step that was taken, and what the user should know about it. */
+interface Step {
+  /** Such as git hooks that are missing, or a remote that could not be reached. */
+  warning?: string;
+}
+
+export interface Committed extends Step {
+  commit: string;
+}
+
+export interface Landed extends Step {
   target: string;
   commit: string;
 }
 
-export interface Updated {
+export interface Updated extends Step {
   /** False if the worktree already had everything. */
   changed: boolean;
   from: string;
 }
 
-export interface Pushed {
+export interface Pushed extends Step {
   remote: string;
   /** The forge's page for a new pull request, where the remote is on GitHub or GitLab. */
   pullRequestUrl: string | null;

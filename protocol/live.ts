@@ -22,7 +22,8 @@ export type Topic =
   | "notifications"
   | `conversation:${string}`
   | `changes:${string}`
-  | `setup:${string}`;
+  | `setup:${string}`
+  | `teardown:${string}`;
 
 /** What the user has before their eyes. A hidden tab looks at nothing. */
 export interface Attention {

@@ -15,6 +15,18 @@ export interface TrashEntry {
   warning: string | null;
 }
 
+/** The result of `GET /worktrees/:id/removal`: what became of a worktree that Arboretum removed. */
+export interface RemovedWorktree {
+  repoName: string;
+  path: string;
+  branch: string | null;
+  removedAt: number;
+  /** Null once it has left the trash. */
+  trashId: string | null;
+  /** Its id since it was restored. Null if it is in the trash, or was deleted for good. */
+  restoredAs: string | null;
+}
+
 /** The result of `DELETE /worktrees/:id`. */
 export interface Removal {
   trashId: string;

@@ -30,10 +30,14 @@ export interface Worktree {
   behind: number;
   landed: boolean;
   operation: Operation | null;
-  /** A null `worktreeId` is a conflict with the base branch. */
-  conflicts: { worktreeId: string | null; files: string[] }[];
-  /** The setup hook, until it has succeeded. */
-  setup: "unapproved" | "running" | "failed" | null;
+  /** A null `worktreeId` is a conflict with the base branch. `ref` then names it, if it is only `origin/main` or such. */
+  conflicts: { worktreeId: string | null; files: string[]; ref?: string }[];
+  /** Commits that others pushed to its remote branch, as of the last fetch. Update takes them in. */
+  incoming?: { from: string; commits: number };
+  /** The branch that it was landed on, for as long as that landing can be undone. */
+  undoableLanding?: string;
+  /** The setup hook, until it has succeeded. It is `offered` again after a teardown, and then holds nothing up. */
+  setup: "unapproved" | "running" | "failed" | "offered" | null;
   /** The reason of a `git worktree lock`, which may be empty. */
   locked?: string;
   /** Why it cannot be read now. Its figures are then the last known ones. */
@@ -102,12 +106,23 @@ export interface RepoConfig {
   file: (Hooks & { approved: boolean; error: string | null }) | null;
 }
 
+/** The end of what a script printed. */
+export interface ScriptOutput {
+  /** Plain text. */
+  output: string;
+  /** The same lines with their colours, as ANSI escape sequences. */
+  styledOutput: string;
+}
+
+/** The result of `GET /worktrees/:id/teardown`. */
+export interface TeardownReport extends ScriptOutput {
+  running: boolean;
+}
+
 /** The result of `GET /worktrees/:id/setup`. */
-export interface SetupReport {
+export interface SetupReport extends ScriptOutput {
   state: Worktree["setup"];
   error: string | null;
-  /** The end of what the hooks printed. */
-  output: string;
   /** What awaits approval. */
   unapproved: Hooks | null;
   /** The prompt that Claude starts with once setup has succeeded. Null if no task waits. */

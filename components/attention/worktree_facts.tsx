@@ -12,6 +12,7 @@ import { count } from "../ui/words.ts";
 const SETUP = {
   unapproved: ["Setup needs approval", "attention"],
   running: ["Setting up", "neutral"],
+  offered: ["May need setup", "neutral"],
   failed: ["Setup failed", "danger"],
 } as const;
 
@@ -21,6 +22,7 @@ export function SetupBadge({ setup }: Pick<Worktree, "setup">): VNode | null {
 
 export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
   const { changedFiles, added, removed, ahead, behind, landed, operation, setup, base, problem, locked } = worktree;
+  const { incoming } = worktree;
   return (
     <span class="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted tabular-nums empty:hidden">
       {problem && <Badge tone="danger" icon={TriangleAlert} title={problem}>{problem}</Badge>}
@@ -28,6 +30,7 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
       <SetupBadge setup={setup} />
       {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
       {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
+      {incoming && <Badge icon={ArrowDown}>{count(incoming.commits, "new commit")} on {incoming.from}</Badge>}
       {changedFiles > 0 && <span>{count(changedFiles, "file")} uncommitted</span>}
       <LineCounts added={added} removed={removed} />
       {!landed && ahead > 0 && (
@@ -49,9 +52,9 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
 export function ConflictLine({ worktree: { conflicts, base } }: { worktree: Worktree }): VNode | null {
   const live = useLive();
   if (conflicts.length === 0) return null;
-  const each = conflicts.map(({ worktreeId, files }) => {
+  const each = conflicts.map(({ worktreeId, files, ref = base }) => {
     const other = live.worktree(worktreeId);
-    return `${other ? branchName(other) : base} in ${files.join(", ")}`;
+    return `${other ? branchName(other) : ref} in ${files.join(", ")}`;
   });
   return (
     <span class="flex w-full gap-1.5 text-xs text-danger">

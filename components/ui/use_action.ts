@@ -1,6 +1,10 @@
 // The state of something that the user set going.
 
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { toastError } from "./toast.tsx";
+
+/** An error that was on the page for less than this has not been read. */
+const READING_MS = 1000;
 
 export interface Action<Args extends unknown[]> {
   run(...args: Args): Promise<void>;
@@ -9,16 +13,29 @@ export interface Action<Args extends unknown[]> {
   error: string | null;
 }
 
+/** If what caused an error also removes the component, as when another device acts first, the error becomes a toast. */
 export function useAction<Args extends unknown[]>(work: (...args: Args) => Promise<unknown>): Action<Args> {
   const [state, setState] = useState({ busy: false, error: null as string | null });
+  const last = useRef({ isMounted: true, error: "", failedAt: -Infinity }).current;
+  useEffect(() => () => {
+    last.isMounted = false;
+    if (performance.now() - last.failedAt < READING_MS) toastError(last.error);
+  }, []);
+
   async function run(...args: Args): Promise<void> {
     if (state.busy) return;
+    last.failedAt = -Infinity;
     setState({ busy: true, error: null });
     try {
       await work(...args);
       setState({ busy: false, error: null });
     } catch (error) {
-      setState({ busy: false, error: error instanceof Error ? error.message : String(error) });
+      Object.assign(last, {
+        error: error instanceof Error ? error.message : String(error),
+        failedAt: performance.now(),
+      });
+      if (last.isMounted) setState({ busy: false, error: last.error });
+      else toastError(error);
     }
   }
   return { run, ...state };

@@ -1,6 +1,6 @@
 // The top of a worktree's page: where it is, how it stands, and who works in it.
 
-import { ArrowLeft, GitBranch, LoaderCircle, Lock, Trash2 } from "lucide-preact";
+import { ArrowLeft, GitBranch, GitCompareArrows, LoaderCircle, Lock, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { branchName, standingOf, titleOf } from "../../protocol/standing.ts";
@@ -12,6 +12,7 @@ import { StandingMark } from "../session/standing_mark.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
+import { BaseForm } from "./base_form.tsx";
 import { useRemoval } from "./removal.tsx";
 
 export function Header({ worktree }: { worktree: Worktree }): VNode {
@@ -19,6 +20,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
   const { id, repoId, path, branch, base, main, ahead, behind, landed, locked } = worktree;
   const live = useLive();
   const removal = useRemoval(worktree);
+  const [isChangingBase, setChangingBase] = useState(false);
   const sessions = live.sessions.value.filter((it) => it.worktreeId === id && it.status !== "exited");
   // Coming to review a turn's work counts as having looked at it. A dialog or a later reply is not shown here.
   const [reviewed] = useState(() => new Map(sessions.map(({ id, outcome }) => [id, outcome?.at])));
@@ -50,6 +52,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
           label="Worktree actions"
           items={[
             ...worktreeActions(api, worktree),
+            { label: "Change base", icon: GitCompareArrows, run: () => setChangingBase(true) },
             !main && { label: "Remove worktree", icon: Trash2, danger: true, run: removal.run },
           ]}
         />
@@ -64,6 +67,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
           ))}
         </nav>
       )}
+      {isChangingBase && <BaseForm worktree={worktree} onClose={() => setChangingBase(false)} />}
       {removal.dialog}
     </header>
   );

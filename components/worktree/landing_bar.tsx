@@ -1,19 +1,41 @@
 // The steps from work to landed: commit, update, push, land, remove. The likely next one stands out.
 
-import { ArrowDownToLine, ExternalLink, GitCommitHorizontal, GitMerge, Trash2, Upload, X } from "lucide-preact";
+import { ArrowDownToLine, GitCommitHorizontal, GitMerge, Trash2, Undo2, Upload } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Changes, Pushed } from "../../protocol/changes.ts";
+import type { Changes } from "../../protocol/changes.ts";
+import { ApiError } from "../../protocol/rest.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
+import type { DaemonApi } from "../client/api.ts";
 import { useApi, useLive } from "../client/live.ts";
 import { Badge } from "../ui/badge.tsx";
-import { Button, type ButtonProps, IconButton } from "../ui/button.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { Button, type ButtonProps } from "../ui/button.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
 import { useKeys } from "../ui/use_keys.ts";
 import { CommitForm, LandForm } from "./landing_forms.tsx";
 import { useRemoval } from "./removal.tsx";
+import { type Outcome, StepOutcome } from "./step_outcome.tsx";
+
+/** Those that need no form. */
+type Step = "update" | "push" | "undo";
+
+const STEPS: Record<Step, (api: DaemonApi, worktree: Worktree) => Promise<Outcome>> = {
+  async update(api, { id }) {
+    const { changed, from, warning } = await api.worktrees.update(id);
+    toast(changed ? `Updated from ${from}` : `Already up to date with ${from}`);
+    return { warning };
+  },
+  async push(api, { id }) {
+    const pushed = await api.worktrees.push(id);
+    return { pushed, warning: pushed.warning };
+  },
+  async undo(api, { id, undoableLanding }) {
+    await api.worktrees.undoLanding(id);
+    toast(`${undoableLanding} is as it was`);
+    return {};
+  },
+};
 
 interface Props {
   worktree: Worktree;
@@ -24,29 +46,40 @@ interface Props {
 
 export function LandingBar({ worktree, changes, children }: Props): VNode {
   const api = useApi();
-  const { id, changedFiles, ahead, behind, landed, main } = worktree;
+  const { id, changedFiles, ahead, behind, landed, main, incoming, undoableLanding } = worktree;
   const remote = useLive().repo(worktree.repoId)?.remote;
   const [form, setForm] = useState<"commit" | "land" | null>(null);
-  const [outcome, setOutcome] = useState<{ error: string } | Pushed | null>(null);
+  const [outcome, setOutcome] = useState<Outcome>({});
   const removal = useRemoval(worktree);
-
-  async function attempt(work: () => Promise<void>): Promise<void> {
-    setOutcome(null);
-    await work().catch(({ message }: Error) => setOutcome({ error: message }));
+  const [step, setStep] = useState<Step>();
+  const action = useAction(async (next: Step) => {
+    setStep(next);
+    setOutcome({});
+    try {
+      setOutcome(await STEPS[next](api, worktree));
+    } catch (error) {
+      setOutcome({ canResolve: error instanceof ApiError && error.code === "merge_conflict" });
+      throw error;
+    }
+  });
+  const stepProps = (name: Step): ButtonProps => ({
+    busy: action.busy && step === name,
+    disabled: action.busy,
+    onClick: () => action.run(name),
+  });
+  function dismiss(): void {
+    setStep(undefined);
+    setOutcome({});
   }
-  const update = useAction(() =>
-    attempt(async () => {
-      const { changed, from } = await api.worktrees.update(id);
-      toast(changed ? `Updated from ${from}` : `Already up to date with ${from}`);
-    })
-  );
-  const push = useAction(() => attempt(async () => setOutcome(await api.worktrees.push(id))));
 
   const hasCommits = ahead > 0 && !landed;
   const isDone = landed && changedFiles === 0 && !main;
-  const close = (): void => setForm(null);
+  function close(warning?: string): void {
+    setForm(null);
+    setOutcome({ warning });
+  }
   // What went wrong before a commit or a landing says nothing about afterwards.
-  useEffect(() => void (form && setOutcome(null)), [form]);
+  useEffect(() => void (form && dismiss()), [form]);
   const canLand = hasCommits && changedFiles === 0 && Boolean(changes?.target);
   const conflictsWithBase = worktree.conflicts.some(({ worktreeId }) => !worktreeId);
   // One button takes every step in turn, so that the focus stays on it. It stays while its form is at work, when the
@@ -56,7 +89,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
     : canLand || form === "land"
     ? {
       children: "Land",
-      variant: conflictsWithBase ? "secondary" : "primary",
+      variant: conflictsWithBase || incoming ? "secondary" : "primary",
       icon: GitMerge,
       onClick: () => setForm("land"),
     }
@@ -68,50 +101,26 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
         {children}
         {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
         <div class="ml-auto flex gap-1.5 empty:hidden @max-xl:w-full @max-xl:*:flex-1 @max-sm:*:px-2 @max-sm:[&_svg:not(.animate-spin)]:hidden">
-          {!isDone && (behind > 0 || remote) && (
-            <Button
-              icon={ArrowDownToLine}
-              busy={update.busy}
-              onClick={update.run}
-              title={`Merge in the latest ${worktree.base}`}
-            >
+          {undoableLanding && <Button icon={Undo2} {...stepProps("undo")}>Undo landing</Button>}
+          {(incoming || (!isDone && (behind > 0 || remote))) && (
+            <Button icon={ArrowDownToLine} title={`Merge in the latest ${worktree.base}`} {...stepProps("update")}>
               Update
             </Button>
           )}
-          {hasCommits && remote && worktree.branch && (
-            <Button icon={Upload} busy={push.busy} onClick={push.run}>Push</Button>
-          )}
+          {hasCommits && remote && worktree.branch && <Button icon={Upload} {...stepProps("push")}>Push</Button>}
           {next && <Button {...next} />}
         </div>
       </div>
-      {outcome && (
-        <div class="flex items-start gap-1">
-          <div class="max-h-48 min-w-0 flex-1 overflow-y-auto" tabIndex={0}>
-            {"error" in outcome ? <Notice>{outcome.error}</Notice> : <PushedNotice {...outcome} />}
-          </div>
-          <IconButton icon={X} label="Dismiss" onClick={() => setOutcome(null)} />
-        </div>
-      )}
+      <StepOutcome
+        {...outcome}
+        error={step && action.error}
+        canResolve={outcome.canResolve && !conflictsWithBase}
+        worktreeId={id}
+        onDismiss={dismiss}
+      />
       {form === "commit" && <CommitForm worktree={worktree} onClose={close} />}
       {form === "land" && changes && <LandForm worktree={worktree} changes={changes} onClose={close} />}
       {removal.dialog}
     </div>
-  );
-}
-
-function PushedNotice({ remote, pullRequestUrl }: Pushed): VNode {
-  return (
-    <Notice tone="accent">
-      Pushed to {remote}. {pullRequestUrl && (
-        <a
-          href={pullRequestUrl}
-          target="_blank"
-          rel="noreferrer"
-          class="inline-flex items-center gap-1 font-medium underline"
-        >
-          Open a pull request <ExternalLink size={14} />
-        </a>
-      )}
-    </Notice>
   );
 }

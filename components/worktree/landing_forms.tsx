@@ -23,7 +23,8 @@ const METHODS: [LandMethod, name: string, effect: string][] = [
 
 interface Props {
   worktree: Worktree;
-  onClose(): void;
+  /** With what the daemon warned of, if the step was taken. */
+  onClose(warning?: string): void;
 }
 
 export function CommitForm({ worktree: { id, changedFiles, operation, branch }, onClose }: Props): VNode {
@@ -32,9 +33,9 @@ export function CommitForm({ worktree: { id, changedFiles, operation, branch }, 
   const [draft, setDraft] = useStored<string | null>(`commit.${id}`, null);
   const message = draft ?? (operation === "merge" ? `Merge into ${branch ?? "HEAD"}` : title ?? "");
   const commit = useAction(async () => {
-    await api.worktrees.commit(id, message);
+    const { warning } = await api.worktrees.commit(id, message);
     setDraft(null);
-    onClose();
+    onClose(warning);
     toast(`Committed ${count(changedFiles, "file")}`);
   });
   return (
@@ -46,20 +47,21 @@ export function CommitForm({ worktree: { id, changedFiles, operation, branch }, 
 
 export function LandForm({ worktree, changes: { commits, target }, onClose }: Props & { changes: Changes }): VNode {
   const api = useApi();
-  const { id, repoId, branch, conflicts } = worktree;
+  const { id, repoId, branch, conflicts, incoming } = worktree;
   const [method, setMethod] = useStored<LandMethod>(`land.${repoId}`, "squash");
   const [typed, setTyped] = useState<Partial<Record<LandMethod, string>>>({});
+  const [withoutIncoming, setWithoutIncoming] = useState(false);
   const usual = method === "squash" ? squashMessage(commits) : `Merge branch '${branch ?? "HEAD"}'`;
   const message = typed[method] ?? usual;
 
   const land = useAction(async () => {
-    const landed = await api.worktrees.land(id, { method, message: typed[method] });
-    onClose();
+    const landed = await api.worktrees.land(id, { method, message: typed[method], withoutIncoming });
+    onClose(landed.warning);
     const undo = (): unknown => api.worktrees.undoLanding(id).then(() => toast(`${landed.target} is as it was`));
     toast(`Landed on ${landed.target}`, { label: "Undo", run: undo });
   });
   const resolve = land.error && conflicts.some(({ worktreeId }) => worktreeId === null) &&
-    <AskToResolve worktreeId={id} onAsked={onClose} />;
+    <AskToResolve worktreeId={id} onAsked={() => onClose()} />;
   return (
     <MessageForm
       title={`Land ${count(worktree.ahead, "commit")} on ${target}`}
@@ -88,6 +90,11 @@ export function LandForm({ worktree, changes: { commits, target }, onClose }: Pr
           onInput={(text) => setTyped({ ...typed, [method]: text })}
         />
       )}
+      {incoming && (
+        <Choice checked={withoutIncoming} onChange={() => setWithoutIncoming(!withoutIncoming)}>
+          Leave out the {count(incoming.commits, "commit")} that only {incoming.from} has
+        </Choice>
+      )}
     </MessageForm>
   );
 }
@@ -104,7 +111,7 @@ interface FormProps {
 
 function MessageForm({ title, verb, action, also, onClose, children }: FormProps): VNode {
   return (
-    <Modal title={title} onClose={onClose}>
+    <Modal title={title} onClose={() => onClose()}>
       <form class="flex flex-col gap-3" onSubmit={submits(action.run)} onKeyDown={submitOnCtrlEnter}>
         {children}
         <Notice>{action.error}</Notice>

@@ -1,4 +1,4 @@
-// What stands between a worktree and landing: an unfinished operation, and what the conflict radar sees.
+// What stands between a worktree and landing: an unfinished operation, commits by others, and conflicts.
 
 import { Sparkles, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
@@ -14,9 +14,10 @@ import { count } from "../ui/words.ts";
 
 const SHOWN = 4;
 
-export function Warnings({ worktree: { id, base, operation, conflicts } }: { worktree: Worktree }): VNode | null {
+export function Warnings({ worktree }: { worktree: Worktree }): VNode | null {
+  const { id, base, operation, incoming, conflicts } = worktree;
   const live = useLive();
-  if (!operation && conflicts.length === 0) return null;
+  if (!operation && !incoming && conflicts.length === 0) return null;
   return (
     <Card>
       {operation && (
@@ -24,7 +25,13 @@ export function Warnings({ worktree: { id, base, operation, conflicts } }: { wor
           A {operation} is in progress. Finish or abort it in a session.
         </Warning>
       )}
-      {conflicts.slice(0, SHOWN).map(({ worktreeId, files }) => {
+      {incoming && (
+        <Warning>
+          <span class="font-medium">{incoming.from}</span> has {count(incoming.commits, "commit")}{" "}
+          that this worktree lacks. Press Update before you push or land.
+        </Warning>
+      )}
+      {conflicts.slice(0, SHOWN).map(({ worktreeId, files, ref = base }) => {
         const sibling = live.worktree(worktreeId);
         return (
           <Warning key={worktreeId} action={!worktreeId && !operation && <AskToResolve worktreeId={id} />}>
@@ -34,7 +41,7 @@ export function Warnings({ worktree: { id, base, operation, conflicts } }: { wor
                   {branchName(sibling)}
                 </a>
               )
-              : <span class="font-medium">{base}</span>} in{" "}
+              : <span class="font-medium">{ref}</span>} in{" "}
             <span class="font-mono text-xs">{files.slice(0, SHOWN).join(", ")}</span>
             {files.length > SHOWN && ` and ${count(files.length - SHOWN, "other file")}`}
           </Warning>

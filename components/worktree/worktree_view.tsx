@@ -1,30 +1,29 @@
 // A worktree's page, through its whole life: being set up, being reviewed, and removed.
 
-import { Trash2, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Changes as ChangesData } from "../../protocol/changes.ts";
-import { TRASH_DAYS } from "../../protocol/trash.ts";
-import type { SetupReport, Worktree } from "../../protocol/worktrees.ts";
+import type { RemovedWorktree } from "../../protocol/trash.ts";
+import type { SetupReport } from "../../protocol/worktrees.ts";
+import { useLive } from "../client/live.ts";
 import { Changes } from "./changes/changes.tsx";
-import { useApi, useLive } from "../client/live.ts";
-import { useResource } from "../client/use_resource.ts";
-import { restore } from "./trash/restore.ts";
-import { Button } from "../ui/button.tsx";
-import { Empty } from "../ui/notice.tsx";
-import { toastError } from "../ui/toast.tsx";
-import { useAction } from "../ui/use_action.ts";
 import { Header } from "./header.tsx";
+import { Removed } from "./removed.tsx";
 import { Setup } from "./setup.tsx";
+import { Teardown } from "./teardown.tsx";
 
 export interface WorktreeData {
-  worktree: Worktree;
-  setup: SetupReport;
+  id: string;
+  /** The page's title. */
+  name: string;
+  setup?: SetupReport;
   /** Missing if the worktree cannot be read. */
   changes?: ChangesData;
+  /** In place of those two, for one that Arboretum has removed. */
+  removal?: RemovedWorktree;
 }
 
-export function WorktreeView({ worktree: { id, path }, setup, changes }: WorktreeData): VNode {
+export function WorktreeView({ id, setup, changes, removal }: WorktreeData): VNode {
   const live = useLive();
   const worktree = live.worktree(id);
 
@@ -32,36 +31,18 @@ export function WorktreeView({ worktree: { id, path }, setup, changes }: Worktre
   const newest = live.sessions.value.findLast((it) => it.worktreeId === id && it.command === "claude")?.id;
   const atFirst = useRef(newest);
   useEffect(() => {
-    if (setup.waitingPrompt !== null && newest && newest !== atFirst.current) location.replace(`/sessions/${newest}`);
+    const wasWaiting = typeof setup?.waitingPrompt === "string";
+    if (wasWaiting && newest && newest !== atFirst.current) location.replace(`/sessions/${newest}`);
   }, [newest]);
 
-  if (!worktree) return <Removed id={id} path={path} />;
-  const hasMore = !worktree.setup || worktree.changedFiles > 0 || worktree.ahead > 0;
+  if (!worktree) return <Removed id={id} initial={removal} />;
+  const hasMore = !worktree.setup || worktree.setup === "offered" || worktree.changedFiles > 0 || worktree.ahead > 0;
   return (
     <>
       <Header worktree={worktree} />
-      {worktree.setup && <Setup worktree={worktree} initial={setup} />}
+      <Teardown worktreeId={id} />
+      {worktree.setup && <Setup worktree={worktree} state={worktree.setup} initial={setup} />}
       {hasMore && <Changes worktreeId={id} initial={changes} />}
     </>
-  );
-}
-
-function Removed({ id, path }: { id: string; path: string }): VNode {
-  const api = useApi();
-  const trash = useResource((api) => api.trash.list(), { topic: "trash" });
-  const entry = trash.data?.items.find((it) => it.path === path);
-  const bringBack = useAction((trashId: string) =>
-    restore(api, trashId).then(
-      (restored) => restored.id === id || location.replace(`/worktrees/${restored.id}`),
-      toastError,
-    )
-  );
-  const hint = entry ? `It stays in the trash for ${TRASH_DAYS} days, with every file.` : path;
-  return (
-    <Empty icon={Trash2} title="This worktree was removed" hint={hint}>
-      <h1 class="sr-only">Removed worktree</h1>
-      {entry && <Button icon={Undo2} busy={bringBack.busy} onClick={() => bringBack.run(entry.id)}>Restore</Button>}
-      <Button href="/" variant="primary">Go to the dashboard</Button>
-    </Empty>
   );
 }

@@ -11,13 +11,13 @@ export function mergeBase(git: Git, head: string, tips: string[]): Promise<strin
   return git.ask(["merge-base", head, ...tips]);
 }
 
-/** The commits in `tip` that are in none of `others`. */
-export async function countCommits(git: Git, tip: string, others: string[]): Promise<number> {
-  if (others.includes(tip)) return 0;
-  return Number(await git.line(["rev-list", "--count", tip, "--not", ...others, "--"]));
+/** The commits in `tips` that are in none of `others`. */
+export async function countCommits(git: Git, tips: string[], others: string[]): Promise<number> {
+  if (tips.every((tip) => others.includes(tip))) return 0;
+  return Number(await git.line(["rev-list", "--count", ...tips, "--not", ...others, "--"]));
 }
 
-/** The same commits by id, and the commits of `others` where their history joins: `tip` itself if there are none. */
+/** The commits in `tip` that are in none of `others`, and the commits of `others` where their history joins: `tip` itself if there are none. */
 export async function commitsOnlyIn(
   git: Git,
   tip: string,
@@ -52,18 +52,21 @@ export function scaffoldCommit(git: Git, tree: string, parents: string[], messag
   return git.with(SCAFFOLD_IDENTITY).line(args);
 }
 
-/** A commit as the user would make it, with their hooks and signature, that moves no branch and touches no file. */
+/** A commit as `git merge` would make it, with the user's hooks and signature. It moves no branch and no file. */
 export async function userCommit(git: Git, tree: string, parents: string[], message: string): Promise<string> {
   const hook = (...args: string[]): Promise<string> =>
-    git.run(["hook", "run", "--ignore-missing", ...args], { slow: true });
+    git.with({ GIT_EDITOR: ":" }).run(["hook", "run", "--ignore-missing", ...args], { slow: true });
+  const isMerge = parents.length > 1;
   const file = await Deno.makeTempFile({ prefix: "arboretum-message-" });
   try {
     await Deno.writeTextFile(file, message.trim() + "\n");
-    if (parents.length > 1) await hook("pre-merge-commit");
+    if (isMerge) await hook("pre-merge-commit");
+    await hook("prepare-commit-msg", "--", file, isMerge ? "merge" : "message");
     await hook("commit-msg", "--", file);
-    const sign = await git.ask(["config", "--type=bool", "commit.gpgSign"]) === "true" ? ["--gpg-sign"] : [];
-    const args = [...sign, ...parents.flatMap((parent) => ["-p", parent]), "-F", file, tree];
-    return await git.line(["commit-tree", ...args], { slow: true });
+    const input = await git.run(["stripspace"], { input: await Deno.readTextFile(file) });
+    const sign = await git.isEnabled("commit.gpgSign") ? ["--gpg-sign"] : [];
+    const args = [...sign, ...parents.flatMap((parent) => ["-p", parent]), tree];
+    return await git.line(["commit-tree", ...args], { input, slow: true });
   } finally {
     await Deno.remove(file);
   }

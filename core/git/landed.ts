@@ -15,6 +15,7 @@ const MAX_UPDATES = 10;
 export interface Touch {
   commit: string;
   tree: string;
+  parents: string[];
   paths: string[];
 }
 
@@ -34,7 +35,7 @@ export async function wasAbsorbed(git: Git, head: string, tip: string, updates =
   }
   if (fork === tip) return false;
 
-  const candidates = onceAllTouched(await touches(git, tip, [fork], paths), paths);
+  const candidates = onceAllTouched(await touches(git, [tip], [fork], paths), paths);
   if (candidates.length === 0) return false;
   const tried = [...new Set([...candidates.slice(0, CANDIDATES), ...candidates.slice(-CANDIDATES)])];
   const merges = await mergeAll(git, tried.map(({ commit }) => [commit, head]));
@@ -56,20 +57,20 @@ export async function hasOwnCommit(git: Git, branch: string | null, head: string
   return own !== undefined && await isAncestor(git, own.slice(0, own.indexOf(" ")), head);
 }
 
-/** The commits in `tip` and not in `others`, oldest first, each with what it changed, or which of `paths`. */
-export async function touches(git: Git, tip: string, others: string[], paths: string[] = []): Promise<Touch[]> {
-  const shape = ["-z", "--format=%x00%H %T", "--name-only", "--no-renames", "--no-show-signature", "--no-follow"];
-  const walk = ["--reverse", "--topo-order", "--full-history", "--diff-merges=first-parent"];
+/** The commits in `tips` and not in `others`, oldest first, with all that each changed. `paths` narrows the commits. */
+export async function touches(git: Git, tips: string[], others: string[], paths: string[] = []): Promise<Touch[]> {
+  const shape = ["-z", "--format=%x00%H %T %P", "--name-only", "--no-renames", "--no-show-signature", "--no-follow"];
+  const walk = ["--reverse", "--topo-order", "--full-history", "--full-diff", "--diff-merges=first-parent"];
   const literal = paths.map((path) => `:(literal)${path}`);
-  return parseTouches(await git.run(["log", ...shape, ...walk, tip, "--not", ...others, "--", ...literal]));
+  return parseTouches(await git.run(["log", ...shape, ...walk, ...tips, "--not", ...others, "--", ...literal]));
 }
 
 /** An empty record comes before each commit, and a newline before its first path. */
 export function parseTouches(output: string): Touch[] {
   return `\0${output}`.slice(0, -1).split("\0\0").slice(1).map((entry) => {
     const [header = "", ...paths] = records(entry + "\0");
-    const [commit = "", tree = ""] = header.split(" ");
-    return { commit, tree, paths: paths.map((path, index) => index === 0 ? path.slice(1) : path) };
+    const [commit = "", tree = "", ...parents] = header.trimEnd().split(" ");
+    return { commit, tree, parents, paths: paths.map((path, index) => index === 0 ? path.slice(1) : path) };
   });
 }
 

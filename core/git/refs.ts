@@ -12,6 +12,8 @@ export interface Ref {
   commit: string;
   /** The remote branch that a local one tracks. */
   upstream: string | null;
+  /** The remote that the user's settings name for pushing a local one. */
+  pushRemote: string | null;
 }
 
 export class Refs {
@@ -19,7 +21,7 @@ export class Refs {
   constructor(readonly all: Ref[] = [], readonly remotes: string[] = []) {}
 
   static async read(git: Git, remotes: string[]): Promise<Refs> {
-    const format = "--format=%(refname) %(objectname) %(upstream) %(symref)";
+    const format = "--format=%(refname) %(objectname) %(upstream) %(push:remotename) %(symref)";
     const output = await git.run(["for-each-ref", "--sort=-committerdate", format, "refs/heads", "refs/remotes"]);
     return new Refs(parseRefs(output, remotes), remotes);
   }
@@ -41,6 +43,17 @@ export class Refs {
     return ref.remote ? this.local(ref.branch) : this.remote(ref.upstream ?? `${this.defaultRemote}/${ref.name}`);
   }
 
+  /** Where Push sends a local branch. */
+  pushRemoteOf(branch: string | null): string | null {
+    const local = this.local(branch);
+    return local ? local.pushRemote ?? this.defaultRemote : null;
+  }
+
+  /** The remote branch that Push moves, if it exists yet. */
+  pushed(branch: string | null): Ref | undefined {
+    return this.remote(`${this.pushRemoteOf(branch)}/${branch}`);
+  }
+
   get defaultRemote(): string | null {
     return this.remotes.includes("origin") ? "origin" : this.remotes[0] ?? null;
   }
@@ -48,12 +61,14 @@ export class Refs {
 
 export function parseRefs(output: string, remotes: string[]): Ref[] {
   return output.split("\n").flatMap((line) => {
-    const [, kind, name, commit, upstream] = /^refs\/(heads|remotes)\/([^ ]+) (\w+) ([^ ]*) $/.exec(line) ?? [];
+    const [, kind, name, commit, tracked = "", pushesTo] =
+      /^refs\/(heads|remotes)\/([^ ]+) (\w+) ([^ ]*) (.*) $/.exec(line) ?? [];
     if (!name || !commit) return [];
     // A remote's own name may hold a slash.
     const remote = kind === "heads" ? null : remotes.find((it) => name.startsWith(`${it}/`)) ?? name.split("/")[0]!;
     const branch = remote === null ? name : name.slice(remote.length + 1);
-    return [{ name, branch, remote, commit, upstream: /^refs\/remotes\/(.+)/.exec(upstream ?? "")?.[1] ?? null }];
+    const upstream = /^refs\/remotes\/(.+)/.exec(tracked)?.[1] ?? null;
+    return [{ name, branch, remote, commit, upstream, pushRemote: remotes.find((it) => it === pushesTo) ?? null }];
   });
 }
 
@@ -72,11 +87,11 @@ export async function checkBranchName(git: Git, name: string): Promise<void> {
     throw new Refusal("invalid", `"${name}" is not a valid branch name: ${reason}`, "invalid_branch");
   };
   if (name.startsWith("-")) refuse("it cannot start with a dash");
-  if (/\s/.test(name)) refuse(`it cannot hold spaces. Try "${name.replace(/\s+/g, "-")}"`);
-  if (/^(HEAD|@|refs\/.*)$/.test(name)) refuse("git keeps that name for itself");
+  if (/\s/.test(name)) refuse(`it cannot contain spaces. Try "${name.replace(/\s+/g, "-")}"`);
+  if (/^(HEAD|@|refs\/.*)$/.test(name)) refuse("that name is reserved by git");
   if (new TextEncoder().encode(name).length > 200) refuse("it is longer than 200 bytes");
   if (name.includes("\0") || await git.ask(["check-ref-format", `refs/heads/${name}`]) === undefined) {
-    refuse('it cannot hold "..", "@{", ~ ^ : ? * [ or \\, nor end with "/", "." or ".lock"');
+    refuse('it cannot contain "..", "@{", ~ ^ : ? * [ or \\, nor end with "/", "." or ".lock"');
   }
 }
 

@@ -15,7 +15,7 @@ export interface Location {
   bare: boolean;
 }
 
-const USUAL_DEFAULTS = ["main", "master", "trunk", "develop"];
+export const USUAL_DEFAULTS: string[] = ["main", "master", "trunk", "develop"];
 
 /** Throws the reason alone, for the caller to say what it was doing. */
 export async function locateRepository(git: Git): Promise<Location> {

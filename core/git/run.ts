@@ -20,6 +20,8 @@ const TIMEOUTS: Timeouts = { quickMs: 30_000, slowMs: 300_000 };
 export interface RunOptions {
   input?: string;
   slow?: boolean;
+  /** In place of the usual time limit. */
+  limitMs?: number;
   /** Once standard output is longer than this it is closed, which ends git, and `run` returns what came. */
   maxBytes?: number;
 }
@@ -35,7 +37,9 @@ type Memory = Map<string, Promise<Output>>;
 const OBJECT_ID = /^[0-9a-f]{40,64}$/;
 /** No locks for reading, which would break an agent's own commits; no prompts; messages that can be matched. */
 const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LANGUAGE: "C", LC_MESSAGES: "C" };
-const LOCK_HELD = /Unable to create '.*\.lock': File exists|could not lock config file/;
+/** Another git got there first. That includes two fetches that move the same remote branch. */
+const LOCK_HELD =
+  /Unable to create '.*\.lock': File exists|could not lock config file|cannot lock ref 'refs\/remotes|fetching ref .* failed/;
 const LOCK_RETRIES_MS = [50, 200, 750];
 /** A process that a hook left running keeps git's stderr open, so that is read only this long after git exits. */
 const STDERR_GRACE_MS = 250;
@@ -61,6 +65,17 @@ export class Git {
 
   with(env: Record<string, string>): Git {
     return new Git(this.cwd, { ...this.#env, ...env }, this.#timeouts);
+  }
+
+  /** As with `git -c key=value`. */
+  configured(key: string, value: string): Git {
+    const index = Number(this.#env.GIT_CONFIG_COUNT ?? 0);
+    const setting = { [`GIT_CONFIG_KEY_${index}`]: key, [`GIT_CONFIG_VALUE_${index}`]: value };
+    return this.with({ ...setting, GIT_CONFIG_COUNT: String(index + 1) });
+  }
+
+  async isEnabled(key: string): Promise<boolean> {
+    return await this.ask(["config", "--type=bool", key]) === "true";
   }
 
   /** One that asks a question about commits, named by their ids, only once, in whichever worktree. */
@@ -104,7 +119,8 @@ export class Git {
     return await this.#spawn(args, options);
   }
 
-  async #spawn(args: string[], { input, slow, maxBytes }: RunOptions): Promise<Output> {
+  async #spawn(args: string[], options: RunOptions): Promise<Output> {
+    const { input, slow, maxBytes, limitMs = slow ? this.#timeouts.slowMs : this.#timeouts.quickMs } = options;
     const detached = slow || hungIn.has(this.cwd);
     const child = this.#start(args, input === undefined ? "null" : "piped", detached);
     // Git may exit without reading it all, and then its status says why.
@@ -112,10 +128,9 @@ export class Git {
     const reading = new AbortController();
     const [stdout, stderr] = [collect(child.stdout, reading.signal, maxBytes), collect(child.stderr, reading.signal)];
 
-    const limitMs = slow ? this.#timeouts.slowMs : this.#timeouts.quickMs;
     let timer = setTimeout(() => {
       reading.abort();
-      hungIn.add(this.cwd);
+      if (!slow) hungIn.add(this.cwd);
       terminate(child, { group: detached });
     }, limitMs);
     const [{ code }, text] = await Promise.all([child.status, stdout]);

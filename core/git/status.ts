@@ -1,8 +1,5 @@
-// What is uncommitted in a work tree, and what git is in the middle of there.
+// What is uncommitted in a work tree.
 
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import type { Operation } from "../../protocol/worktrees.ts";
 import { type Git, records } from "./run.ts";
 
 /** One uncommitted path, and what committing everything would put there. */
@@ -33,18 +30,6 @@ export interface Status {
 const FIELDS: Record<string, number> = { "1": 8, "2": 9, "u": 10, "?": 1, "!": 1 };
 export const NO_MODE = "000000";
 export const SUBMODULE_MODE = "160000";
-
-const OPERATION_FILES: [string, Operation][] = [
-  ["rebase-merge", "rebase"],
-  ["rebase-apply", "rebase"],
-  ["MERGE_HEAD", "merge"],
-  ["CHERRY_PICK_HEAD", "cherry-pick"],
-  ["REVERT_HEAD", "revert"],
-  ["BISECT_LOG", "bisect"],
-];
-
-/** Where an operation that detaches HEAD notes the branch that it will return to. */
-export const SUSPENDED_BRANCH_FILES: string[] = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
 
 export async function readStatus(git: Git): Promise<Status> {
   const options = ["--porcelain=v2", "-z", "--untracked-files=all", "--ignored=matching", "--ignore-submodules=none"];
@@ -89,14 +74,4 @@ function entryOf(path: string, fields: string[]): StatusEntry {
   if (letters.endsWith(".")) return { path, staged, onDisk: false };
   if (diskMode === NO_MODE) return { path, staged: null, onDisk: false };
   return { path, staged: diskMode === SUBMODULE_MODE && mode !== diskMode ? null : staged, onDisk: true };
-}
-
-export function operationIn(gitDir: string): Operation | null {
-  return OPERATION_FILES.find(([file]) => existsSync(join(gitDir, file)))?.[1] ?? null;
-}
-
-export function suspendedBranch(gitDir: string): string | null {
-  const file = SUSPENDED_BRANCH_FILES.map((name) => join(gitDir, name)).find(existsSync);
-  const name = file ? readFileSync(file, "utf8").trim().replace(/^refs\/heads\//, "") : "";
-  return /^(|detached HEAD|[0-9a-f]{40,64})$/.test(name) ? null : name;
 }

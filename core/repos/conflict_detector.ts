@@ -1,14 +1,21 @@
-// The conflict radar: which worktrees would really conflict with each other, or with their base.
+// Which worktrees would really conflict with each other, or with their base.
 
 import { dirname } from "node:path";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { pathsOf } from "../git/diff.ts";
 import { mergeAll } from "../git/merge.ts";
 import type { Git } from "../git/run.ts";
+import { type Squash, withSquashAsMerge } from "../git/squash.ts";
+import { namedTips } from "./base.ts";
 import type { Reading } from "./reading.ts";
 
 type Conflicts = Worktree["conflicts"];
-type Pair = [string, string];
+/** One side of a trial merge. */
+interface Side {
+  commit: string;
+  squash?: Squash;
+}
+type Pair = [ours: Side, theirs: Side];
 
 /** Bounds one git process, so that each stays far from its deadline. */
 const MERGES_AT_ONCE = 250;
@@ -35,16 +42,12 @@ export class ConflictDetector {
     const siblings = active.flatMap((a, index) =>
       active.slice(index + 1).filter((b) => meet(a, b)).map((b) => ({ a, b }))
     );
-    const withBase = ({ reading: { base, fork, snapshot } }: Footprint): Pair[] =>
-      base.isOwn ? [] : base.tips.filter((tip) => tip !== fork).map((tip) => [tip, snapshot.commit]);
-    const between = (a: Footprint, b: Footprint): Pair => [a.reading.snapshot.commit, b.reading.snapshot.commit];
-    await this.#merge(git, [...active.flatMap(withBase), ...siblings.map(({ a, b }) => between(a, b))]);
+    const between = (a: Footprint, b: Footprint): Pair => [sideOf(a.reading), sideOf(b.reading)];
+    const withBases = active.flatMap(({ reading }) => withBase(reading).map(({ pair }) => pair));
+    await this.#merge(git, [...withBases, ...siblings.map(({ a, b }) => between(a, b))]);
 
-    const conflicts = new Map<string, Conflicts>(active.map(({ id }) => [id, []]));
-    const ofBase = new Map(active.map((it) => [it, new Set(withBase(it).flatMap((pair) => this.#files(pair)))]));
-    for (const [{ id }, files] of ofBase) {
-      if (files.size > 0) conflicts.get(id)?.push({ worktreeId: null, files: [...files] });
-    }
+    const conflicts = new Map(active.map(({ id, reading }) => [id, this.#conflictsWithBase(reading)]));
+    const ofBase = new Map(active.map((it) => [it, new Set(conflicts.get(it.id)?.[0]?.files)]));
     for (const { a, b } of siblings) {
       // A sibling that is further along the base carries the base's changes, and those are not its doing.
       const inherited = (file: string, own: Footprint, other: Footprint): boolean =>
@@ -57,20 +60,47 @@ export class ConflictDetector {
     return conflicts;
   }
 
+  #conflictsWithBase(reading: Reading): Conflicts {
+    const conflicting = withBase(reading).filter(({ pair }) => this.#files(pair).length > 0);
+    const ref = conflicting[0]?.name;
+    const files = [...new Set(conflicting.flatMap(({ pair }) => this.#files(pair)))];
+    return ref ? [{ worktreeId: null, files, ...ref !== reading.base.name && { ref } }] : [];
+  }
+
   #files(pair: Pair): string[] {
-    return this.#known.get(pair.join()) ?? [];
+    return this.#known.get(keyOf(pair)) ?? [];
   }
 
   /** Afterwards exactly these pairs are known. */
   async #merge(git: Git, pairs: Pair[]): Promise<void> {
-    const unknown = pairs.filter((pair) => !this.#known.has(pair.join()));
+    const unknown = pairs.filter((pair) => !this.#known.has(keyOf(pair)));
     while (unknown.length > 0) {
       const batch = unknown.splice(0, MERGES_AT_ONCE);
-      const merges = await mergeAll(git, batch);
-      batch.forEach((pair, index) => this.#known.set(pair.join(), merges[index]?.conflicts ?? []));
+      const commits: [string, string][] = [];
+      for (const [a, b] of batch) {
+        commits.push([
+          await withSquashAsMerge(git, a.commit, b.squash),
+          await withSquashAsMerge(git, b.commit, a.squash),
+        ]);
+      }
+      const merges = await mergeAll(git, commits);
+      batch.forEach((pair, index) => this.#known.set(keyOf(pair), merges[index]?.conflicts ?? []));
     }
-    this.#known = new Map(pairs.map((pair) => [pair.join(), this.#files(pair)]));
+    this.#known = new Map(pairs.map((pair) => [keyOf(pair), this.#files(pair)]));
   }
+}
+
+function sideOf({ snapshot, own }: Reading): Side {
+  return { commit: snapshot.commit, squash: own.unmergedSquash };
+}
+
+function withBase(reading: Reading): { name: string; pair: Pair }[] {
+  const moved = reading.base.isOwn ? [] : namedTips(reading.base).filter(({ commit }) => commit !== reading.fork);
+  return moved.map(({ name, commit }) => ({ name, pair: [{ commit }, sideOf(reading)] }));
+}
+
+function keyOf(pair: Pair): string {
+  return pair.map(({ commit, squash }) => commit + (squash?.source ?? "")).join();
 }
 
 export function hasUnlandedWork({ files, landed, status }: Reading): boolean {

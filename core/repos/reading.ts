@@ -4,22 +4,27 @@ import { isDeepStrictEqual } from "node:util";
 import type { FileChange } from "../../protocol/changes.ts";
 import type { Operation } from "../../protocol/worktrees.ts";
 import { diffFiles, diffFilesAgain } from "../git/diff.ts";
+import { operationIn } from "../git/operation.ts";
+import type { Ref } from "../git/refs.ts";
 import type { Git } from "../git/run.ts";
 import type { Scratch } from "../git/scratch.ts";
 import type { Snapshot } from "../git/snapshot.ts";
-import { operationIn, readStatus, type Status } from "../git/status.ts";
+import { readStatus, type Status } from "../git/status.ts";
 import type { WorktreeRecord } from "./records.ts";
-import { carryOver, measure, type Position, type Standing } from "./standing.ts";
+import { carryOver, countIncoming, measure, type Position, type Standing } from "./standing.ts";
 
 export interface WorktreeLocation extends Position {
-  path: string;
   gitDir: string;
+  /** The remote branch that Push moves. */
+  pushed?: Ref;
 }
 
 export interface Reading extends WorktreeLocation, Standing {
   status: Status;
   snapshot: Snapshot;
   operation: Operation | null;
+  /** The commits that others added to `pushed`. */
+  incoming: number;
   /** From `fork` to the snapshot. */
   files: FileChange[];
 }
@@ -39,14 +44,14 @@ export async function readWorktree(
   options: ReadOptions,
 ): Promise<Reading> {
   const { path, head } = location;
-  const { previous } = options;
-  const objects = options.objects.at(path);
+  const { previous, objects } = options;
   const sameHead = previous?.head === head && previous.branch === location.branch;
+  const sameCommits = sameHead && isDeepStrictEqual(previous.base, location.base);
   const sameFiles = sameHead && !options.stale;
 
   const status = sameFiles ? previous.status : await readStatus(scratch.git.at(path));
   const snapshot = sameFiles ? previous.snapshot : await scratch.snapshot(path, head, status);
-  const { ahead, behind, landed, fork, own } = sameHead && isDeepStrictEqual(previous.base, location.base)
+  const { ahead, behind, landed, fork, own } = sameCommits
     ? previous
     : sameHead && await carryOver(objects, previous, location.base) || await measure(objects, location, options.work);
   const files = previous?.fork === fork
@@ -55,8 +60,11 @@ export async function readWorktree(
       files: previous.files,
     })
     : await diffFiles(scratch.diffGit, fork, snapshot.commit);
-  const operation = operationIn(location.gitDir);
-  return { ...location, status, snapshot, operation, ahead, behind, landed, fork, own, files };
+  const operation = sameFiles ? previous.operation : await operationIn(objects.at(path), location.gitDir);
+  const incoming = sameCommits && previous.pushed?.commit === location.pushed?.commit
+    ? previous.incoming
+    : await countIncoming(objects, location, location.pushed);
+  return { ...location, status, snapshot, operation, incoming, ahead, behind, landed, fork, own, files };
 }
 
 /** Differs whenever the Changes view would. */

@@ -21,10 +21,12 @@ export type TaskStart = Pick<NewTask, "prompt" | "permissionMode" | "cols" | "ro
 export interface WorktreeRecord {
   repoId: string;
   base?: string;
+  /** Where `base` is another task's branch: the base of that task, which takes over once it has landed and is gone. */
+  nextBase?: string;
   port?: number;
   /** The last commit seen that the base lacked. It tells a branch that has landed from one that never had work. */
   work?: { branch: string | null; commit: string };
-  setup?: { state: NonNullable<Worktree["setup"]>; error?: string };
+  setup?: { state: NonNullable<Worktree["setup"]>; error?: string; hookStarted?: boolean };
   /** The session to start when setup has succeeded. */
   task?: TaskStart;
   comments?: LineComment[];

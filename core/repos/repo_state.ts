@@ -4,15 +4,15 @@ import { join } from "node:path";
 import pLimit from "p-limit";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { within } from "../platform/within.ts";
+import { suspendedBranch } from "../git/operation.ts";
 import { listRemotes, Refs } from "../git/refs.ts";
 import type { Git } from "../git/run.ts";
 import { Scratch } from "../git/scratch.ts";
-import { suspendedBranch } from "../git/status.ts";
 import { type Checkout, gitDirOf, listCheckouts } from "../git/worktree.ts";
 import { isReachable } from "../platform/paths.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
-import { resolveBase } from "./base.ts";
+import { hasBaseLanded, resolveBase } from "./base.ts";
 import { ConflictDetector, hasUnlandedWork, landTogether } from "./conflict_detector.ts";
 import { type Reading, readWorktree } from "./reading.ts";
 import { amend, type RepoRecord, worktreeId, type WorktreeRecord } from "./records.ts";
@@ -126,6 +126,9 @@ export class RepoState {
       operation: reading?.operation ?? null,
       conflicts: this.#conflicts.get(id)?.filter((it) => !it.worktreeId || this.worktrees.has(it.worktreeId)) ?? [],
       setup: this.#records.get(id)?.setup?.state ?? null,
+      ...reading?.pushed && reading.incoming > 0 &&
+        { incoming: { from: reading.pushed.name, commits: reading.incoming } },
+      ...this.#undoableLanding(id),
       ...checkout.locked !== null && { locked: checkout.locked },
       ...problem !== undefined && { problem },
     }));
@@ -136,6 +139,24 @@ export class RepoState {
       reading?.base.target && hasUnlandedWork(reading)
     );
     return landTogether(ready.map(({ id }) => ({ id, conflicts: this.#conflicts.get(id) ?? [] })));
+  }
+
+  #undoableLanding(id: string): Pick<Worktree, "undoableLanding"> {
+    const { target = null, after } = this.#records.get(id)?.landing ?? {};
+    const local = this.refs.local(target);
+    const isPushed = local &&
+      [this.refs.counterpart(local), this.refs.pushed(target)].some((it) => it?.commit === after);
+    return local && local.commit === after && !isPushed ? { undoableLanding: local.name } : {};
+  }
+
+  /** A task that was made from another one follows it to where that has landed. */
+  async #followLandedBase(id: string, repoId: string): Promise<void> {
+    const record = this.#records.get(id);
+    if (!record?.nextBase) return;
+    const checkedOut = [...this.worktrees.values()].map(({ checkout, reading }) => checkout.branch ?? reading?.branch);
+    if (!await hasBaseLanded(this.scratch.git, this.refs, record, checkedOut)) return;
+    if (this.#records.get(id)?.base !== record.base) return;
+    await amend(this.#records, { id, repoId }, { base: record.nextBase, nextBase: undefined });
   }
 
   async #prepareScratch(): Promise<void> {
@@ -159,11 +180,12 @@ export class RepoState {
     tracked.configStamp = this.#configStamp;
     const gitDir = gitDirOf(path);
     const branch = tracked.checkout.branch ?? suspendedBranch(gitDir);
+    await this.#followLandedBase(id, repo.id);
     const { base: remembered, work } = this.#records.get(id) ?? {};
     const names = [...remembered ? [remembered] : [], repo.settings.defaultBranch];
     const base = await resolveBase(this.#git, this.refs, names, branch);
 
-    const location = { path, gitDir, branch, head, base };
+    const location = { path, gitDir, branch, head, base, pushed: this.refs.pushed(branch) };
     const reading = await readWorktree(this.scratch, location, { previous, stale, work, objects });
     tracked.reading = reading;
     if (reading.status !== previous?.status) await watcher.track(path, gitDir, reading.status.ignored);

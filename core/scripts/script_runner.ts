@@ -1,103 +1,181 @@
-// Runs a setup or teardown script in a worktree, and keeps what it prints.
+// A worktree's scripts. Each runs under a shim, as a session does, so it outlives the daemon and keeps its output.
 
-import { statSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
-import type { Hooks, Worktree } from "../../protocol/worktrees.ts";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { Emitter } from "../../protocol/emitter.ts";
+import type { Hooks, ScriptOutput } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
-import { terminate } from "../platform/terminate.ts";
-import type { RepoRecord } from "../repos/records.ts";
-import type { Worktrees } from "../worktrees/worktrees.ts";
+import { newId } from "../platform/ids.ts";
+import type { Table } from "../platform/store/table.ts";
+import type { TerminalProcess } from "../terminal/terminal_process.ts";
+import { TerminalService } from "../terminal/terminal_service.ts";
+import { readableOutput } from "./output.ts";
+import { readExitStatus, SCRIPT_ENVIRONMENT, wrapScript } from "./wrapper.ts";
 
-/** Below the ports that the system hands out itself. Each worktree gets the first of ten. */
-const PORTS = { first: 20_000, step: 10, count: 1000 };
-const PROGRESS_MS = 200;
-const SHOWN_BYTES = 64 * 1024;
-const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+/** How often a running script is checked for new output, its end and its time limit. */
+const POLL_MS = 200;
 
-/**
- * Output goes to a file, so that a server which the script leaves running outlives the daemon. The script itself must
- * not, or a retry would run beside it: a watchdog ends the group if its input closes without a line.
- */
-const WRAPPER = `exec 3<&0 </dev/null >>"$2" 2>&1; (read -r _ <&3 || kill -KILL 0) & exec bash -ec "$1" "$0" 3<&-`;
+/** A worktree has at most one run of each script. The last one is kept. */
+export interface ScriptKey {
+  worktreeId: string;
+  name: keyof Hooks;
+}
 
-export class ScriptRunner {
+export interface ScriptSpec {
+  text: string;
+  cwd: string;
+  env: Record<string, string>;
+  timeoutSeconds: number;
+}
+
+interface ScriptRun extends ScriptKey {
+  terminalId: string;
+  timeoutSeconds: number;
+  /** Missing while it runs. `failure` completes a sentence, such as "was stopped", and is null after a success. */
+  result?: { failure: string | null };
+}
+
+export class ScriptRunner implements AsyncDisposable {
+  /** A script has started, printed something or ended. */
+  readonly changed: Emitter<ScriptKey> = new Emitter();
   readonly #context: Context;
-  readonly #worktrees: Worktrees;
+  readonly #terminals: TerminalService;
+  readonly #runs: Table<ScriptRun>;
+  /** The `failure` of each script that is running, to come. It never comes if the daemon stops first. */
+  readonly #running = new Map<string, Promise<string | null>>();
+  #closed = false;
 
-  constructor(context: Context, worktrees: Worktrees) {
+  private constructor(context: Context, terminals: TerminalService) {
     this.#context = context;
-    this.#worktrees = worktrees;
-    worktrees.removed.on((id) => rm(this.#logOf(id), { force: true }).catch(context.log.failure("hook.forget")));
+    this.#terminals = terminals;
+    this.#runs = context.store.table("script_runs");
+    terminals.removed.on((terminalId) =>
+      rm(this.#statusFile({ terminalId }), { force: true }).catch(context.log.failure("script.forget"))
+    );
   }
 
-  /** Rejects with the reason if the script fails, takes too long or is stopped. */
-  async run(
-    name: keyof Hooks,
-    script: string,
-    repo: RepoRecord,
-    worktree: Worktree,
-    stop?: AbortSignal,
-  ): Promise<void> {
-    const { options, topics } = this.#context;
-    const log = this.#logOf(worktree.id);
-    await Deno.mkdir(dirname(log), { recursive: true });
-    await Deno.writeTextFile(log, "");
-    const env = {
-      ...options.env,
-      ARBORETUM_REPO: repo.path,
-      ARBORETUM_WORKTREE: worktree.path,
-      ARBORETUM_BRANCH: worktree.branch ?? "",
-      ARBORETUM_PORT: String(await this.#portOf(worktree.id)),
-    };
-    const where = { cwd: worktree.path, env, clearEnv: true, detached: true };
-    const args = ["-c", WRAPPER, name, script, log];
-    const child = new Deno.Command("sh", { args, ...where, stdin: "piped", stdout: "null", stderr: "null" }).spawn();
-
-    const seconds = repo.settings.hookTimeoutSeconds;
-    const deadline = performance.now() + seconds * 1000;
-    let printed = -1;
-    let stopped: string | undefined;
-    const timer = setInterval(() => {
-      const size = statSync(log, { throwIfNoEntry: false })?.size ?? 0;
-      if (size !== printed) topics.publish(`setup:${worktree.id}`);
-      printed = size;
-      if (stopped) return;
-      if (stop?.aborted) stopped = "was stopped";
-      else if (performance.now() > deadline) stopped = `was stopped after ${seconds} s, the repository's time limit`;
-      else if (size > MAX_OUTPUT_BYTES) stopped = "was stopped for printing more than 64 MiB";
-      if (stopped) terminate(child, { group: true });
-    }, PROGRESS_MS);
-
-    const { success, code } = await child.status;
-    clearInterval(timer);
-    await new Blob(["\n"]).stream().pipeTo(child.stdin).catch(() => {/* The watchdog went with the group. */});
-    topics.publish(`setup:${worktree.id}`);
-    if (stopped || !success) throw new Error(`The ${name} hook ${stopped ?? `failed with exit status ${code}`}`);
+  /** Takes over the scripts that an earlier daemon left running. */
+  static async open(context: Context): Promise<ScriptRunner> {
+    const runner = new ScriptRunner(context, await TerminalService.open(context, "scripts"));
+    for (const run of runner.#runs.values()) if (!run.result) runner.#supervise(run);
+    return runner;
   }
 
-  /** The end of the last hook's output, as a terminal would have left it. */
-  async output(id: string): Promise<string> {
-    using file = await Deno.open(this.#logOf(id)).catch(() => undefined);
-    if (!file) return "";
-    await file.seek(Math.max(0, (await file.stat()).size - SHOWN_BYTES), Deno.SeekMode.Start);
-    const bytes = new Uint8Array(SHOWN_BYTES);
-    const text = new TextDecoder().decode(bytes.subarray(0, await file.read(bytes) ?? 0));
-    return stripVTControlCharacters(text).split("\n").map((line) => line.trimEnd().split("\r").at(-1)).join("\n");
+  /** Does nothing if that script is running already. Callers must not start the same one twice at once. */
+  async start(key: ScriptKey, { text, timeoutSeconds, ...where }: ScriptSpec): Promise<void> {
+    if (this.isRunning(key)) return;
+    await this.#discard(key);
+    const run: ScriptRun = { ...key, terminalId: newId(), timeoutSeconds };
+    await this.#runs.set(idOf(key), run);
+    const argv = wrapScript(key.name, text, this.#statusFile(run));
+    const env = { ...SCRIPT_ENVIRONMENT, ...where.env };
+    await this.#terminals.spawn({ id: run.terminalId, command: "bash", argv, cwd: where.cwd, env });
+    this.#supervise(run);
   }
 
-  #logOf(id: string): string {
-    return join(this.#context.options.dataDir, "hooks", `${id}.log`);
+  isRunning(key: ScriptKey): boolean {
+    return this.#running.has(idOf(key));
   }
 
-  async #portOf(id: string): Promise<number> {
-    const { records } = this.#worktrees;
-    const others = new Set(records.entries().filter(([other]) => other !== id).map(([, { port }]) => port));
-    const start = parseInt(id.slice(0, 8), 16);
-    const inTurn = Array.from({ length: PORTS.count }, (_, n) => PORTS.first + (start + n) % PORTS.count * PORTS.step);
-    const port = [records.get(id)?.port, ...inTurn].find((it) => it && !others.has(it)) ?? PORTS.first;
-    await this.#worktrees.amend(id, { port });
-    return port;
+  hasRun(key: ScriptKey): boolean {
+    return this.#runs.get(idOf(key)) !== undefined;
   }
+
+  /** Waits for the last run to end. Returns why it failed, or null if it succeeded. */
+  async failureOf(key: ScriptKey): Promise<string | null> {
+    const { result = { failure: "did not start" } } = this.#runs.get(idOf(key)) ?? {};
+    const failure = await (this.#running.get(idOf(key)) ?? result.failure);
+    return failure && `The ${key.name} hook ${failure}`;
+  }
+
+  /** Ends a running script with all that it started. A server that a finished one left behind is not touched. */
+  async stop(key: ScriptKey): Promise<void> {
+    if (this.isRunning(key)) await Promise.all([this.#terminalOf(key)?.end(), this.failureOf(key)]);
+  }
+
+  async output(key: ScriptKey): Promise<ScriptOutput> {
+    const terminal = this.#terminalOf(key);
+    const printed = terminal?.snapshot() ?? (key.name === "setup" ? Deno.readTextFile(this.#oldLog(key)) : undefined);
+    return readableOutput(await printed?.catch(() => "") ?? "");
+  }
+
+  /** For a worktree that is gone. */
+  async forget(worktreeId: string): Promise<void> {
+    for (const run of this.#runs.values().filter((it) => it.worktreeId === worktreeId)) {
+      await this.stop(run);
+      await this.#discard(run);
+    }
+    await rm(this.#oldLog({ worktreeId }), { force: true });
+  }
+
+  /** Leaves every script running. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#closed = true;
+    await this.#terminals[Symbol.asyncDispose]();
+  }
+
+  #supervise(run: ScriptRun): void {
+    const { promise, resolve } = Promise.withResolvers<string | null>();
+    this.#running.set(idOf(run), promise);
+    this.changed.emit(run);
+    this.#untilEnded(run).then(async (result) => {
+      if (!result || this.#closed) return;
+      await this.#runs.set(idOf(run), { ...run, result }).catch(this.#context.log.failure("script.save"));
+      this.#running.delete(idOf(run));
+      resolve(result.failure);
+      this.changed.emit(run);
+    });
+  }
+
+  async #untilEnded(run: ScriptRun): Promise<ScriptRun["result"]> {
+    const terminal = this.#terminals.find(run.terminalId);
+    if (!terminal) return { failure: "did not start" };
+    const deadline = terminal.state.createdAt + run.timeoutSeconds * 1000;
+    for (let shownRevision = 0; !this.#closed; await delay(POLL_MS)) {
+      const { status, stopped, cutShort, exitCode, endedAt } = terminal.state;
+      const code = await readExitStatus(this.#statusFile(run));
+      if (code === 0) return { failure: null };
+      if (status === "exited" && stopped) {
+        const why = endedAt! > deadline ? ` after ${run.timeoutSeconds} s, the repository's time limit` : "";
+        return { failure: `was stopped${why}` };
+      }
+      if (code !== undefined && !stopped) return { failure: `failed with exit status ${code}` };
+      if (status === "exited") {
+        if (cutShort || exitCode === null) return { failure: "was cut short, by a restart of the machine or a signal" };
+        return { failure: exitCode === 0 ? null : `failed with exit status ${exitCode}` };
+      }
+
+      if (Date.now() > deadline && !stopped) terminal.end().catch(this.#context.log.failure("script.stop"));
+      const revision = await terminal.screen().then(({ revision }) => revision, () => shownRevision);
+      if (revision !== shownRevision) this.changed.emit(run);
+      shownRevision = revision;
+    }
+  }
+
+  /** A terminal that a server still prints to stays, and `TerminalService` forgets it some time after that ends. */
+  async #discard(key: ScriptKey): Promise<void> {
+    const run = this.#runs.get(idOf(key));
+    if (!run) return;
+    await this.#runs.delete(idOf(key));
+    if (this.#terminals.find(run.terminalId)?.state.status === "exited") await this.#terminals.forget(run.terminalId);
+  }
+
+  #terminalOf(key: ScriptKey): TerminalProcess | undefined {
+    const run = this.#runs.get(idOf(key));
+    return run && this.#terminals.find(run.terminalId);
+  }
+
+  #statusFile({ terminalId }: Pick<ScriptRun, "terminalId">): string {
+    return join(this.#context.options.dataDir, "scripts", `${terminalId}.status`);
+  }
+
+  /** Where version 0.1.0 kept the output. */
+  #oldLog({ worktreeId }: Pick<ScriptKey, "worktreeId">): string {
+    return join(this.#context.options.dataDir, "hooks", `${worktreeId}.log`);
+  }
+}
+
+function idOf({ worktreeId, name }: ScriptKey): string {
+  return `${worktreeId}:${name}`;
 }

@@ -1,11 +1,12 @@
 // Making a worktree, on a new branch or an existing one.
 
 import { dirname, join } from "node:path";
-import { checkBranchName, clashingBranch, type Ref, type Refs, resolveCommit } from "../git/refs.ts";
+import { checkBranchName, clashingBranch, resolveCommit } from "../git/refs.ts";
 import { adminDirOf, listCheckouts } from "../git/worktree.ts";
 import { isTaken, isWithin, resolveUserPath } from "../platform/paths.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
+import { findBase, findBranch, nextBaseOf } from "./bases.ts";
 import { branchFromPrompt, directoryFromBranch, firstFree } from "./names.ts";
 import { type TaskStart, worktreeId, type WorktreeRecord } from "../repos/records.ts";
 import { defaultWorktreeDirectory } from "../repos/settings.ts";
@@ -34,19 +35,17 @@ export async function createWorktree(
   const typed = request.branch?.trim() ||
     firstFree(
       branchFromPrompt(request.task?.prompt ?? ""),
-      (name) => !!(clashingBranch(refs, name) ?? source(refs, name)),
+      (name) => !!(clashingBranch(refs, name) ?? findBranch(refs, name)),
     );
   await checkBranchName(git, typed);
-  const existing = source(refs, typed);
+  const existing = findBranch(refs, typed);
   const branch = existing?.branch ?? typed;
   await checkBranchName(git, branch);
 
   const named = request.base?.trim() || repo.settings.defaultBranch;
-  const baseRef = refs.find(named) ?? source(refs, named);
-  const baseCommit = baseRef?.commit ?? await resolveCommit(git, named);
-  if (!baseCommit) throw new Refusal("invalid", `Cannot start from "${named}": there is no such branch or commit`);
-  // A revision such as HEAD~2 would come to mean another commit.
-  const base = baseRef?.name ?? (await resolveCommit(git, `refs/tags/${named}`) ? named : baseCommit.slice(0, 12));
+  const base = await findBase(tracker, named);
+  if (!base) throw new Refusal("invalid", `Cannot start from "${named}": there is no such branch or commit`);
+  const bases = { base: base.name, nextBase: nextBaseOf(tracker, base.name) };
 
   const isNew = !refs.local(branch);
   await makeRoomFor(tracker, branch, isNew);
@@ -55,7 +54,7 @@ export async function createWorktree(
   // The last refresh misses a branch made since, and one whose name differs only in a case that the disk ignores.
   const tip = (): Promise<string | undefined> => resolveCommit(git, `refs/heads/${branch}`);
   const makesBranch = isNew && !await tip();
-  const start = existing?.commit ?? baseCommit;
+  const start = existing?.commit ?? base.commit;
   const discard = async (): Promise<void> => {
     await git.attempt(["worktree", "remove", "--force", "--force", path], { slow: true });
     if (makesBranch && await tip() === start) await git.attempt(["branch", "-D", "--", branch]);
@@ -64,11 +63,11 @@ export async function createWorktree(
     await tracker.refresh();
   };
 
-  const from = existing ? ["--track", path, `refs/remotes/${existing.name}`] : ["--no-track", path, baseCommit];
+  const from = existing ? ["--track", path, `refs/remotes/${existing.name}`] : ["--no-track", path, base.commit];
   const args = ["worktree", "add", "--quiet", ...isNew ? ["-b", branch, ...from] : [path, branch]];
   await tracker.keepingRecord(id, async () => {
     // Saved first: if the daemon dies while git works, the next one finds the base, the prompt and an unfinished setup.
-    await records.set(id, { repoId: repo.id, base, task: request.task, setup: { state: "running" } });
+    await records.set(id, { repoId: repo.id, ...bases, task: request.task, setup: { state: "running" } });
     await git.run(args, { slow: true }).catch(async (error: unknown) => {
       await discard();
       throw error;
@@ -78,15 +77,10 @@ export async function createWorktree(
   return { id, discard };
 }
 
-/** The branch that a name stands for: a local one, `origin/name`, or `name` on a remote. */
-function source(refs: Refs, name: string): Ref | undefined {
-  return refs.find(name) ?? refs.remote(`${refs.defaultRemote}/${name}`) ?? refs.all.find((ref) => ref.branch === name);
-}
-
 async function makeRoomFor({ git, state, record }: Tracker, branch: string, isNew: boolean): Promise<void> {
   const clash = isNew && clashingBranch(state.refs, branch);
   if (clash) {
-    const reason = `git cannot keep it beside the branch "${clash.name}"`;
+    const reason = `git does not allow that name beside the branch "${clash.name}"`;
     throw new Refusal("conflict", `Cannot create the branch "${branch}": ${reason}`, "branch_taken");
   }
   const holder = state.worktrees.values().find((it) => (it.checkout.branch ?? it.reading?.branch) === branch);

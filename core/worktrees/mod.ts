@@ -7,7 +7,9 @@ import { type SessionAccess, WorktreeSessions } from "./worktree_sessions.ts";
 import { ScriptRunner } from "../scripts/script_runner.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { Repos } from "../repos/repos.ts";
+import { fetchWhenViewed } from "./remotes.ts";
 import { Review } from "./review/review.ts";
+import { Setup } from "./setup.ts";
 import { Tasks } from "./tasks.ts";
 import { Trash } from "./trash/trash.ts";
 import { Worktrees } from "./worktrees.ts";
@@ -24,6 +26,7 @@ export interface RepoServices {
 
 export interface WorktreeServices extends Dependencies {
   tasks: Tasks;
+  setup: Setup;
   review: Review;
   trash: Trash;
 }
@@ -42,18 +45,21 @@ export async function openWorktreeServices(
   given: RepoServices & SessionAccess,
 ): Promise<WorktreeServices & AsyncDisposable> {
   const { repos, worktrees } = given;
-  const deps = {
-    repos,
-    worktrees,
-    worktreeSessions: new WorktreeSessions(given),
-    scripts: new ScriptRunner(context, worktrees),
-  };
   await using stack = new AsyncDisposableStack();
+  const scripts = stack.use(await ScriptRunner.open(context));
+  const deps = { repos, worktrees, scripts, worktreeSessions: new WorktreeSessions(given) };
+  scripts.changed.on(({ name, worktreeId }) => context.topics.publish(`${name}:${worktreeId}`));
+  worktrees.removed.on((id) => {
+    deps.worktreeSessions.forget(id);
+    scripts.forget(id).catch(context.log.failure("script.forget"));
+  });
   const trash = stack.use(new Trash(context, deps));
-  const tasks = stack.use(new Tasks(context, deps));
+  const setup = stack.use(new Setup(context, deps));
+  const tasks = new Tasks(deps, setup, context.options.home);
   await within(RECOVERY_MS, trash.recover());
-  await tasks.recover();
+  await setup.recover();
+  fetchWhenViewed(deps, context.topics);
   const open = stack.move();
   const review = new Review(deps, context);
-  return { ...deps, tasks, review, trash, [Symbol.asyncDispose]: () => open.disposeAsync() };
+  return { ...deps, tasks, setup, review, trash, [Symbol.asyncDispose]: () => open.disposeAsync() };
 }

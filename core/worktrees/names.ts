@@ -1,4 +1,4 @@
-// Names for new branches and directories.
+// Names for new branches and directories, and lists of things in messages.
 
 const FILLER = new Set(
   "a an the please can could would you i we to of in on for and that this it is my our".split(" "),
@@ -34,4 +34,8 @@ export function firstFree(name: string, isTaken: (candidate: string) => boolean)
 /** "a, b, c and 4 more". */
 export function someOf(items: string[], shown = 5): string {
   return items.slice(0, shown).join(", ") + (items.length > shown ? ` and ${items.length - shown} more` : "");
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

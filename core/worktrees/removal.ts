@@ -1,13 +1,15 @@
 // Removing a worktree: what stands in the way, and the steps to the trash.
 
 import type { Cleanup, Removal } from "../../protocol/trash.ts";
+import { submodulesWithOnlyCopies } from "../git/submodules.ts";
 import { adminDirOf } from "../git/worktree.ts";
 import { newId } from "../platform/ids.ts";
 import { isWithin } from "../platform/paths.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
-import { chooseHook, CONFIG_FILE } from "../repos/config.ts";
+import { handOnBase } from "./bases.ts";
 import type { WorktreeServices } from "./mod.ts";
-import { someOf } from "./names.ts";
+import { countOf, someOf } from "./names.ts";
+import { tearDown } from "./teardown.ts";
 import { pin } from "./trash/pin.ts";
 import { pinRef, type TrashRecord } from "./trash/record.ts";
 import { labelOf, type WorktreeHandle } from "./worktrees.ts";
@@ -19,11 +21,11 @@ export interface RemovalOptions {
 }
 
 export function remove(services: WorktreeServices, id: string, options: RemovalOptions = {}): Promise<Removal> {
-  const { worktrees, worktreeSessions, tasks, trash } = services;
-  const endWork = (): Promise<void> => tasks.stop(id).then(() => worktreeSessions.endAllIn(id));
+  const { worktrees, worktreeSessions, setup, trash } = services;
+  const endWork = (): Promise<void> => setup.stop(id).then(() => worktreeSessions.endAllIn(id));
   return worktrees.claim(id, "being removed", async () => {
     const first = await worktrees.tryInspect(id);
-    const refusal = obstacle(services, first, options);
+    const refusal = await obstacle(services, first, options);
     if (refusal) throw refusal;
     let entry = await describe(services, first, newId(), null);
     await trash.journal(entry);
@@ -39,11 +41,12 @@ export function remove(services: WorktreeServices, id: string, options: RemovalO
         entry = await describe(services, last, entry.id, warning);
         entry.warning = [warning, await protect(last, entry)].filter(Boolean).join("\n") || null;
         await trash.journal(entry);
+        await handOnBase(services, last.tracker, last.worktree);
         await last.tracker.keepingRecord(id, () => trash.take(entry));
         return { trashId: entry.id, warning: entry.warning };
       });
     } catch (error) {
-      await trash.forget(entry);
+      await trash.takeBack(entry);
       throw new Refusal("conflict", `Cannot remove ${labelOf(first.worktree)}: ${messageOf(error)}`);
     }
   });
@@ -69,11 +72,11 @@ export async function unlock({ worktrees, repos }: WorktreeServices, id: string)
   await tracker.refresh();
 }
 
-function obstacle(
+async function obstacle(
   { worktrees, worktreeSessions }: WorktreeServices,
-  { worktree, reading }: WorktreeHandle,
+  { git, tracker, worktree, reading }: WorktreeHandle,
   { force, endIdle }: RemovalOptions,
-): Refusal | null {
+): Promise<Refusal | null> {
   const refusal = (reason: string, code: string): Refusal =>
     new Refusal("conflict", `Cannot remove ${labelOf(worktree)}: ${reason}`, code);
   const { id, path, main, locked, ahead, landed, operation, setup, problem } = worktree;
@@ -81,7 +84,11 @@ function obstacle(
   if (locked !== undefined) return refusal(`it is locked${locked && ` (${locked})`}. Unlock it first`, "locked");
   const inner = worktrees.list().find((other) => other.id !== id && isWithin(other.path, path));
   if (inner) return refusal(`the worktree "${inner.path}" lies inside it. Remove that one first`, "nested");
+  if (force) return null;
 
+  const onlyCopies = reading
+    ? await submodulesWithOnlyCopies({ git, adminDir: reading.gitDir, gitDir: tracker.record.gitDir })
+    : [];
   const uncommitted = reading ? [...reading.status.changed, ...reading.status.nested] : [];
   const sessions = worktreeSessions.liveIn(id)
     .filter(({ managed, activity, queue }) => !(endIdle && managed && activity === "idle" && queue.length === 0)).map((
@@ -90,14 +97,13 @@ function obstacle(
   const reasons = [
     !reading && (problem ? `a state that cannot be read (${problem})` : "no commit yet"),
     uncommitted.length > 0 && `uncommitted changes (${someOf(uncommitted)})`,
-    ahead > 0 && !landed && `${ahead} unlanded ${ahead === 1 ? "commit" : "commits"}`,
+    ahead > 0 && !landed && countOf(ahead, "unlanded commit"),
+    onlyCopies.length > 0 && `the only copy of commits in a submodule (${someOf(onlyCopies)})`,
     operation && `a ${operation} in progress`,
     setup === "running" && "a setup hook running",
     sessions.length > 0 && `${sessions.length === 1 ? "a live session" : "live sessions"} (${someOf(sessions)})`,
   ].filter((reason) => typeof reason === "string");
-  return force || reasons.length === 0
-    ? null
-    : refusal(`it has ${new Intl.ListFormat("en").format(reasons)}`, "needs_force");
+  return reasons.length === 0 ? null : refusal(`it has ${new Intl.ListFormat("en").format(reasons)}`, "needs_force");
 }
 
 async function describe(
@@ -121,7 +127,7 @@ async function describe(
     tip: branch?.commit ?? null,
     upstream: branch?.upstream ?? null,
     dropBranch: !!reading && worktree.landed && branch?.commit === reading.head && !isBase,
-    kept: worktrees.records.get(worktree.id) ?? {},
+    kept: { ...worktrees.records.get(worktree.id), repoId: repo.id },
   };
 }
 
@@ -133,20 +139,5 @@ async function protect({ git, reading, tracker }: WorktreeHandle, entry: TrashRe
   } catch (error) {
     if (reading) throw error;
     return `Git may in time collect what was only staged, or is on no branch: ${messageOf(error)}`;
-  }
-}
-
-/** A teardown that fails must not make a worktree impossible to remove, so it only yields a warning. */
-async function tearDown({ scripts }: WorktreeServices, { tracker, worktree }: WorktreeHandle): Promise<string | null> {
-  try {
-    const hook = await chooseHook(tracker, "teardown");
-    if (typeof hook !== "string") return `The teardown hook in ${CONFIG_FILE} is not approved, so it did not run`;
-    if (hook === "") return null;
-    return await scripts.run("teardown", hook, tracker.record, worktree).then(
-      () => null,
-      async (error: unknown) => `${messageOf(error)}\n${(await scripts.output(worktree.id)).slice(-2000)}`.trim(),
-    );
-  } catch (error) {
-    return `No teardown hook ran: ${messageOf(error)}`;
   }
 }

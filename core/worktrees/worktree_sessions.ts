@@ -1,13 +1,34 @@
 // The sessions that work in a worktree.
 
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Delivery } from "../../protocol/changes.ts";
 import type { Dialog } from "../../protocol/dialogs.ts";
 import type { NewPrompt, NewSession, SessionSummary } from "../../protocol/sessions.ts";
-import { Refusal } from "../platform/refusal.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
 import type { TaskStart } from "../repos/records.ts";
+import { refuse } from "./refuse.ts";
 
 /** A session that waits at one of these goes on with its turn once it is answered. */
 const MID_TURN = new Set<Dialog["kind"] | undefined>(["permission", "question", "plan"]);
+
+/** A queued prompt that is no longer in the queue was either sent or cancelled. For this long, take it as sent. */
+const REPEAT_MS = 10_000;
+
+const SETUP_STATES: Partial<Record<NonNullable<Worktree["setup"]>, string>> = {
+  running: "is still running. Wait for it, or stop it",
+  failed: "failed. Retry it or skip it first",
+  unapproved: "needs your approval. Approve it or skip it first",
+};
+
+interface Told extends Delivery {
+  text: string;
+  at: number;
+}
+
+interface Inbox {
+  inTurn: LimitFunction;
+  last?: Told;
+}
 
 export interface SessionAccess {
   sessions: {
@@ -18,10 +39,16 @@ export interface SessionAccess {
   };
 }
 
-export class WorktreeSessions {
-  readonly #deps: SessionAccess;
+interface Sources extends SessionAccess {
+  worktrees: { get(id: string): Pick<Worktree, "setup"> };
+}
 
-  constructor(deps: SessionAccess) {
+export class WorktreeSessions {
+  readonly #deps: Sources;
+  /** Deliveries to a worktree take turns, so that the second finds the Claude that the first started. */
+  readonly #inboxes = new Map<string, Inbox>();
+
+  constructor(deps: Sources) {
     this.#deps = deps;
   }
 
@@ -39,21 +66,59 @@ export class WorktreeSessions {
     const busy = this.liveIn(id).find(({ activity, dialog }) => activity === "busy" || MID_TURN.has(dialog?.kind));
     if (!busy) return;
     const reason = `the session "${busy.title ?? busy.command}" is busy in "${path}"`;
-    throw new Refusal("conflict", `Cannot ${action}: ${reason}. Wait for it, or interrupt it`, "session_busy");
+    refuse(action, `${reason}. Wait for it, or interrupt it`, "session_busy");
   }
 
   async endAllIn(worktreeId: string): Promise<void> {
     await Promise.all(this.liveIn(worktreeId).map(({ id }) => this.#deps.sessions.end(id)));
   }
 
-  async startClaude(worktreeId: string, task: TaskStart): Promise<string> {
-    return (await this.#deps.sessions.create({ command: "claude", worktreeId, ...task })).id;
+  /** Returns the session. If the user has started a Claude there meanwhile, that one gets the task. */
+  startTask(worktreeId: string, task: TaskStart): Promise<string> {
+    return this.#inboxOf(worktreeId).inTurn(async () => (await this.#deliver(worktreeId, task)).sessionId);
   }
 
-  /** Starts a Claude if the worktree has none. */
-  async tell(worktreeId: string, text: string): Promise<Delivery> {
-    const session = this.claudeIn(worktreeId);
-    if (!session) return { sessionId: await this.startClaude(worktreeId, { prompt: text }), queued: false };
-    return { sessionId: session.id, ...await this.#deps.sessions.prompt(session.id, { text }) };
+  /** Starts a Claude if the worktree has none. Text that Claude has not yet dealt with is not sent a second time. */
+  tell(worktreeId: string, text: string): Promise<Delivery> {
+    const inbox = this.#inboxOf(worktreeId);
+    return inbox.inTurn(async () => {
+      const session = this.claudeIn(worktreeId);
+      const { setup } = this.#deps.worktrees.get(worktreeId);
+      const unfinished = setup && SETUP_STATES[setup];
+      if (!session && unfinished) refuse("start Claude", `this worktree's setup ${unfinished}`, "setup_unfinished");
+      if (!session || inbox.last?.text !== text || !isPending(inbox.last, session)) {
+        const at = Date.now();
+        inbox.last = { ...await this.#deliver(worktreeId, { prompt: text }), text, at };
+      }
+      return { sessionId: inbox.last.sessionId, queued: inbox.last.queued };
+    });
   }
+
+  /** For a worktree that is gone. */
+  forget(worktreeId: string): void {
+    this.#inboxes.delete(worktreeId);
+  }
+
+  #inboxOf(worktreeId: string): Inbox {
+    const inbox = this.#inboxes.get(worktreeId) ?? { inTurn: pLimit(1) };
+    this.#inboxes.set(worktreeId, inbox);
+    return inbox;
+  }
+
+  async #deliver(worktreeId: string, task: TaskStart): Promise<Delivery> {
+    const { sessions } = this.#deps;
+    const running = this.claudeIn(worktreeId);
+    const { id } = running ?? await sessions.create({ command: "claude", worktreeId, ...task });
+    return {
+      sessionId: id,
+      queued: !!running && !!task.prompt && (await sessions.prompt(id, { text: task.prompt })).queued,
+    };
+  }
+}
+
+function isPending({ sessionId, queued, text, at }: Told, { id, queue, outcome, activity }: SessionSummary): boolean {
+  if (id !== sessionId) return false;
+  if (queue.some((prompt) => prompt.text === text)) return true;
+  if (outcome && outcome.at >= at) return false;
+  return Date.now() - at < REPEAT_MS || (!queued && activity !== "idle");
 }

@@ -1,12 +1,20 @@
 import type { WorktreeData } from "../../components/worktree/worktree_view.tsx";
 import { define, type Handlers, type Page } from "../../host/define.ts";
 import WorktreePage from "../../islands/worktree.tsx";
+import { branchName } from "../../protocol/standing.ts";
 
-export const handler: Handlers<WorktreeData> = define.handlers({
-  async GET({ params: { id }, state: { daemon: { review, tasks, worktrees } } }) {
+export const handler: Handlers<WorktreeData> = define.handlers<WorktreeData>({
+  async GET({ params: { id }, state: { daemon: { review, setup, trash, worktrees } } }) {
+    if (!worktrees.find(id)) await worktrees.catchUp();
+    const worktree = worktrees.find(id);
+    if (!worktree) {
+      const removal = trash.removals.find(id);
+      if (!removal) return { data: { id, name: "Worktree not found" }, status: 404 };
+      return { data: { id, name: branchName(removal), removal } };
+    }
     // The page says why, when it asks again.
     const changes = await review.changes(id).catch(() => undefined);
-    return { data: { changes, setup: await tasks.report(id), worktree: worktrees.get(id) } };
+    return { data: { id, name: branchName(worktree), changes, setup: await setup.report(id) } };
   },
 });
 

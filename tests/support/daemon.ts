@@ -143,7 +143,13 @@ export class TestDaemon implements AsyncDisposable {
     if (!this.#process) await this.start();
     try {
       const running = (await this.sessions()).filter(({ managed, status }) => managed && status !== "exited");
-      await Promise.allSettled(running.map(({ id }) => this.api.delete(`/sessions/${id}`)));
+      const { items: worktrees } = await this.api.get<List<Worktree>>("/worktrees");
+      await Promise.allSettled([
+        ...running.map(({ id }) => this.api.delete(`/sessions/${id}`)),
+        ...worktrees.filter(({ setup }) => setup === "running").map(({ id }) =>
+          this.api.delete(`/worktrees/${id}/setup`)
+        ),
+      ]);
     } finally {
       await this.stop();
     }

@@ -1,9 +1,9 @@
 // The routes of a worktree's life: the task, its setup, landing and removal.
 
-import type { Delivery, Landed, Landing, Pushed, Updated } from "../../../protocol/changes.ts";
+import type { Committed, Delivery, Landed, Landing, Pushed, Updated } from "../../../protocol/changes.ts";
 import type { Api } from "../../../protocol/rest.ts";
-import type { Removal } from "../../../protocol/trash.ts";
-import type { NewTask, SetupReport, Task } from "../../../protocol/worktrees.ts";
+import type { Removal, RemovedWorktree } from "../../../protocol/trash.ts";
+import type { NewTask, SetupReport, Task, TeardownReport, Worktree } from "../../../protocol/worktrees.ts";
 
 export class WorktreesApi {
   readonly #http: Api;
@@ -32,7 +32,19 @@ export class WorktreesApi {
     return this.#http.delete(`/worktrees/${id}/setup`);
   }
 
-  commit(id: string, message: string): Promise<unknown> {
+  teardownReport(id: string): Promise<TeardownReport> {
+    return this.#http.get(`/worktrees/${id}/teardown`);
+  }
+
+  stopTeardown(id: string): Promise<unknown> {
+    return this.#http.delete(`/worktrees/${id}/teardown`);
+  }
+
+  changeBase(id: string, base: string): Promise<Worktree> {
+    return this.#http.patch(`/worktrees/${id}`, { base });
+  }
+
+  commit(id: string, message: string): Promise<Committed> {
     return this.#http.post(`/worktrees/${id}/commit`, { message });
   }
 
@@ -54,6 +66,10 @@ export class WorktreesApi {
 
   undoLanding(id: string): Promise<unknown> {
     return this.#http.delete(`/worktrees/${id}/land`);
+  }
+
+  removal(id: string): Promise<RemovedWorktree> {
+    return this.#http.get(`/worktrees/${id}/removal`);
   }
 
   unlock(id: string): Promise<unknown> {

@@ -2,17 +2,17 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { NewTask as Request, Repo } from "../../../protocol/worktrees.ts";
+import type { NewTask as Request } from "../../../protocol/worktrees.ts";
 import { useApi, useLive } from "../../client/live.ts";
-import { useResource } from "../../client/use_resource.ts";
 import { navigate } from "../../shell/navigate.ts";
 import { Key } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
-import { Field, Select, TextArea, TextInput, VERBATIM } from "../../ui/field.tsx";
+import { Field, Select, TextArea } from "../../ui/field.tsx";
 import { Actions, Modal } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { submitOnCtrlEnter, submits, useAction } from "../../ui/use_action.ts";
 import { useStored } from "../../ui/use_stored.ts";
+import { BranchField, BranchSuggestions } from "../branch_field.tsx";
 import { AddRepo } from "./add_repo.tsx";
 
 /** By the names that every supported Claude Code takes. Blank leaves it to the user's settings. */
@@ -75,7 +75,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
           <BranchField label="Branch" placeholder="Automatic" value={branch} onInput={setBranch} />
           <BranchField label="Base" placeholder={repo.defaultBranch} value={base} onInput={setBase} />
         </div>
-        <BranchList repo={repo} />
+        <BranchSuggestions repoId={repo.id} />
         <Notice>{start.error}</Notice>
         <Actions>
           <Button type="submit" variant="primary" busy={start.busy}>
@@ -88,23 +88,4 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
       </form>
     </Modal>
   );
-}
-
-function BranchField(props: { label: string; placeholder: string; value: string; onInput(text: string): void }): VNode {
-  const { label, onInput, ...rest } = props;
-  return (
-    <Field label={label}>
-      <TextInput
-        {...VERBATIM}
-        {...rest}
-        list="branches"
-        onInput={({ currentTarget }) => onInput(currentTarget.value)}
-      />
-    </Field>
-  );
-}
-
-function BranchList({ repo }: { repo: Repo }): VNode {
-  const { data } = useResource((api) => api.repos.branches(repo.id), { key: repo.id });
-  return <datalist id="branches">{data?.items.map(({ name }) => <option key={name} value={name} />)}</datalist>;
 }

@@ -10,6 +10,9 @@ export async function restore(api: DaemonApi, trashId: string): Promise<Worktree
   const worktree = await api.trash.restore(trashId);
   const page = `/worktrees/${worktree.id}`;
   const open = location.pathname === page ? undefined : { label: "Open", run: () => navigate(page) };
-  toast(`Restored ${branchName(worktree)}`, open);
+  toast(
+    `Restored ${branchName(worktree)}${open && worktree.setup === "offered" ? ". Open it to run setup again" : ""}`,
+    open,
+  );
   return worktree;
 }

@@ -26,6 +26,7 @@ import { Refusal } from "../../platform/refusal.ts";
 import type { Reading } from "../../repos/reading.ts";
 import type { WorktreeRecord } from "../../repos/records.ts";
 import type { Topics } from "../../topics.ts";
+import { landedTips } from "../../repos/standing.ts";
 import type { Dependencies } from "../dependencies.ts";
 import type { Inspection } from "../worktrees.ts";
 import { Anchors } from "./anchors.ts";
@@ -56,7 +57,7 @@ export class Review {
     const { git, reading } = inspection;
     const excluded = this.#exclusions.get(reading.status) ?? await findExclusions(inspection);
     this.#exclusions.set(reading.status, excluded);
-    const commits = reading.ahead > 0 ? await subjects(git, reading.head, reading.base.tips) : [];
+    const commits = reading.ahead > 0 ? await subjects(git, reading.head, landedTips(reading)) : [];
     const comments = await this.#comments(inspection);
     const [uncommitted, viewed] = [new Set(reading.status.changed), new Set(this.#record(id).viewed)];
     const files = filesOf(reading).map((file) => ({

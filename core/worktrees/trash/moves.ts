@@ -5,8 +5,9 @@ import { mkdir, rename } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { resolveCommit } from "../../git/refs.ts";
 import { writeFileAtomic } from "../../platform/atomic_write.ts";
-import { type Git, records } from "../../git/run.ts";
-import { SUSPENDED_BRANCH_FILES } from "../../git/status.ts";
+import type { Git } from "../../git/run.ts";
+import { SUSPENDED_BRANCH_FILES } from "../../git/operation.ts";
+import { checkedOutSubmodules } from "../../git/submodules.ts";
 import { gitDirOf } from "../../git/worktree.ts";
 import { isWithin } from "../../platform/paths.ts";
 import { type Place, shelvedAdminDir, shelves, type TrashRecord } from "./record.ts";
@@ -47,7 +48,7 @@ export async function unshelve(git: Git, entry: TrashRecord, to: Place, dataDir:
   const admin = shelvedAdminDir(entry);
   if (existsSync(admin)) {
     writeFileAtomic.sync(join(admin, "gitdir"), join(to.path, ".git") + "\n");
-    if (to.branch) nameBranchIn(admin, to.branch);
+    if (to.branch) await nameBranchIn(git, admin, to.branch);
   }
   const files = shelves(entry, dataDir).find(existsSync);
   if (files) {
@@ -64,19 +65,19 @@ async function move(from: string, to: string): Promise<void> {
 }
 
 /** In HEAD, or during a rebase or bisect in the note of where HEAD returns to. */
-function nameBranchIn(adminDir: string, branch: string): void {
-  for (const file of ["HEAD", ...SUSPENDED_BRANCH_FILES].map((name) => join(adminDir, name)).filter(existsSync)) {
-    const prefix = file.endsWith("BISECT_START") ? "" : /^(ref: )?refs\/heads\//.exec(readFileSync(file, "utf8"))?.[0];
+async function nameBranchIn(git: Git, adminDir: string, branch: string): Promise<void> {
+  const own = git.with({ GIT_DIR: adminDir });
+  const current = await own.ask(["symbolic-ref", "--quiet", "HEAD"]);
+  if (current && current !== `refs/heads/${branch}`) await own.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+  for (const file of SUSPENDED_BRANCH_FILES.map((name) => join(adminDir, name)).filter(existsSync)) {
+    const prefix = file.endsWith("BISECT_START") ? "" : /^refs\/heads\//.exec(readFileSync(file, "utf8"))?.[0];
     if (prefix !== undefined) writeFileAtomic.sync(file, `${prefix}${branch}\n`);
   }
 }
 
 /** A submodule and its git directory point at each other by paths that go through the worktree's old names. */
 async function reconnectSubmodules(git: Git, from: Place, to: Place): Promise<void> {
-  const staged = await git.ask(["ls-files", "--stage", "-z"]) ?? "";
-  const links = records(staged).filter((entry) => entry.startsWith("160000"));
-  for (const path of links.map((entry) => join(git.cwd, entry.slice(entry.indexOf("\t") + 1)))) {
-    if (!existsSync(join(path, ".git"))) continue;
+  for (const path of (await checkedOutSubmodules(git)).map((name) => join(git.cwd, name))) {
     const stale = gitDirOf(path);
     const gitDir = isWithin(stale, from.adminDir) ? join(to.adminDir, relative(from.adminDir, stale)) : stale;
     if (!isWithin(gitDir, to.adminDir)) continue;

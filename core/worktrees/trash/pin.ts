@@ -12,11 +12,13 @@ const OPERATION_HEADS = [
   "REBASE_HEAD",
   "MERGE_AUTOSTASH",
 ];
+const PER_WORKTREE_REFS = ["refs/worktree", "refs/bisect", "refs/rewritten"];
 const AUTOSTASH_FILES = ["rebase-merge/autostash", "rebase-apply/autostash"];
 
 /**
  * Points `ref` at a commit whose tree holds every blob of the index, and whose parents are HEAD, wherever HEAD has been,
- * and the commits of an operation in progress. `git` uses the worktree's HEAD and index.
+ * the worktree's own refs, and the commits of an operation in progress.
+ * `git` uses the worktree's HEAD and index.
  */
 export async function pin(git: Git, adminDir: string, ref: string): Promise<void> {
   // A corrupt index holds nothing that git could get back.
@@ -31,7 +33,12 @@ export async function pin(git: Git, adminDir: string, ref: string): Promise<void
   const stashed = await Promise.all(
     AUTOSTASH_FILES.map((it) => Deno.readTextFile(`${adminDir}/${it}`).catch(() => "")),
   );
-  const wanted = ["HEAD", ...OPERATION_HEADS, ...[visited, ...stashed].flatMap((text) => text.match(/\w+/g) ?? [])];
+  const ownRefs = await git.ask(["for-each-ref", "--format=%(objectname)", ...PER_WORKTREE_REFS]) ?? "";
+  const wanted = [
+    "HEAD",
+    ...OPERATION_HEADS,
+    ...[visited, ownRefs, ...stashed].flatMap((text) => text.match(/\w+/g) ?? []),
+  ];
   const parents = await git.line(["rev-list", "--no-walk=unsorted", "--ignore-missing", ...new Set(wanted), "--"]);
   const commit = await scaffoldCommit(git, tree, parents.match(/\w+/g) ?? [], "A worktree in Arboretum's trash");
   await git.run(["update-ref", ref, commit]);

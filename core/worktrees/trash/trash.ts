@@ -13,19 +13,22 @@ import type { Table } from "../../platform/store/table.ts";
 import type { Dependencies } from "../dependencies.ts";
 import { worktreeId } from "../../repos/records.ts";
 import type { Tracker } from "../../repos/tracker.ts";
+import { setupAfterTeardown } from "../setup.ts";
 import { freePlace, keptWork } from "./destination.ts";
 import { dropLandedBranch, shelve, unshelve } from "./moves.ts";
 import { pinRef, shelvedAdminDir, shelves, type TrashRecord } from "./record.ts";
+import { RemovalLog } from "./removal_log.ts";
 
 const KEEP_MS = TRASH_DAYS * 24 * 3600_000;
 const EXPIRY_CHECK_MS = 3600_000;
 
 export class Trash implements AsyncDisposable {
+  readonly removals: RemovalLog;
   readonly #context: Context;
   readonly #deps: Dependencies;
   readonly #table: Table<TrashRecord>;
   readonly #timer = setInterval(() => this.#expire(), EXPIRY_CHECK_MS);
-  readonly #chores = new Set<Promise<void>>();
+  readonly #background = new Set<Promise<void>>();
   readonly #restoring = new Set<string>();
   /** Moved in, though still journalled as `removing`. The next start puts that right. */
   readonly #unsaved = new Set<string>();
@@ -34,6 +37,7 @@ export class Trash implements AsyncDisposable {
     this.#context = context;
     this.#deps = deps;
     this.#table = context.store.table("trash");
+    this.removals = new RemovalLog(context.store, () => this.#table.values().filter((it) => this.#isRestorable(it)));
   }
 
   /** Newest first. */
@@ -57,7 +61,7 @@ export class Trash implements AsyncDisposable {
     try {
       await dropLandedBranch(this.#git(entry), entry);
       await this.journal({ ...entry, state: "trashed" });
-      this.#chore("trash.measure", this.#measure(entry));
+      this.#inBackground("trash.measure", this.#measure(entry));
     } catch (error) {
       log.failure("trash.take", { path: entry.path })(error);
       this.#unsaved.add(entry.id);
@@ -65,12 +69,14 @@ export class Trash implements AsyncDisposable {
     }
   }
 
-  /** Drops the journal and the pin of an entry that holds no files. */
-  async forget(entry: TrashRecord): Promise<void> {
-    if (existsSync(shelvedAdminDir(entry))) return;
-    if (existsSync(entry.gitDir)) await this.#git(entry).run(["update-ref", "-d", pinRef(entry)]);
-    await this.#table.delete(entry.id);
-    this.#context.topics.publish("trash");
+  /** For a removal that failed or was cut short before anything was moved. Its teardown may have run. */
+  async takeBack(entry: TrashRecord): Promise<void> {
+    const { repos, worktrees, scripts } = this.#deps;
+    await this.#forget(entry);
+    const worktree = worktrees.list().find(({ path }) => path === entry.path);
+    if (!worktree || !scripts.hasRun({ worktreeId: worktree.id, name: "teardown" })) return;
+    const setup = await setupAfterTeardown(repos.tracker(worktree.repoId), worktrees.records.get(worktree.id));
+    await worktrees.amend(worktree.id, { setup });
   }
 
   /** A repository that was forgotten meanwhile is added again. */
@@ -110,17 +116,25 @@ export class Trash implements AsyncDisposable {
   async recover(): Promise<void> {
     for (const entry of this.#table.values()) {
       const failed = this.#context.log.failure("trash.recover", { path: entry.path });
-      if (entry.state === "trashed" && entry.bytes === null) this.#chore("trash.measure", this.#measure(entry));
+      if (entry.state === "trashed" && entry.bytes === null) this.#inBackground("trash.measure", this.#measure(entry));
       if (entry.state === "trashed" || entry.state === "purging" || !await isReachable(entry.gitDir)) continue;
       if (entry.state === "restoring") await this.restore(entry.id).catch(failed);
-      else await (existsSync(shelvedAdminDir(entry)) ? this.take(entry) : this.forget(entry)).catch(failed);
+      else await (existsSync(shelvedAdminDir(entry)) ? this.take(entry) : this.takeBack(entry)).catch(failed);
     }
     this.#expire();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     clearInterval(this.#timer);
-    await Promise.all(this.#chores);
+    await Promise.all(this.#background);
+  }
+
+  /** Drops the journal and the pin of an entry that holds no files. */
+  async #forget(entry: TrashRecord): Promise<void> {
+    if (existsSync(shelvedAdminDir(entry))) return;
+    if (existsSync(entry.gitDir)) await this.#git(entry).run(["update-ref", "-d", pinRef(entry)]);
+    await this.#table.delete(entry.id);
+    this.#context.topics.publish("trash");
   }
 
   #isRestorable({ id, state }: TrashRecord): boolean {
@@ -129,7 +143,9 @@ export class Trash implements AsyncDisposable {
 
   #get(id: string): TrashRecord {
     const entry = this.#table.get(id);
-    if (!entry || !this.#isRestorable(entry)) throw new Refusal("not_found", `The trash holds no entry "${id}"`);
+    if (!entry || !this.#isRestorable(entry)) {
+      throw new Refusal("not_found", `The trash holds no entry "${id}". It may have been restored or deleted`);
+    }
     if (this.#restoring.has(id)) throw new Refusal("conflict", `"${entry.path}" is being restored`, "busy");
     return entry;
   }
@@ -147,30 +163,33 @@ export class Trash implements AsyncDisposable {
     const repoId = tracker.record.id;
     const id = worktreeId(repoId, destination.path);
     await this.journal({ ...entry, state: "restoring", destination });
+    const setup = await setupAfterTeardown(tracker, entry.kept);
     await tracker.keepingRecord(id, async () => {
-      await this.#deps.worktrees.records.set(id, { ...entry.kept, repoId, work: keptWork(entry, destination) });
+      await this.#deps.worktrees.records.set(id, { ...entry.kept, repoId, setup, work: keptWork(entry, destination) });
       await unshelve(tracker.git, entry, destination, dataDir);
     });
-    await this.forget(entry);
+    await this.removals.record(entry, { worktreeId: id, path: destination.path, at: Date.now() });
+    await this.#forget(entry);
     await tracker.refresh();
     return id;
   }
 
   async #purge(entry: TrashRecord): Promise<void> {
     await this.journal({ ...entry, state: "purging" });
+    await this.removals.record(entry).catch(this.#context.log.failure("trash.purge"));
     for (const directory of [...shelves(entry, this.#context.options.dataDir), shelvedAdminDir(entry)]) {
       const remove = (): Promise<void> => rm(directory, { recursive: true, force: true });
       // Some package caches make their folders read-only.
       await remove().catch(() => new Deno.Command("chmod", { args: ["-R", "u+rwX", directory] }).output().then(remove));
     }
-    await this.forget(entry);
+    await this.#forget(entry);
   }
 
   #expire(): void {
     for (const entry of this.#table.values()) {
       const isDue = entry.state === "trashed" && Date.now() > entry.removedAt + KEEP_MS &&
         !this.#restoring.has(entry.id);
-      if (isDue || entry.state === "purging") this.#chore("trash.expire", this.#purge(entry));
+      if (isDue || entry.state === "purging") this.#inBackground("trash.expire", this.#purge(entry));
     }
   }
 
@@ -182,8 +201,8 @@ export class Trash implements AsyncDisposable {
     if (current?.state === "trashed") await this.journal({ ...current, bytes: kibibytes * 1024 });
   }
 
-  #chore(event: string, work: Promise<void>): void {
-    const chore = work.catch(this.#context.log.failure(event)).finally(() => this.#chores.delete(chore));
-    this.#chores.add(chore);
+  #inBackground(event: string, work: Promise<void>): void {
+    const job = work.catch(this.#context.log.failure(event)).finally(() => this.#background.delete(job));
+    this.#background.add(job);
   }
 }

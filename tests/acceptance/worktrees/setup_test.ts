@@ -70,7 +70,7 @@ Deno.test("the repository's own hooks run only once that exact text is approved"
   assert.match(error!, /^.arboretum.jsonc, line 2: unknown setting "setpu"/);
 });
 
-Deno.test("a hung setup hook ends with all that it started: at its limit, on request, or with the daemon", async () => {
+Deno.test("a hung setup hook ends with all that it started: at its limit or on request, even after a restart", async () => {
   await using forest = await TestForest.open();
   const alive = fifo(forest.sandbox, "alive");
   const setup = `trap '' TERM; exec 3>${alive}; sleep 600 & echo hanging; wait`;
@@ -85,7 +85,7 @@ Deno.test("a hung setup hook ends with all that it started: at its limit, on req
   }
   await forest.configure({ setup });
   await hang("stopped", (url) => forest.api.delete(`${url}/setup`), /was stopped$/);
-  await hang("killed", () => forest.daemon.restart(), /cut short/);
+  await hang("adopted", (url) => forest.daemon.restart().then(() => forest.api.delete(`${url}/setup`)), /was stopped$/);
   await forest.configure({ hookTimeoutSeconds: 1 });
   await hang("slow", () => {}, /stopped after 1 s/);
 });

@@ -51,9 +51,9 @@ Deno.test("a setup that is stopped while it looks for files to copy goes no furt
   const starting = parts.tasks.start({ repoId: (await parts.repos.add(main.path)).id, prompt: "Go" });
   await readFile(entered);
   const { id, path } = parts.worktrees.list().find((it) => !it.main)!;
-  await Promise.all([parts.tasks.stop(id), writeFile(gate, "")]);
+  await Promise.all([parts.setup.stop(id), writeFile(gate, "")]);
   assert.deepEqual([(await starting).sessionId, main.at(path).has(".env")], [null, false]);
-  assert.partialDeepStrictEqual(await parts.tasks.report(id), { error: "Setup was stopped", waitingPrompt: "Go" });
+  assert.partialDeepStrictEqual(await parts.setup.report(id), { error: "Setup was stopped", waitingPrompt: "Go" });
 });
 
 Deno.test("a git that is too old is named when a repository is added", async () => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Git } from "../../../core/git/run.ts";
-import { carryOver, measure } from "../../../core/repos/standing.ts";
+import { carryOver, landedTips, measure } from "../../../core/repos/standing.ts";
 import { TestRepo } from "../../support/repo.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
@@ -26,15 +26,17 @@ Deno.test("a standing that is carried over is the true one", async () => {
     const work = main.worktree("work");
     const git = new Git(work.path, sandbox.env).remembering();
     async function look() {
-      const base = { name: "main", ref: undefined, tips: [main.head], target: "main", isOwn: false };
-      const position = { head: work.head, branch: "work", base };
+      const base = { name: "main", refs: [], tips: [main.head], target: "main", isOwn: false };
+      const position = { path: work.path, head: work.head, branch: "work", base };
       return { ...position, ...await measure(git, position, undefined) };
     }
     let before = await look();
     for (const step of steps) {
       STEPS[step]!(main, work);
       const now = await look();
-      assert.equal(`${now.behind}\t${now.ahead}`, main.git("rev-list", "--left-right", "--count", "main...work"));
+      const count = (...revisions: string[]) => Number(main.git("rev-list", "--count", ...revisions));
+      const ahead = count("work", "--not", ...now.landed ? ["main"] : landedTips(now));
+      assert.deepEqual([now.behind, now.ahead], [count("work..main"), ahead]);
       const quick = now.head === before.head && await carryOver(git, before, now.base);
       if (quick) assert.deepEqual({ ...quick, base: now.base }, now), carried++;
       before = now;

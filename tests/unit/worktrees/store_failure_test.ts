@@ -37,7 +37,7 @@ Deno.test("a task whose Claude has started keeps its worktree, and is never star
   assert.deepEqual([sessionId, main.at(worktree.path).has("README.md")], ["session-1", true]);
 
   isFull = false;
-  const again = await parts.tasks.retry(worktree.id, { skip: true });
+  const again = await parts.setup.retry(worktree.id, { skip: true });
   assert.deepEqual([again.sessionId, again.worktree.setup], ["session-1", null]);
 });
 

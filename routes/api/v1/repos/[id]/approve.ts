@@ -8,7 +8,7 @@ const Body: v.GenericSchema<Hooks> = v.object({ setup: Text, teardown: Text });
 
 export const handler: Handlers = define.handlers({
   async POST({ req, params, state }) {
-    await state.daemon.tasks.approve(params.id, await readJson(req, Body));
+    await state.daemon.setup.approve(params.id, await readJson(req, Body));
     return Response.json({});
   },
 });

@@ -1,4 +1,4 @@
-import { fetchAll } from "../../../../../core/worktrees/commit_push.ts";
+import { fetchAll } from "../../../../../core/worktrees/remotes.ts";
 import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({

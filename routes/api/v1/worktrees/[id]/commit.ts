@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { commit } from "../../../../../core/worktrees/commit_push.ts";
+import { commit } from "../../../../../core/worktrees/commit.ts";
 import { define, type Handlers } from "../../../../../host/define.ts";
 import { readJson } from "../../../../(_http)/body.ts";
 import { Text } from "../../../../(_http)/fields.ts";

@@ -8,6 +8,7 @@ import { Text } from "../../../../(_http)/fields.ts";
 const Body: v.GenericSchema<Landing> = v.object({
   method: v.picklist(["merge", "squash", "fast-forward"]),
   message: v.optional(Text),
+  withoutIncoming: v.optional(v.boolean()),
 });
 
 export const handler: Handlers = define.handlers({

@@ -1,4 +1,4 @@
-import { update } from "../../../../../core/worktrees/landing.ts";
+import { update } from "../../../../../core/worktrees/update.ts";
 import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({

@@ -1,0 +1,184 @@
+// Setting a worktree up: files are copied in, the setup hook runs, and then the task that waited for it starts.
+
+import type { Hooks, SetupReport, Task } from "../../protocol/worktrees.ts";
+import type { Context } from "../context.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
+import { chooseHook } from "../repos/config.ts";
+import type { TaskStart, WorktreeRecord } from "../repos/records.ts";
+import { approveHooks } from "../repos/settings.ts";
+import type { Tracker } from "../repos/tracker.ts";
+import type { ScriptKey } from "../scripts/script_runner.ts";
+import type { Dependencies } from "./dependencies.ts";
+import { copyIncluded } from "./include.ts";
+import { scriptSpec } from "./script_spec.ts";
+import { labelOf } from "./worktrees.ts";
+
+const INTERRUPTED = "Setup was cut short when Arboretum stopped";
+
+/** The session that the task started, if it got that far. */
+type Started = string | null;
+
+export class Setup implements AsyncDisposable {
+  readonly #context: Context;
+  readonly #deps: Dependencies;
+  /** One claim for each worktree, held from the first copied file until Claude has started. */
+  readonly #claims = new Map<string, { stop: AbortController; done: Promise<unknown> }>();
+  /** The session of each task, for one that stays on record because the store failed. */
+  readonly #started = new WeakMap<TaskStart, string>();
+  readonly #closing = Promise.withResolvers<undefined>();
+
+  constructor(context: Context, deps: Dependencies) {
+    this.#context = context;
+    this.#deps = deps;
+  }
+
+  /** Goes on waiting for each hook that an earlier daemon started. Any other step died with that daemon. */
+  async recover(): Promise<void> {
+    const { worktrees, worktreeSessions, scripts } = this.#deps;
+    for (const [id, { setup, task }] of worktrees.records.entries()) {
+      if (setup?.state !== "running") continue;
+      if (setup.hookStarted || scripts.isRunning(keyOf(id))) this.#claim(id, () => this.#awaitHook(id));
+      else if (task && worktreeSessions.claudeIn(id)) await this.#save(id, { setup: undefined, task: undefined });
+      else await this.#fail(id, INTERRUPTED);
+    }
+  }
+
+  isRunning(id: string): boolean {
+    return this.#claims.has(id);
+  }
+
+  /** Resolves once the hook has started. If there is none, it resolves with Claude's session. */
+  async run(id: string): Promise<Started> {
+    const hookStarted = Promise.withResolvers<null>();
+    const result = this.#claim(id, async (stop) => {
+      const next = await this.#startHook(id, stop).catch((error: unknown) => this.#fail(id, messageOf(error)));
+      if (next !== "wait") return next === "start" ? await this.#startTask(id) : null;
+      hookStarted.resolve(null);
+      return await this.#awaitHook(id);
+    });
+    return await Promise.race([result, hookStarted.promise]);
+  }
+
+  /** Runs setup again, or with `skip` goes on without it. */
+  async retry(id: string, { skip = false } = {}): Promise<Task> {
+    const { worktrees } = this.#deps;
+    // A run that has failed holds its claim until that is saved.
+    if (skip || worktrees.get(id).setup !== "running") await this.stop(id);
+    const sessionId = await (skip ? this.#claim(id, () => this.#startTask(id)) : this.run(id));
+    return { worktree: worktrees.get(id), sessionId };
+  }
+
+  async stop(id: string): Promise<void> {
+    const claim = this.#claims.get(id);
+    claim?.stop.abort(new Error("Setup was stopped"));
+    await this.#deps.scripts.stop(keyOf(id));
+    await claim?.done;
+  }
+
+  /** Approves the text that the user saw, and lets every worktree go on that waited for it. */
+  async approve(repoId: string, seen: Hooks): Promise<void> {
+    const { repos, worktrees } = this.#deps;
+    await approveHooks(repos.tracker(repoId), seen);
+    const waiting = worktrees.list().filter((it) => it.repoId === repoId && it.setup === "unapproved");
+    await Promise.all(waiting.filter(({ id }) => !this.isRunning(id)).map(({ id }) => this.run(id)));
+  }
+
+  async report(id: string): Promise<SetupReport> {
+    const { repos, worktrees, scripts } = this.#deps;
+    const tracker = repos.tracker(worktrees.get(id).repoId);
+    const { setup, task } = worktrees.records.get(id) ?? {};
+    const hook = setup?.state === "unapproved" ? await chooseHook(tracker, "setup").catch(() => "") : "";
+    return {
+      state: setup?.state ?? null,
+      error: setup?.error ?? null,
+      ...await scripts.output(keyOf(id)),
+      unapproved: typeof hook === "string" ? null : hook,
+      waitingPrompt: task ? task.prompt ?? "" : null,
+    };
+  }
+
+  /** Leaves every hook running, for the next daemon to wait for. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#closing.resolve(undefined);
+    await Promise.all(this.#claims.values().map(({ done }) => done));
+  }
+
+  #claim(id: string, work: (stop: AbortSignal) => Promise<Started>): Promise<Started> {
+    if (this.isRunning(id)) {
+      throw new Refusal("conflict", `The setup of ${labelOf(this.#deps.worktrees.get(id))} is already running`);
+    }
+    const stop = new AbortController();
+    const result = work(stop.signal).finally(() => this.#claims.delete(id));
+    this.#claims.set(id, { stop, done: result.catch(this.#context.log.failure("setup", { worktreeId: id })) });
+    return result;
+  }
+
+  /** Says what comes next: to wait for the hook, to start the task since there is none, or the user's approval. */
+  async #startHook(id: string, stop: AbortSignal): Promise<"wait" | "start" | "approve"> {
+    const { repos, worktrees, scripts } = this.#deps;
+    const worktree = worktrees.get(id);
+    const tracker = repos.tracker(worktree.repoId);
+    await this.#save(id, { setup: { state: "running" } });
+    await copyIncluded(tracker.git, worktree.path, stop);
+    const hook = await chooseHook(tracker, "setup");
+    stop.throwIfAborted();
+    if (hook === "") return "start";
+    if (typeof hook !== "string") return await this.#save(id, { setup: { state: "unapproved" } }).then(() => "approve");
+
+    await scripts.start(keyOf(id), await scriptSpec(this.#deps, worktree, hook));
+    if (stop.aborted) await scripts.stop(keyOf(id));
+    await this.#save(id, { setup: { state: "running", hookStarted: true } }).catch(this.#context.log.failure("setup"));
+    return "wait";
+  }
+
+  async #awaitHook(id: string): Promise<Started> {
+    const failure = await Promise.race([this.#closing.promise, this.#deps.scripts.failureOf(keyOf(id))]);
+    if (failure === undefined) return null;
+    if (failure !== null) return await this.#fail(id, failure);
+    // After a crash from here on, the task may have started already.
+    await this.#save(id, { setup: { state: "running" } }).catch(this.#context.log.failure("setup"));
+    return await this.#startTask(id);
+  }
+
+  /** The task stays on record until its session exists, so a crash cannot lose its prompt. */
+  async #startTask(id: string): Promise<Started> {
+    const { worktrees, worktreeSessions } = this.#deps;
+    const { task } = worktrees.records.get(id) ?? {};
+    const finished = { setup: undefined, task: undefined };
+    if (!task) return await this.#save(id, finished).then(() => null);
+    const sessionId = this.#started.get(task) ?? await worktreeSessions.startTask(id, task).catch(async (error) => {
+      await this.#fail(id, messageOf(error));
+      throw error;
+    });
+    this.#started.set(task, sessionId);
+    // Claude is at work, so the task has succeeded even if that cannot be saved.
+    await this.#save(id, finished).catch(this.#context.log.failure("setup", { worktreeId: id }));
+    return sessionId;
+  }
+
+  #fail(id: string, error: string): Promise<null> {
+    return this.#save(id, { setup: { state: "failed", error } }).then(() => null);
+  }
+
+  async #save(id: string, change: Partial<WorktreeRecord>): Promise<void> {
+    const { worktrees } = this.#deps;
+    const record = worktrees.records.get(id);
+    // A worktree on a slow or unmounted disk has a record, but no row.
+    await (record && !worktrees.find(id)
+      ? worktrees.records.set(id, { ...record, ...change })
+      : worktrees.amend(id, change));
+    this.#context.topics.publish(`setup:${id}`);
+  }
+}
+
+/** For a worktree that may have been torn down. Setup is only offered: it may overwrite files, or fail a second time. */
+export async function setupAfterTeardown(
+  tracker: Tracker,
+  { setup }: Partial<WorktreeRecord> = {},
+): Promise<WorktreeRecord["setup"]> {
+  return setup ?? (await chooseHook(tracker, "setup").catch(() => "") === "" ? undefined : { state: "offered" });
+}
+
+function keyOf(worktreeId: string): ScriptKey {
+  return { worktreeId, name: "setup" };
+}

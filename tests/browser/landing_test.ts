@@ -1,0 +1,90 @@
+// A worktree's page when the remote moves, scripts run, and the worktree is removed.
+
+import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
+import { browserTest, PHONE, TestBrowser } from "../support/browser.ts";
+import { fifo, TestForest } from "../support/forest.ts";
+
+browserTest("a colleague's commit is shown and taken in, and a landing can be undone after a reload", async () => {
+  await using forest = await TestForest.open();
+  const { main, api } = forest;
+  const colleague = main.publish();
+  main.git("branch", "release");
+  const tree = await forest.create("work", "release");
+  tree.commit("Mine", { "mine.txt": "mine\n" });
+  await api.post(`${tree.url}/push`);
+  colleague.git("pull", "--quiet", "origin", "work");
+  colleague.commit("Theirs", { "theirs.txt": "theirs\n" });
+  colleague.git("push", "--quiet", "origin", "HEAD:work");
+
+  await using browser = await TestBrowser.open(forest.daemon, PHONE);
+  const page = await browser.visit(tree.url);
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).last().click();
+  await page.getByText("has 1 commit that this worktree lacks").waitFor();
+  await browser.assertAccessible();
+  await press("Update");
+  await page.getByRole("article", { name: "theirs.txt" }).waitFor();
+  await press("Dismiss");
+
+  await press("Worktree actions");
+  await press("Change base");
+  await page.getByLabel("New base").fill("main");
+  await browser.assertAccessible();
+  await page.getByLabel("New base").press("Enter");
+  await page.getByText("from main").waitFor();
+  await press("Land");
+  await press("Land");
+  await page.getByText("Landed on main").waitFor();
+  assert(main.has("theirs.txt"));
+  await browser.visit(tree.url);
+  await browser.assertAccessible();
+  await press("Undo landing");
+  await page.getByText("main is as it was").waitFor();
+  assert(!main.has("theirs.txt"));
+});
+
+browserTest("hooks are watched in colour, an old link restores, and an error outlives its panel", async () => {
+  await using forest = await TestForest.open();
+  const { api, daemon } = forest;
+  const gate = fifo(forest.sandbox, "gate");
+  const say = (text: string) => `printf '\\033[32m${text}\\033[0m <b>\\n'`;
+  await forest.configure({ setup: `${say("installing")}; cat ${gate}`, teardown: `${say("dropping")}; sleep 600` });
+  const tree = await forest.create("work");
+  await using browser = await TestBrowser.open(daemon, PHONE);
+  const page = await browser.visit(tree.url);
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).last().click();
+  const word = page.getByRole("log").getByText("installing", { exact: true });
+  assert.equal(await word.evaluate((it) => getComputedStyle(it).color), "rgb(86, 201, 135)");
+  assert.equal(await page.getByRole("log").textContent(), "installing <b>\n");
+  assert.deepEqual(await daemon.sessions(), []);
+  await browser.assertAccessible();
+  await daemon.restart("SIGKILL");
+  await writeFile(gate, "");
+  await forest.expect(tree, { setup: null });
+
+  await browser.visit(tree.url);
+  const removal = forest.remove(tree);
+  await page.getByRole("log", { name: "Teardown output" }).getByText("dropping").waitFor();
+  await press("Stop teardown");
+  await removal;
+  await browser.visit(tree.url);
+  await page.getByText("The worktree work of shop was removed").waitFor();
+  await browser.assertAccessible();
+  await press("Restore");
+  await page.getByText("Run setup again?").waitFor();
+  await browser.assertAccessible();
+
+  // Another device skips setup, which removes the panel, before this page's request is refused.
+  await page.route("**/setup", async (route) => {
+    if (route.request().method() !== "POST") return await route.continue();
+    await api.post(`${tree.url}/setup`, { skip: true });
+    await page.getByRole("region", { name: "Setup" }).waitFor({ state: "detached" });
+    await route.fulfill({ status: 409, json: { error: { code: "conflict", message: "It came too late" } } });
+  });
+  await press("Run setup");
+  await page.getByText("It came too late").waitFor();
+
+  await browser.visit("/worktrees/0123456789abcdef");
+  await page.getByText("This worktree is gone").waitFor();
+  assert.doesNotMatch(await page.locator("main").innerText(), /0123/);
+});
