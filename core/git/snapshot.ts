@@ -3,7 +3,7 @@
 import { access, constants } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { scaffoldCommit } from "./commits.ts";
-import { literalPathspec } from "./pathspec.ts";
+import { foldersOf, literalPathspec } from "./pathspec.ts";
 import { type Git, nulTerminated, records } from "./run.ts";
 import type { StatusEntry } from "./status.ts";
 
@@ -144,12 +144,8 @@ export class Snapshotter {
 function displacedBy(staged: StatusEntry[], paths: Iterable<string>): string[] {
   if (staged.length === 0) return [];
   const files = new Set(staged.map(({ path }) => path));
-  const folders = new Set([...files].flatMap(foldersOf));
-  return [...paths].filter((path) => folders.has(path) || foldersOf(path).some((folder) => files.has(folder)));
-}
-
-function foldersOf(path: string): string[] {
-  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+  const folders = foldersOf(files);
+  return [...paths].filter((path) => folders.has(path) || !foldersOf([path]).isDisjointFrom(files));
 }
 
 async function examine(worktree: string, path: string): Promise<FileInfo> {

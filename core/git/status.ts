@@ -28,6 +28,7 @@ export interface Status {
 
 /** How many fields come before the path, by the record's first character. */
 const FIELDS: Record<string, number> = { "1": 8, "2": 9, "u": 10, "?": 1, "!": 1 };
+const UNTRACKED_FIELDS = ["?"];
 export const NO_MODE = "000000";
 export const SUBMODULE_MODE = "160000";
 
@@ -46,14 +47,15 @@ export function parseStatus(output: string): Status {
   for (const record of queue) {
     const kind = record.charAt(0);
     if (FIELDS[kind] === undefined) continue;
-    const fields = record.split(" ", FIELDS[kind]);
-    const path = record.slice(fields.join(" ").length + 1);
+    // Untracked files may come by the ten thousand, and skip the splitting.
+    const fields = kind === "?" ? UNTRACKED_FIELDS : record.split(" ", FIELDS[kind]);
+    const path = record.slice(kind === "?" ? 2 : fields.join(" ").length + 1);
     if (kind === "!") status.ignored.push(path.replace(/\/$/, ""));
     else if (path.endsWith("/")) status.nested.push(path.slice(0, -1));
     else changed.set(path, entryOf(path, fields));
     if (kind === "?") status.untracked.push(path);
     if (kind === "u") status.unmerged.push(path);
-    if (/^S.(M|.U)/.test(fields[2] ?? "")) status.dirtySubmodules.push(path);
+    if (fields[2] && /^S.(M|.U)/.test(fields[2])) status.dirtySubmodules.push(path);
     const origin = kind === "2" && queue.next().value;
     if (origin && fields[1]?.includes("R")) renamedFrom.push(origin);
   }
@@ -66,8 +68,8 @@ export function parseStatus(output: string): Status {
 }
 
 function entryOf(path: string, fields: string[]): StatusEntry {
+  if (fields === UNTRACKED_FIELDS) return { path, staged: null, onDisk: true };
   const [kind, letters = ""] = fields;
-  if (kind === "?") return { path, staged: null, onDisk: true };
   // An unmerged record has one more mode, and our side stands in for the index.
   const [mode, diskMode, id] = (kind === "u" ? [4, 6, 8] : [4, 5, 7]).map((index) => fields[index]);
   const staged = mode === NO_MODE ? null : `${mode} ${id}`;

@@ -1,9 +1,9 @@
 // Which worktrees would really conflict with each other, or with their base.
 
-import { dirname } from "node:path";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { pathsOf } from "../git/diff.ts";
 import { mergeAll } from "../git/merge.ts";
+import { foldersOf } from "../git/pathspec.ts";
 import type { Git } from "../git/run.ts";
 import { type Squash, withSquashAsMerge } from "../git/squash.ts";
 import { namedTips } from "./base.ts";
@@ -124,9 +124,9 @@ function footprint([id, reading]: [string, Reading]): Footprint {
     id,
     reading,
     paths: new Set(paths),
-    directories: new Set(paths.flatMap(ancestors)),
-    vacated: new Set(files.flatMap(({ oldPath }) => ancestors(oldPath ?? ""))),
-    filled: new Set(arrived.flatMap(({ path }) => ancestors(path))),
+    directories: foldersOf(paths),
+    vacated: foldersOf(files.flatMap(({ oldPath }) => oldPath ?? [])),
+    filled: foldersOf(arrived.map(({ path }) => path)),
   };
 }
 
@@ -134,9 +134,4 @@ function meet(a: Footprint, b: Footprint): boolean {
   const reaches = (from: Footprint, to: Footprint): boolean =>
     !from.paths.isDisjointFrom(to.directories) || !from.vacated.isDisjointFrom(to.filled);
   return !a.paths.isDisjointFrom(b.paths) || reaches(a, b) || reaches(b, a);
-}
-
-function ancestors(path: string): string[] {
-  const parent = dirname(path);
-  return parent === "." ? [] : [parent, ...ancestors(parent)];
 }
