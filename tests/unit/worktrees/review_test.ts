@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { makeVisible } from "../../../protocol/visible.ts";
-import { commit } from "../../../core/worktrees/commit_push.ts";
+import { commit } from "../../../core/worktrees/commit.ts";
 import { land } from "../../../core/worktrees/landing.ts";
 import { numbered } from "../../support/forest.ts";
 import { openReview } from "../../support/review.ts";
