@@ -69,7 +69,12 @@ function DeviceRow({ device, isOwn, onLeave }: { device: Device; isOwn: boolean;
           </span>
         </p>
       </div>
-      <IconButton icon={Pencil} label={`Rename ${device.name}`} onClick={() => setRenaming(true)} />
+      <IconButton
+        icon={Pencil}
+        class="max-sm:-mx-3"
+        label={`Rename ${device.name}`}
+        onClick={() => setRenaming(true)}
+      />
       <Button aria-label={isOwn ? undefined : `Revoke ${device.name}`} class="w-22 shrink-0" onClick={onLeave}>
         {isOwn ? "Sign out" : "Revoke"}
       </Button>
