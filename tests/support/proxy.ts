@@ -11,12 +11,15 @@ export const PROXY_HOST = "desk.tailnet.test";
 interface Link {
   ends: Deno.Conn[];
   silent: boolean;
+  /** It closes in place of passing on the daemon's next bytes. */
+  losesAnswer?: boolean;
 }
 
 export class TlsProxy implements Disposable {
   readonly origin: string;
   readonly #listener: Deno.TlsListener;
   readonly #links = new Set<Link>();
+  #losses = { request: /^$/, left: 0, onLoss: (): unknown => undefined };
 
   constructor(sandbox: Sandbox) {
     const [key, cert] = [join(sandbox.root, "key.pem"), join(sandbox.root, "cert.pem")];
@@ -39,6 +42,11 @@ export class TlsProxy implements Disposable {
     return this.#links.size;
   }
 
+  /** The next `count` requests whose first line matches reach the daemon, and are cut off as their answers come. */
+  loseAnswers(request: RegExp, count: number, onLoss: () => unknown = () => {}): void {
+    this.#losses = { request, left: count, onLoss };
+  }
+
   [Symbol.dispose](): void {
     this.#listener.close();
     for (const link of this.#links) this.#close(link);
@@ -57,9 +65,19 @@ export class TlsProxy implements Disposable {
     link.ends.push(server);
     const copy = async (from: Deno.Conn, to: Deno.Conn) => {
       const writer = to.writable.getWriter();
-      for await (const bytes of from.readable) if (!link.silent) await writer.write(bytes);
+      for await (const bytes of from.readable) {
+        if (from === client) this.#onRequest(link, bytes);
+        else if (link.losesAnswer) return await this.#losses.onLoss();
+        if (!link.silent) await writer.write(bytes);
+      }
     };
     await Promise.race([copy(client, server), copy(server, client)]);
+  }
+
+  #onRequest(link: Link, bytes: Uint8Array): void {
+    if (this.#losses.left === 0 || !this.#losses.request.test(new TextDecoder().decode(bytes.subarray(0, 200)))) return;
+    this.#losses.left--;
+    link.losesAnswer = true;
   }
 
   #close(link: Link): void {
