@@ -27,7 +27,7 @@ export function Removed({ id, initial }: { id: string; initial?: RemovedWorktree
 
   const trashId = removal?.trashId;
   const title = removal
-    ? `The worktree ${branchName(removal)} of ${removal.repoName} was removed`
+    ? `The worktree “${branchName(removal)}” was removed from ${removal.repoName}`
     : "This worktree is gone";
   const hint = restored ? `It has been restored as ${branchName(restored)}.` : removal ? hintFor(removal) : UNKNOWN;
   return (

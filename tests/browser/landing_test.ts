@@ -68,7 +68,7 @@ browserTest("hooks are watched in colour, an old link restores, and an error out
   await press("Stop teardown");
   await removal;
   await browser.visit(tree.url);
-  await page.getByText("The worktree work of shop was removed").waitFor();
+  await page.getByText("The worktree “work” was removed from shop").waitFor();
   await browser.assertAccessible();
   await press("Restore");
   await page.getByText("Run setup again?").waitFor();

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { colour, findAnchor, sideBySide } from "../../../components/worktree/changes/rows.ts";
 import { highlight } from "../../../components/ui/text/highlight.ts";
-import { parsePatch } from "../../../core/git/diff.ts";
+import { parsePatch } from "../../../core/git/patch.ts";
 import { pullRequestUrl } from "../../../core/git/forge.ts";
 import { parseConfig } from "../../../core/repos/config.ts";
 import { branchFromPrompt } from "../../../core/worktrees/names.ts";
