@@ -20,17 +20,22 @@ export function placeOf({ repo, branch, cwd }: PlacedSession): string {
   return branch ? `${repo}/${branch}` : cwd;
 }
 
-export async function listSessions(api: Api): Promise<PlacedSession[]> {
-  const [sessions, worktrees, repos] = await Promise.all([
+export interface PlacedWorktree extends Worktree {
+  repo: string | null;
+}
+
+export async function listWork(api: Api): Promise<{ sessions: PlacedSession[]; worktrees: PlacedWorktree[] }> {
+  const [sessions, { items }, repos] = await Promise.all([
     api.get<List<SessionSummary>>("/sessions"),
     api.get<List<Worktree>>("/worktrees"),
     api.get<List<Repo>>("/repos"),
   ]);
-  return sessions.items.map((session) => {
-    const worktree = worktrees.items.find(({ id }) => id === session.worktreeId);
-    const repo = repos.items.find(({ id }) => id === worktree?.repoId);
-    return { ...session, repo: repo?.name ?? null, branch: worktree?.branch ?? null };
+  const worktrees = items.map((it) => ({ ...it, repo: repos.items.find(({ id }) => id === it.repoId)?.name ?? null }));
+  const placed = sessions.items.map((session) => {
+    const { repo = null, branch = null } = worktrees.find(({ id }) => id === session.worktreeId) ?? {};
+    return { ...session, repo, branch };
   });
+  return { sessions: placed, worktrees };
 }
 
 /**
@@ -38,7 +43,7 @@ export async function listSessions(api: Api): Promise<PlacedSession[]> {
  * Unless `strict`, a branch that has both Claude and shells means its Claude.
  */
 export async function findSession(api: Api, name: string, { strict = false } = {}): Promise<PlacedSession> {
-  const sessions = await listSessions(api);
+  const { sessions } = await listWork(api);
   const onBranch = sessions.filter((it) => it.branch && (it.branch === name || placeOf(it) === name));
   const named = onBranch.length > 0 ? onBranch : sessions.filter(({ id }) => name !== "" && id.startsWith(name));
   const live = named.filter(({ status }) => status !== "exited");

@@ -5,12 +5,14 @@ import type { Overview } from "../protocol/live.ts";
 import { Credentials } from "./auth/credentials.ts";
 import { Devices } from "./auth/devices.ts";
 import { Pairing } from "./auth/pairing.ts";
-import { Claude } from "./agents/claude/adapter.ts";
+import { AttentionService } from "./attention/attention_service.ts";
+import { ClaudeAdapter } from "./agents/claude/adapter.ts";
 import { History } from "./history/history.ts";
 import type { Context, DaemonOptions } from "./context.ts";
 import { Images } from "./sessions/images.ts";
 import { newId } from "./platform/ids.ts";
 import { Log } from "./platform/log.ts";
+import { RequestLog } from "./platform/request_log.ts";
 import { Presence } from "./presence.ts";
 import { Push } from "./attention/push/push.ts";
 import { SessionService } from "./sessions/session_service.ts";
@@ -24,11 +26,12 @@ export interface Daemon extends Context, WorktreeServices, AsyncDisposable {
   credentials: Credentials;
   pairing: Pairing;
   images: Images;
-  terminals: TerminalService;
   history: History;
-  claude: Claude;
+  claude: ClaudeAdapter;
   sessions: SessionService;
+  attention: AttentionService;
   push: Push;
+  requests: RequestLog;
   /** Names this process, so that a client can tell that the daemon has restarted. */
   run: string;
   overview(): Overview;
@@ -50,10 +53,14 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const images = new Images(context);
   const { repos, worktrees } = stack.use(await openRepoServices(context));
   const terminals = stack.use(await TerminalService.open(context));
-  const history = stack.use(History.open(context));
-  const claude = stack.use(await Claude.start(context, { sessions: terminals, history, images }));
-  const sessions = new SessionService(context, { sessions: terminals, claude, worktrees });
+  const claude = stack.use(await ClaudeAdapter.open(context));
+  const history = stack.use(History.open(context, claude.transcripts));
+  const sessions = stack.use(
+    await SessionService.open(context, { adapter: claude, terminals, history, images, worktrees }),
+  );
   const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, sessions }));
+  const attention = stack.use(new AttentionService(context, { sessions, worktrees }));
+  const requests = new RequestLog(context);
   const run = newId();
   const overview = (): Overview => ({
     home: options.home,
@@ -61,14 +68,15 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     sessions: sessions.list(),
     repos: repos.list(),
     worktrees: worktrees.list(),
+    attention: attention.items,
   });
-  const push = stack.use(new Push(context, { devices, sessions, overview }));
+  const push = stack.use(new Push(context, { devices, attention, sessions, overview }));
 
   const running = stack.move();
   return {
     ...context,
     ...worktreeServices,
-    ...{ devices, credentials, pairing, images, terminals, history, claude, sessions, push },
+    ...{ devices, credentials, pairing, images, history, claude, sessions, attention, push, requests },
     run,
     overview,
     [Symbol.asyncDispose]: () => running.disposeAsync(),

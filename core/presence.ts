@@ -1,13 +1,14 @@
-// What the user is looking at, across all their devices.
+// What the user has before their eyes, across all their devices, as far as their pages have confirmed it.
 
+import type { AttentionItem } from "../protocol/attention.ts";
 import { Emitter } from "../protocol/emitter.ts";
 import type { Attention } from "../protocol/live.ts";
 
 export class Presence {
   readonly changed: Emitter = new Emitter();
-  readonly #clients = new Map<object, Attention>();
+  readonly #clients = new Map<object, Required<Attention>>();
 
-  report(client: object, attention: Attention): void {
+  report(client: object, attention: Required<Attention>): void {
     this.#clients.set(client, attention);
     this.changed.emit();
   }
@@ -16,11 +17,14 @@ export class Presence {
     if (this.#clients.delete(client)) this.changed.emit();
   }
 
-  seesSession(sessionId: string): boolean {
-    return this.#clients.values().some(({ sessionIds }) => sessionIds.includes(sessionId));
+  /** On its session's own page. A page whose link has silently died confirms nothing new. */
+  isShownOnItsPage({ id, sessionId }: AttentionItem): boolean {
+    return this.#clients.values().some(({ seen, sessionIds }) =>
+      seen.includes(id) && sessionIds.includes(sessionId ?? "")
+    );
   }
 
-  seesQueue(): boolean {
-    return this.#clients.values().some(({ queue }) => queue);
+  isShownInQueue({ id }: AttentionItem): boolean {
+    return this.#clients.values().some(({ seen, queue }) => queue && seen.includes(id));
   }
 }

@@ -10,6 +10,8 @@ export interface State {
   local: boolean;
   /** Who is asking. The guard sets it, and lets nobody anonymous past the public routes. */
   device: Caller;
+  /** The same for every repeat of a request that carries an `Idempotency-Key`. */
+  requestId?: string;
 }
 
 export interface RouteContext {

@@ -3,7 +3,6 @@
 import { FolderPlus, Plus, Search, SquareTerminal } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { CutShort } from "../components/attention/cut_short.tsx";
 import { Elsewhere } from "../components/attention/elsewhere.tsx";
 import { FirstRun } from "../components/attention/first_run.tsx";
 import { NeedsYou } from "../components/attention/needs_you.tsx";
@@ -39,7 +38,6 @@ function Board(): VNode {
     <PageBody title="Dashboard" actions={<Actions />}>
       {repos.value.length + sessions.value.length > 0 && <NeedsYou />}
       <div ref={rows} class={`flex flex-col gap-6 ${steady ? "" : "pointer-events-none"}`}>
-        <CutShort />
         {repos.value.length === 0 && <FirstRun />}
         {repos.value.map((repo) => <RepoSection key={repo.id} repo={repo} />)}
         <Elsewhere />

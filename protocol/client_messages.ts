@@ -42,7 +42,12 @@ const schema: v.GenericSchema<ClientMessage> = v.variant("type", [
   v.object({ type: v.literal("answer"), sessionId: name, ...answer }),
   v.object({ type: v.literal("subscribe") }),
   v.object({ type: v.literal("watch"), topics: list(topic, MAX_TOPICS) }),
-  v.object({ type: v.literal("attention"), sessionIds: list(name, MAX_CHANNELS), queue: v.boolean() }),
+  v.object({
+    type: v.literal("attention"),
+    sessionIds: list(name, MAX_CHANNELS),
+    queue: v.boolean(),
+    seen: v.optional(v.array(name)),
+  }),
   v.object({ type: v.literal("ping") }),
 ]);
 

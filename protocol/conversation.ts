@@ -88,6 +88,8 @@ export interface ConversationPage extends Page {
   tally: Tally | null;
   /** How far the user has read, on any device. Null if they never opened it. */
   seen: number | null;
+  /** The `uuid`s of the prompts, on any page, that Stop took back before the agent had begun to answer. */
+  withdrawn?: string[];
 }
 
 export const NO_TOKENS: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };

@@ -12,6 +12,8 @@ export interface Dialog {
   format?: "command" | "diff" | "markdown" | "screen";
   /** Claude's own account of why it asks, or the file that an edit changes. */
   description?: string;
+  /** Why this request needs a person, such as a hook's or a rule's reason, or a warning of danger. */
+  reason?: string;
   /** Only part of the detail could be read. */
   truncated?: boolean;
   /** The kind of subagent that asks, when it is not the main conversation. */

@@ -1,5 +1,6 @@
 // What an open page is kept current on.
 
+import type { AttentionItem } from "./attention.ts";
 import type { SessionSummary } from "./sessions.ts";
 import type { Repo, Worktree } from "./worktrees.ts";
 
@@ -12,6 +13,8 @@ export interface Overview {
   sessions: SessionSummary[];
   repos: Repo[];
   worktrees: Worktree[];
+  /** In the order of the queue. */
+  attention: AttentionItem[];
 }
 
 /** Anything else that a page shows. The daemon says only that it changed, and the page fetches it again. */
@@ -30,4 +33,9 @@ export interface Attention {
   sessionIds: string[];
   /** The "Needs you" queue, which shows every open dialog. */
   queue: boolean;
+  /**
+   * The ids of the `AttentionItem`s that the page has drawn. Only these are marked as read, or not pushed. Where it is
+   * left out, each `attention` and `ping` message confirms whatever there is at that moment.
+   */
+  seen?: string[];
 }

@@ -1,5 +1,6 @@
 // The WebSocket's control messages, each a JSON text frame.
 
+import type { AttentionItem } from "./attention.ts";
 import type { Answer } from "./dialogs.ts";
 import type { Attention, Overview, Topic } from "./live.ts";
 import type { SessionSummary } from "./sessions.ts";
@@ -48,6 +49,7 @@ export type ServerMessage =
   | ({ type: "overview" } & Overview)
   | { type: "repo"; repo: Repo }
   | { type: "worktree"; worktree: Worktree }
+  | { type: "attention"; items: AttentionItem[] }
   | { type: "removed"; kind: "session" | "repo" | "worktree"; id: string }
   | { type: "changed"; topic: Topic }
   | { type: "pong" }

@@ -1,5 +1,6 @@
 // What a script needs to drive a daemon: `Api` for REST, `Client` for the WebSocket, and their types.
 
+export type * from "./attention.ts";
 export type * from "./changes.ts";
 export * from "./client.ts";
 export type * from "./conversation.ts";

@@ -1,28 +1,14 @@
 // Notifications: what they are about, what a push carries, and what became of each.
 
-import type { SessionSummary } from "./sessions.ts";
-import { standingOf } from "./standing.ts";
-
 export type NewsKind = "waiting" | "finished" | "error" | "died";
 
-/** One thing about a session that is worth a notification. */
+/** @deprecated Notifications are about `AttentionItem`s. */
 export interface News {
   kind: NewsKind;
   /** Differs for each dialog and each turn, and outlives the daemon. */
   key: string;
   /** The user has read it on the session's page. */
   read: boolean;
-}
-
-export function newsOf(session: SessionSummary): News | undefined {
-  const { id, command, status, dialog, outcome, unread } = session;
-  if (command !== "claude") return;
-  if (status === "exited") {
-    return standingOf(session) === "ended" ? undefined : { kind: "died", key: `${id}/died`, read: false };
-  }
-  if (dialog) return { kind: "waiting", key: `${id}/${dialog.id}`, read: false };
-  if (!outcome) return;
-  return { kind: outcome.kind === "finished" ? "finished" : "error", key: `${id}/${outcome.at}`, read: !unread };
 }
 
 /** What one device wants to hear of. Without `details`, a notification names no repository, branch or command. */
@@ -51,10 +37,10 @@ export interface PushMessage {
     tag: string;
     /** `action` is the id of one of the dialog's options. */
     actions: { action: string; title: string }[];
-    /** Empty in a test. */
+    /** Empty in a test. `key` is the id of the `AttentionItem`. */
     data: { key?: string; sessionId?: string; dialogId?: string };
   };
-  /** How many sessions need the user. */
+  /** The length of the queue. */
   app_badge: number;
 }
 

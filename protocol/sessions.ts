@@ -17,15 +17,15 @@ export interface ProcessState {
   signal: string | null;
   createdAt: number;
   endedAt: number | null;
-  /** The user ended it through Arboretum. */
+  /** The user ended it: through Arboretum, or by declining one of the agent's questions at its start. */
   stopped: boolean;
-  /** It vanished with its shim, in a reboot or a kill, and left no exit status. */
+  /** A shutdown or a kill ended it. It has no exit status if its shim vanished too, or if it is not managed. */
   cutShort: boolean;
   /** Its shim is alive but does not answer. */
   unresponsive: boolean;
 }
 
-/** What is true of Claude alone. For a shell it is `NO_AGENT`. */
+/** What is true of an agent alone. For a shell it is `NO_AGENT`. */
 export interface AgentState {
   claudeSessionId: string | null;
   title: string | null;
@@ -38,6 +38,17 @@ export interface AgentState {
   unread: boolean;
   /** Prompts that wait for Claude to be idle, in the order that they will be sent. */
   queue: QueuedPrompt[];
+  /** Set while a request to the model fails, and the agent tries it again by itself. */
+  retrying?: Retrying;
+  /** Why it exited, in words, where that is known. */
+  exitReason?: string;
+}
+
+export interface Retrying {
+  /** The error, where the agent shows it. */
+  error: string;
+  attempt: number;
+  maxAttempts: number;
 }
 
 export interface Outcome {
@@ -54,7 +65,11 @@ export interface QueuedPrompt {
   images: number;
   /** Why it is not sent although Claude is idle, and what to do about that. */
   obstacle?: string;
+  /** Set while it is held back until the user goes on. */
+  pausedBy?: PauseReason;
 }
+
+export type PauseReason = "error" | "limit" | "stop";
 
 export interface SessionSummary extends ProcessState, AgentState {
   /** False for a `claude` that was started in some other terminal. */

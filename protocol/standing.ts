@@ -1,15 +1,18 @@
 // Where a session stands, in the one set of words that pages and notifications use.
 
-import type { SessionSummary } from "./sessions.ts";
+import type { QueuedPrompt, SessionSummary } from "./sessions.ts";
 import type { Repo, Worktree } from "./worktrees.ts";
 
 export type Standing =
   | "starting"
   | "working"
+  | "retrying"
   | "waiting"
   | "finished"
   | "error"
   | "limit"
+  | "stuck"
+  | "paused"
   | "idle"
   | "running"
   | "unresponsive"
@@ -26,48 +29,39 @@ export function standingOf(session: SessionSummary): Standing {
   if (session.unresponsive) return "unresponsive";
   if (session.dialog || activity === "waiting") return "waiting";
   if (session.command !== "claude") return "running";
-  if (activity === "busy") return "working";
+  if (activity === "busy") return session.retrying ? "retrying" : "working";
+  if (obstacleIn(session)) return "stuck";
   if (outcome && (unread || outcome.kind !== "finished")) return outcome.kind;
+  if (session.queue.some(({ pausedBy }) => pausedBy)) return "paused";
   return activity === "idle" ? "idle" : "starting";
 }
 
-/** The order of the "Needs you" queue. */
-const URGENCY: Standing[][] = [["waiting"], ["error", "limit", "crashed", "unresponsive"], ["finished"]];
+/** The prompt that is due and cannot be sent. */
+export function obstacleIn({ queue }: SessionSummary): QueuedPrompt | undefined {
+  return queue.find(({ obstacle, pausedBy }) => obstacle && !pausedBy);
+}
 
 /** When it came to stand as it does. */
 export function since({ dialog, endedAt, outcome, createdAt }: SessionSummary): number {
   return dialog?.openedAt ?? endedAt ?? outcome?.at ?? createdAt;
 }
 
-/** Dialogs first, then trouble, then finished turns; within each, the one that has waited longest. */
-export function needsYou(sessions: SessionSummary[]): SessionSummary[] {
-  const unseen = sessions.filter((session) => session.unread || !["error", "limit"].includes(standingOf(session)));
-  return URGENCY.flatMap((standings) =>
-    unseen.filter((session) => standings.includes(standingOf(session))).sort((a, b) => since(a) - since(b))
-  );
-}
-
-/** The worktrees whose setup has stopped short of starting Claude, until the user acts. */
-export function stalled(worktrees: Worktree[]): Worktree[] {
-  return worktrees.filter(({ setup }) => setup === "failed" || setup === "unapproved");
-}
-
-/** The length of the "Needs you" queue. */
-export function waitingCount(sessions: SessionSummary[], worktrees: Worktree[]): number {
-  return needsYou(sessions).length + stalled(worktrees).length;
-}
-
 /** The one line that says most about how it stands. */
 export function lastWords(session: SessionSummary): string {
-  const { dialog, outcome, signal, exitCode } = session;
-  if (session.cutShort) return "A restart of the machine, or a kill, cut it short.";
-  if (session.status === "exited" && session.stopped) return "You ended it.";
-  if (session.status === "exited") return signal ? `Ended by ${signal}.` : `Exited with status ${exitCode}.`;
-  if (session.unresponsive) return "Its terminal does not answer. It is kept, and comes back if it thaws.";
+  const { dialog, outcome, signal, exitCode, exitReason, retrying } = session;
+  if (session.cutShort) return "A shutdown or a kill ended this session.";
+  if (session.status === "exited") {
+    return exitReason ??
+      (session.stopped ? "You ended it." : signal ? `Ended by ${signal}.` : `Exited with status ${exitCode}.`);
+  }
+  if (session.unresponsive) return "This session is not responding. It will reconnect by itself if it recovers.";
   if (dialog) return dialog.title;
-  return session.activity === "waiting"
-    ? "It waits for an answer in its terminal."
-    : withoutMarkup(outcome?.message ?? "");
+  if (retrying) {
+    return `${
+      retrying.error || "The request to the model failed"
+    }. Trying again: attempt ${retrying.attempt}/${retrying.maxAttempts}.`;
+  }
+  return obstacleIn(session)?.obstacle ?? withoutMarkup(outcome?.message ?? "");
 }
 
 /** Drops the marks of code, bold and headings, which are noise in a single line. */

@@ -4,8 +4,10 @@ import { COMMAND_LINE } from "../core/auth/devices.ts";
 import { checkHostAndOrigin } from "../core/auth/origins.ts";
 import { Refusal } from "../core/platform/refusal.ts";
 import { define, type Middleware, type RouteContext } from "../host/define.ts";
+import { RUN_HEADER } from "../protocol/rest.ts";
 import { readCookie, signInCookie } from "./(_http)/cookie.ts";
 import { isForProgram, refusalResponse } from "./(_http)/errors.ts";
+import { nextOnce } from "./(_http)/idempotency.ts";
 
 const PUBLIC_ROUTES = ["/login", "/api/v1/auth/login", "/api/v1/auth/pair", "/:asset*"];
 const CONTROL_SOCKET_ROUTES = ["/api/v1/hook", "/api/v1/auth/token"];
@@ -37,6 +39,7 @@ const guard: Middleware = define.middleware(async (ctx) => {
   });
   if (response.status === 101) return response;
   for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.headers.set(name, value);
+  if (isForProgram(ctx.url)) response.headers.set(RUN_HEADER, ctx.state.daemon.run);
   if (!response.headers.has("cache-control")) response.headers.set("cache-control", "no-store");
   return response;
 });
@@ -47,7 +50,7 @@ async function admit(ctx: RouteContext): Promise<Response> {
   const route = ctx.route ?? "";
   if (state.local) {
     state.device = COMMAND_LINE;
-    return await ctx.next();
+    return await nextOnce(ctx);
   }
 
   checkHostAndOrigin(req.headers.get("host"), req.headers.get("origin"), state.daemon.options);
@@ -66,7 +69,7 @@ async function admit(ctx: RouteContext): Promise<Response> {
   if (CONTROL_SOCKET_ROUTES.includes(route)) throw new Refusal("forbidden", `Only the control socket serves ${route}`);
 
   state.device = device;
-  const response = await ctx.next();
+  const response = await nextOnce(ctx);
   const isDue = cookie && Date.now() - cookie.issuedAt > RENEW_COOKIE_AFTER_MS;
   if (isDue && response.status !== 101 && !response.headers.has("set-cookie")) {
     response.headers.set("set-cookie", signInCookie(ctx, device.id, cookie.secure));

@@ -8,7 +8,7 @@ export const handler: Handlers<SettingsProps> = define.handlers({
       deviceId: device.id,
       devices: daemon.devices.list(),
       push: daemon.push.subscriptions.settings(device.id),
-      pushLog: daemon.push.journal.list(),
+      pushLog: daemon.push.pushLog.list(),
       trash: daemon.trash.list(),
     },
   }),

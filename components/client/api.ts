@@ -1,6 +1,7 @@
 // One daemon's REST API, typed. Only the files in `api/` know a route's path. Components get it from `useApi()`.
 
 import type { Api } from "../../protocol/rest.ts";
+import { AttentionApi } from "./api/attention.ts";
 import { DevicesApi } from "./api/devices.ts";
 import { HistoryApi } from "./api/history.ts";
 import { ImagesApi } from "./api/images.ts";
@@ -12,6 +13,7 @@ import { TrashApi } from "./api/trash.ts";
 import { WorktreesApi } from "./api/worktrees.ts";
 
 export interface DaemonApi {
+  attention: AttentionApi;
   devices: DevicesApi;
   history: HistoryApi;
   images: ImagesApi;
@@ -25,6 +27,7 @@ export interface DaemonApi {
 
 export function daemonApi(http: Api): DaemonApi {
   return {
+    attention: new AttentionApi(http),
     devices: new DevicesApi(http),
     history: new HistoryApi(http),
     images: new ImagesApi(http),

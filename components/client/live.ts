@@ -3,12 +3,12 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
+import type { AttentionItem } from "../../protocol/attention.ts";
 import { Client } from "../../protocol/client.ts";
 import type { Overview } from "../../protocol/live.ts";
 import type { ServerMessage } from "../../protocol/messages.ts";
 import { Api, ApiError } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { waitingCount } from "../../protocol/standing.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
 import { onWake } from "../shell/pwa/wake.ts";
 import { type DaemonApi, daemonApi } from "./api.ts";
@@ -27,6 +27,8 @@ export class Live {
   readonly sessions: Signal<SessionSummary[]>;
   readonly repos: Signal<Repo[]>;
   readonly worktrees: Signal<Worktree[]>;
+  /** The "Needs you" queue. */
+  readonly attention: Signal<AttentionItem[]>;
   /** The link was lost or could not be made, so what is shown may be stale. */
   readonly offline: Signal<boolean> = signal(false);
   readonly #connections = new Connections();
@@ -35,12 +37,13 @@ export class Live {
   readonly #home: string;
   #client?: Client;
 
-  constructor({ home, run, sessions, repos, worktrees }: Overview) {
+  constructor({ home, run, sessions, repos, worktrees, attention }: Overview) {
     this.#home = home;
     this.#http.run = run;
     this.sessions = signal(sessions);
     this.repos = signal(repos);
     this.worktrees = signal(worktrees);
+    this.attention = signal(attention);
   }
 
   /** Connects on first use, so only effects and event handlers may ask for it. */
@@ -62,7 +65,12 @@ export class Live {
 
   /** The length of the "Needs you" queue, leaving out the session that is open. */
   waiting(besides?: string): number {
-    return waitingCount(this.sessions.value.filter(({ id }) => id !== besides), this.worktrees.value);
+    return this.attention.value.filter(({ sessionId }) => sessionId !== besides).length;
+  }
+
+  /** The sessions in that queue, in its order. */
+  sessionsInQueue(): SessionSummary[] {
+    return this.attention.value.flatMap(({ sessionId }) => this.session(sessionId) ?? []);
   }
 
   /** With `~` for the home directory. */
@@ -91,6 +99,7 @@ export class Live {
           this.sessions.value = message.sessions;
           this.repos.value = message.repos;
           this.worktrees.value = message.worktrees;
+          this.attention.value = message.attention;
         });
       case "session":
         return put(this.sessions, message.session);
@@ -98,6 +107,8 @@ export class Live {
         return put(this.repos, message.repo);
       case "worktree":
         return put(this.worktrees, message.worktree);
+      case "attention":
+        return void (this.attention.value = message.items);
       case "removed": {
         const list: Signal<{ id: string }[]> = this[`${message.kind}s`];
         list.value = list.value.filter(({ id }) => id !== message.id);

@@ -1,29 +1,32 @@
-// Tells the daemon what the user is looking at, which marks turns as read and holds back notifications.
+// Tells the daemon what the page has drawn before the user's eyes, which marks turns as read and holds back pushes.
 
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Attention } from "../../protocol/live.ts";
 import { useLive } from "./live.ts";
 
-const NOTHING: Attention = { sessionIds: [], queue: false };
+const NOTHING: Attention = { sessionIds: [], queue: false, seen: [] };
 /** A page left open on a desk that nobody sits at is not being looked at. */
 const AWAY_AFTER_MS = 2 * 60_000;
 const SIGNS_OF_LIFE = ["pointermove", "pointerdown", "keydown", "wheel", "visibilitychange"];
 
 /** A page uses it once. */
-export function useAttention(attention: Attention): void {
+export function useAttention({ sessionIds, queue }: Omit<Attention, "seen">): void {
   const live = useLive();
-  useEffect(() => {
-    let reported: Attention | undefined;
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const report = (next: Attention): void => {
-      if (next !== reported) live.client.attend(reported = next);
-    };
-    const onLife = (): void => {
-      report(document.hidden ? NOTHING : attention);
-      clearTimeout(timer);
-      timer = setTimeout(() => report(NOTHING), AWAY_AFTER_MS);
-    };
+  const shown = live.attention.value.filter(({ sessionId }) => queue || sessionIds.includes(sessionId ?? ""));
+  const attention = useIsPresent() ? { sessionIds, queue, seen: shown.map(({ id }) => id) } : NOTHING;
+  useEffect(() => live.client.attend(document.hidden ? NOTHING : attention), [JSON.stringify(attention)]);
+  useEffect(() => () => live.client.attend(NOTHING), []);
+}
 
+function useIsPresent(): boolean {
+  const [isPresent, setPresent] = useState(true);
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const onLife = (): void => {
+      setPresent(!document.hidden);
+      clearTimeout(timer);
+      timer = setTimeout(() => setPresent(false), AWAY_AFTER_MS);
+    };
     const listening = new AbortController();
     const options = { capture: true, passive: true, signal: listening.signal };
     for (const event of SIGNS_OF_LIFE) document.addEventListener(event, onLife, options);
@@ -31,7 +34,7 @@ export function useAttention(attention: Attention): void {
     return () => {
       listening.abort();
       clearTimeout(timer);
-      report(NOTHING);
     };
-  }, [JSON.stringify(attention)]);
+  }, []);
+  return isPresent;
 }

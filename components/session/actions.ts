@@ -6,12 +6,21 @@ import { titleOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import type { DaemonApi } from "../client/api.ts";
 import { navigate } from "../shell/navigate.ts";
+import { askFirst } from "../shell/open_overlay.ts";
 import type { MenuItem } from "../ui/menu.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
+import { count } from "../ui/words.ts";
+import { claimDraft } from "./composer/drafts.ts";
+
+/** Resolves with its id. A conversation that is resumed brings its draft along. */
+export async function startSession(api: DaemonApi, request: NewSession): Promise<string> {
+  const { id } = await api.sessions.start(request);
+  if (request.resume && !request.fork) claimDraft(request.resume, id);
+  return id;
+}
 
 export async function openNewSession(api: DaemonApi, request: NewSession): Promise<void> {
-  const { id } = await api.sessions.start(request);
-  navigate(`/sessions/${id}`);
+  navigate(`/sessions/${await startSession(api, request)}`);
 }
 
 /** A shell has no conversation, so it starts afresh in the same directory. */
@@ -19,7 +28,22 @@ export function resumeRequest({ command, cwd, claudeSessionId }: SessionSummary)
   return { command, cwd, resume: claudeSessionId ?? undefined };
 }
 
+export async function dismissSession(api: DaemonApi, session: SessionSummary): Promise<void> {
+  const { length } = session.queue;
+  const title = `Dismiss “${titleOf(session)}”?`;
+  const text = `This deletes its ${count(length, "queued prompt")}. Resume the session to have ${
+    length > 1 ? "them" : "it"
+  } sent.`;
+  if (length === 0 || await askFirst({ title, text, action: "Dismiss" })) await api.sessions.dismiss(session.id);
+}
+
+/** An idle agent is ended without a question, because Resume brings it back as it was. */
 async function end(api: DaemonApi, session: SessionSummary): Promise<void> {
+  const text = session.activity === null
+    ? "Whatever runs in this shell is stopped. This cannot be undone."
+    : "Claude is in the middle of a turn, which is cut off. You can resume the conversation afterwards.";
+  const question = { title: `End “${titleOf(session)}”?`, text, action: "End session" };
+  if (session.activity !== "idle" && !await askFirst(question)) return;
   toast(`Ending “${titleOf(session)}”…`);
   await api.sessions.end(session.id);
   const undo = { label: "Resume", run: () => openNewSession(api, resumeRequest(session)) };
@@ -35,10 +59,10 @@ export function sessionActions(api: DaemonApi, session: SessionSummary): MenuIte
   const resume = resumeRequest(session);
   return [
     session.managed && session.activity === "busy" &&
-    item("Stop this turn", Square, () => api.sessions.interrupt(session.id)),
+    item("Stop this turn", Square, () => api.sessions.stop(session.id)),
     resume.resume && exited && item("Resume", Play, () => openNewSession(api, resume)),
     resume.resume && item("Fork conversation", GitFork, () => openNewSession(api, { ...resume, fork: true })),
-    exited && item("Dismiss", X, () => api.sessions.dismiss(session.id)),
+    exited && item("Dismiss", X, () => dismissSession(api, session)),
     !exited && session.managed && { ...item("End session", Power, () => end(api, session)), danger: true },
   ].filter((action) => !!action);
 }

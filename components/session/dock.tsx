@@ -2,20 +2,25 @@
 
 import { SquareTerminal } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { lastWords, standingOf } from "../../protocol/standing.ts";
 import { Composer } from "./composer/composer.tsx";
+import { claimDraft } from "./composer/drafts.ts";
 import { Queue } from "./composer/queue.tsx";
 import { DialogCard } from "../attention/dialogs/dialog_card.tsx";
 import { Resume } from "../history/resume.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
+import { RetryButton } from "./retry_button.tsx";
 
-/** With `showsErrors`, the view above already shows an error of the API. */
-export function Dock({ session, showsErrors }: { session: SessionSummary; showsErrors: boolean }): VNode | null {
+export function Dock({ session }: { session: SessionSummary }): VNode | null {
   const { dialog, status, managed, command, claudeSessionId, cwd } = session;
   const resume = claudeSessionId && <Resume item={{ claudeSessionId, cwd }} />;
-  const inTrouble = session.unresponsive || (!showsErrors && ["error", "limit"].includes(standingOf(session)));
+  const standing = standingOf(session);
+  const hasFailed = standing === "error" || standing === "limit";
+  const inTrouble = standing === "unresponsive" || standing === "retrying";
+  useEffect(() => void (claudeSessionId && claimDraft(claudeSessionId, session.id)), [claudeSessionId]);
   if (command !== "claude" && status !== "exited" && !inTrouble) return null;
 
   return (
@@ -27,6 +32,12 @@ export function Dock({ session, showsErrors }: { session: SessionSummary; showsE
           </div>
         )}
         <Notice>{inTrouble && lastWords(session)}</Notice>
+        {hasFailed && (
+          <div role="alert" class="flex items-center gap-2 pl-1 text-sm text-danger">
+            <p class="line-clamp-2 min-w-0 flex-1 wrap-anywhere">{lastWords(session)}</p>
+            <RetryButton session={session} />
+          </div>
+        )}
         {status === "exited" && <Queue session={session} />}
         {status === "exited" && <Standby text={lastWords(session)}>{resume}</Standby>}
         {status !== "exited" && !managed && (
@@ -46,7 +57,7 @@ export function Dock({ session, showsErrors }: { session: SessionSummary; showsE
 function Standby({ text, children }: { text: string; children: ComponentChildren }): VNode {
   return (
     <div class="flex items-center gap-2 pl-1 text-sm text-muted *:shrink-0">
-      <p class="min-w-0 flex-1">{text}</p>
+      <p class="min-w-0 flex-1 whitespace-pre-line wrap-anywhere">{text}</p>
       {children}
     </div>
   );

@@ -61,7 +61,7 @@ export function SessionView({ session, tab: wanted, onTab, conversation, isPassi
       >
         {panels[tab]}
       </div>
-      <Dock session={session} showsErrors={tab === "conversation"} />
+      <Dock session={session} />
     </>
   );
 }

@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { needsYou, placeOf } from "../../protocol/standing.ts";
+import { placeOf } from "../../protocol/standing.ts";
 import { useLive } from "../client/live.ts";
 
 function countIcon(count: number): string {
@@ -15,7 +15,7 @@ function countIcon(count: number): string {
 
 export function Announcer({ title }: { title: string }): VNode {
   const live = useLive();
-  const waiting = needsYou(live.sessions.value);
+  const waiting = live.sessionsInQueue();
   const count = live.waiting();
 
   useEffect(() => {

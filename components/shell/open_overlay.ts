@@ -2,7 +2,18 @@
 
 import { type Signal, signal } from "@preact/signals";
 
-type Overlay = { name: "newTask"; repoId?: string } | { name: "addRepo" | "palette" | "shortcuts" };
+export interface Confirmation {
+  title: string;
+  /** What will be lost. */
+  text: string;
+  /** The label of the button that goes ahead. */
+  action: string;
+}
+
+type Overlay =
+  | { name: "newTask"; repoId?: string }
+  | ({ name: "confirm"; decide(isConfirmed: boolean): void } & Confirmation)
+  | { name: "addRepo" | "palette" | "shortcuts" };
 
 /** Only event handlers write it, so it stays empty on the server. */
 export const currentOverlay: Signal<Overlay | null> = signal(null);
@@ -13,4 +24,9 @@ export function openOverlay(overlay: Overlay): void {
 
 export function closeOverlay(): void {
   currentOverlay.value = null;
+}
+
+/** Resolves with whether the user wants to go ahead. */
+export function askFirst(confirmation: Confirmation): Promise<boolean> {
+  return new Promise((decide) => openOverlay({ name: "confirm", ...confirmation, decide }));
 }

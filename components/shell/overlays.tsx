@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { Confirm } from "./confirm.tsx";
 import { closeOverlay, currentOverlay, openOverlay } from "./open_overlay.ts";
 import { Palette } from "./palette/palette.tsx";
 import { Shortcuts } from "./palette/shortcuts.tsx";
@@ -42,6 +43,8 @@ export function Overlays(): VNode | null {
       return <Palette onClose={closeOverlay} />;
     case "shortcuts":
       return <Shortcuts onClose={closeOverlay} />;
+    case "confirm":
+      return <Confirm {...overlay} onClose={(isConfirmed) => (closeOverlay(), overlay.decide(isConfirmed))} />;
     default:
       return null;
   }

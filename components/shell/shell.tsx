@@ -8,6 +8,7 @@ import { Live, LiveContext, useLive } from "../client/live.ts";
 import { useApp } from "./pwa/use_app.ts";
 import { useVisibleHeight } from "./pwa/use_visible_height.ts";
 import { Toaster } from "../ui/toast.tsx";
+import { useDoubleClickGuard } from "../ui/use_double_click_guard.ts";
 import { Announcer } from "./announcer.tsx";
 import { type PageName, Sidebar, TopBar } from "./navigation.tsx";
 import { Overlays } from "./overlays.tsx";
@@ -36,6 +37,7 @@ export function LiveProvider({ overview, children }: Pick<ShellProps, "overview"
   const [live] = useState(() => new Live(overview));
   useApp(live);
   useVisibleHeight();
+  useDoubleClickGuard();
   return <LiveContext.Provider value={live}>{children}</LiveContext.Provider>;
 }
 

@@ -8,20 +8,13 @@ import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import type { Log } from "../platform/log.ts";
 import { loadRows, type Row, saveRows } from "./catalog_cache.ts";
-import {
-  allTranscripts,
-  fileAt,
-  findTranscript,
-  isSameFile,
-  type TranscriptFile,
-} from "../agents/claude/transcripts/files.ts";
-import { summarize, type Summary } from "../agents/claude/transcripts/summary.ts";
+import type { Summary } from "./summary.ts";
 import { Transcript } from "./transcript.ts";
+import { fileAt, isSameFile, type TranscriptFile } from "./transcript_file.ts";
+import type { TranscriptReader } from "./transcript_reader.ts";
 
 /** Enough to keep the disk busy while one file is parsed. */
 const READERS = 4;
-/** Looking for changes counts as progress once it takes this long, so that no list meanwhile passes for complete. */
-const QUIET_LOOK_MS = 400;
 const PROGRESS_EVERY_FILES = 250;
 /** The few files of live sessions change all day, and are not worth rewriting the cache for. */
 const SAVE_AFTER_FILES = 50;
@@ -38,7 +31,7 @@ export class Catalog implements AsyncDisposable {
   /** Null when no refresh has files left to read. The total is 0 until they have been counted. */
   progress: IndexProgress | null = { done: 0, total: 0 };
 
-  readonly #projectsDir: string;
+  readonly #reader: TranscriptReader;
   readonly #cachePath: string;
   readonly #log: Log;
   readonly #rows = new Map<string, Row>();
@@ -47,8 +40,8 @@ export class Catalog implements AsyncDisposable {
   #unsaved = 0;
   #isClosed = false;
 
-  constructor({ options, log }: Context) {
-    this.#projectsDir = join(options.claudeDir, "projects");
+  constructor({ options, log }: Context, reader: TranscriptReader) {
+    this.#reader = reader;
     this.#cachePath = join(options.dataDir, "history-index.jsonl");
     this.#log = log;
     this.#latest = loadRows(this.#cachePath, this.#rows);
@@ -62,13 +55,20 @@ export class Catalog implements AsyncDisposable {
     }).catch(this.#log.failure("history.index"));
   }
 
+  /** If the refresh takes longer, `progress` says so from then on, so that no list meanwhile passes for complete. */
+  async refreshWithin(ms: number): Promise<void> {
+    let isDone = false;
+    await within(ms, this.refresh().then(() => isDone = true));
+    if (!isDone) this.progress ??= { done: 0, total: 0 };
+  }
+
   listings(): Listing[] {
     return [...this.#rows.values()].flatMap((row) => listingOf(row) ?? []);
   }
 
   async locate(id: string): Promise<TranscriptFile | undefined> {
     const known = this.#rows.get(id);
-    return (known && fileAt(known.file.path)) ?? await findTranscript(this.#projectsDir, id);
+    return (known && fileAt(known.file.path)) ?? await this.#reader.find(id);
   }
 
   /** Reads the file now if it is new or has changed. */
@@ -88,9 +88,7 @@ export class Catalog implements AsyncDisposable {
 
   async #scan(): Promise<void> {
     if (this.#isClosed) return;
-    const looking = allTranscripts(this.#projectsDir);
-    if (!await within(QUIET_LOOK_MS, looking)) this.progress ??= { done: 0, total: 0 };
-    const files = await looking;
+    const files = await this.#reader.all();
     const gone = [...this.#rows.keys()].filter((id) => !files.has(id));
     for (const id of gone) this.#rows.delete(id);
     this.#unsaved += gone.length;
@@ -114,7 +112,7 @@ export class Catalog implements AsyncDisposable {
     const row: Row = { id, file };
     try {
       using transcript = await Transcript.open(file.path);
-      row.summary = await summarize(transcript);
+      row.summary = await this.#reader.summarize(transcript);
     } catch (error) {
       this.#log.failure("history.read", { path: file.path })(error);
       row.isUnreadable = true;

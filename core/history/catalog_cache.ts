@@ -2,12 +2,12 @@
 
 import * as v from "valibot";
 import { writeFileAtomic } from "../platform/atomic_write.ts";
-import type { TranscriptFile } from "../agents/claude/transcripts/files.ts";
-import type { Summary } from "../agents/claude/transcripts/summary.ts";
+import type { TranscriptFile } from "./transcript_file.ts";
+import type { Summary } from "./summary.ts";
 import { Transcript } from "./transcript.ts";
 
 /** Raise it when a summary is read differently, and every transcript is read anew. */
-const VERSION = 1;
+const VERSION = 2;
 
 export interface Row {
   id: string;

@@ -1,15 +1,23 @@
 // Reading one conversation: its pages, its totals, and how far the user has got.
 
-import type { ConversationPage, Entry, Page, Tally, TranscriptRef } from "../../protocol/conversation.ts";
+import {
+  type ConversationPage,
+  conversationTopic,
+  type Entry,
+  type Page,
+  type Tally,
+  type TranscriptRef,
+} from "../../protocol/conversation.ts";
 import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import type { Catalog } from "./catalog.ts";
-import { findSubagent, type TranscriptFile } from "../agents/claude/transcripts/files.ts";
 import { entriesAt, EXPANDED, pageAfter, pageBefore, PREVIEW } from "./pages.ts";
-import { Tallier } from "../agents/claude/transcripts/tally.ts";
+import { Tallier } from "./tallier.ts";
 import { Transcript } from "./transcript.ts";
+import type { TranscriptFile } from "./transcript_file.ts";
+import type { TranscriptReader } from "./transcript_reader.ts";
 
 /** A page waits this long for its totals. That counts tens of megabytes; a longer transcript opens without them. */
 const TALLY_PATIENCE_MS = 100;
@@ -23,30 +31,38 @@ export interface PageRequest {
 }
 
 export class Conversations implements Disposable {
+  readonly #context: Context;
+  readonly #reader: TranscriptReader;
   readonly #catalog: Catalog;
   readonly #seen: Table<number>;
+  /** By conversation, the `uuid`s of the prompts that were taken back. The transcript does not tell. */
+  readonly #withdrawn: Table<string[]>;
   /** By path, the least recently used first. */
   readonly #talliers = new Map<string, Tallier>();
   readonly #closing = new AbortController();
 
-  constructor(context: Context, catalog: Catalog) {
+  constructor(context: Context, reader: TranscriptReader, catalog: Catalog) {
+    this.#context = context;
+    this.#reader = reader;
+    this.#withdrawn = context.store.table("conversations-withdrawn");
     this.#catalog = catalog;
     this.#seen = context.store.table("conversations-seen");
   }
 
   async locate({ claudeSessionId, subagent }: TranscriptRef): Promise<TranscriptFile | undefined> {
     const session = await this.#catalog.locate(claudeSessionId);
-    return session && subagent ? findSubagent(session, subagent) : session;
+    return session && subagent ? this.#reader.findSubagent(session, subagent) : session;
   }
 
   /** Undefined if there is no such transcript, or none yet. */
   async page(ref: TranscriptRef, request: PageRequest = {}): Promise<ConversationPage | undefined> {
     if (!await this.locate(ref)) return undefined;
     return this.#reading(ref, async (path) => {
-      const page = await readPage(path, request);
+      const page = await readPage(this.#reader, path, request);
       const tally = await within(TALLY_PATIENCE_MS, this.#tallier(path).tally()) ?? null;
       const { claudeSessionId, subagent } = ref;
-      return { claudeSessionId, ...page, tally, seen: subagent ? null : this.#seen.get(claudeSessionId) ?? null };
+      const seen = subagent ? null : this.#seen.get(claudeSessionId) ?? null;
+      return { claudeSessionId, ...page, tally, seen, withdrawn: this.#withdrawn.get(claudeSessionId) };
     });
   }
 
@@ -56,7 +72,8 @@ export class Conversations implements Disposable {
       using transcript = await Transcript.open(path);
       const offset = /^\d+-\d+$/.test(entryId) ? parseInt(entryId) : transcript.size;
       const { done, value: line } = await transcript.linesFrom(offset).next();
-      const entry = !done && (await entriesAt(transcript, line, EXPANDED)).find(({ id }) => id === entryId);
+      const entry = !done &&
+        (await entriesAt(this.#reader, transcript, line, EXPANDED)).find(({ id }) => id === entryId);
       if (!entry) throw new Refusal("not_found", `Cannot find the entry "${entryId}" in this conversation`);
       return entry;
     });
@@ -73,6 +90,12 @@ export class Conversations implements Disposable {
     const seen = Math.min(size, Math.max(offset, before ?? 0));
     if (seen !== before) await this.#seen.set(claudeSessionId, seen);
     return seen;
+  }
+
+  async markWithdrawn(claudeSessionId: string, promptUuid: string): Promise<void> {
+    const uuids = new Set(this.#withdrawn.get(claudeSessionId)).add(promptUuid);
+    await this.#withdrawn.set(claudeSessionId, [...uuids]);
+    this.#context.topics.publish(conversationTopic({ claudeSessionId }));
   }
 
   [Symbol.dispose](): void {
@@ -97,7 +120,7 @@ export class Conversations implements Disposable {
   }
 
   #tallier(path: string): Tallier {
-    const tallier = this.#talliers.get(path) ?? new Tallier(path, this.#closing.signal);
+    const tallier = this.#talliers.get(path) ?? new Tallier(this.#reader, path, this.#closing.signal);
     this.#talliers.delete(path);
     this.#talliers.set(path, tallier);
     for (const old of [...this.#talliers.keys()].slice(0, -KEPT_TALLIERS)) this.#talliers.delete(old);
@@ -107,12 +130,16 @@ export class Conversations implements Disposable {
 
 export function noTranscript({ claudeSessionId, subagent }: TranscriptRef): Refusal {
   const what = subagent ? `the subagent "${subagent}"` : `the conversation "${claudeSessionId}"`;
-  return new Refusal("not_found", `Cannot read ${what}: Claude Code has no transcript of it`, "no_transcript");
+  return new Refusal("not_found", `Cannot read ${what}: the agent has no transcript of it`, "no_transcript");
 }
 
 /** A position past the end belongs to a file that has been replaced. It gets the last page, to start over from. */
-async function readPage(path: string, { before = Infinity, after }: PageRequest): Promise<Page> {
+async function readPage(
+  reader: TranscriptReader,
+  path: string,
+  { before = Infinity, after }: PageRequest,
+): Promise<Page> {
   using transcript = await Transcript.open(path);
-  if (after !== undefined && after <= transcript.size) return await pageAfter(transcript, after, PREVIEW);
-  return await pageBefore(transcript, Math.min(before, transcript.size), PREVIEW);
+  if (after !== undefined && after <= transcript.size) return await pageAfter(reader, transcript, after, PREVIEW);
+  return await pageBefore(reader, transcript, Math.min(before, transcript.size), PREVIEW);
 }

@@ -6,7 +6,7 @@ import type { Topic } from "../../protocol/live.ts";
 import type { Context } from "../context.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Conversations } from "./conversations.ts";
-import { fileAt, isSameFile, type TranscriptFile } from "../agents/claude/transcripts/files.ts";
+import { fileAt, isSameFile, type TranscriptFile } from "./transcript_file.ts";
 
 // These poll. A watcher would need a folder that may not exist yet, and would wake for every other session in it.
 

@@ -1,9 +1,8 @@
 // Cuts a transcript into pages whose cost is bounded, however long the file or its lines.
 
 import { type Entry, type EntryBody, inOrder, type Page } from "../../protocol/conversation.ts";
-import { entriesOf, isReadable } from "../agents/claude/transcripts/entries.ts";
-import { text, timeOf } from "./records.ts";
 import { type Line, MAX_RECORD_BYTES, type Transcript } from "./transcript.ts";
+import type { TranscriptReader } from "./transcript_reader.ts";
 
 /** A few screens on a desk. */
 const PAGE_ENTRIES = 80;
@@ -23,29 +22,45 @@ export const PREVIEW: Allowance = { prose: 32_000, tool: 4_000 };
 export const EXPANDED: Allowance = { prose: 500_000, tool: 500_000 };
 export const WHOLE: Allowance = { prose: Infinity, tool: Infinity };
 
-export async function pageBefore(transcript: Transcript, before: number, allowance: Allowance): Promise<Page> {
-  const { entries, lines } = await collect(transcript, transcript.linesBefore(before), allowance);
+export async function pageBefore(
+  reader: TranscriptReader,
+  transcript: Transcript,
+  before: number,
+  allowance: Allowance,
+): Promise<Page> {
+  const { entries, lines } = await collect(reader, transcript, transcript.linesBefore(before), allowance);
   return { entries, start: lines.at(-1)?.start ?? 0, end: lines[0]?.end ?? 0, more: false };
 }
 
-export async function pageAfter(transcript: Transcript, after: number, allowance: Allowance): Promise<Page> {
-  const { entries, lines, isFull } = await collect(transcript, transcript.linesFrom(after), allowance);
+export async function pageAfter(
+  reader: TranscriptReader,
+  transcript: Transcript,
+  after: number,
+  allowance: Allowance,
+): Promise<Page> {
+  const { entries, lines, isFull } = await collect(reader, transcript, transcript.linesFrom(after), allowance);
   return { entries, start: after, end: lines.at(-1)?.end ?? after, more: isFull };
 }
 
-export async function entriesAt(transcript: Transcript, line: Line, allowance: Allowance): Promise<Entry[]> {
-  const record = await transcript.record(line, { wants: isReadable, chars: allowance.prose });
-  const bodies = record ? entriesOf(record) : tooLong(line);
+export async function entriesAt(
+  reader: TranscriptReader,
+  transcript: Transcript,
+  line: Line,
+  allowance: Allowance,
+): Promise<Entry[]> {
+  const content = await reader.readLine(transcript, line, allowance.prose);
+  const { bodies, uuid, at } = content ?? { bodies: tooLong(line), uuid: "", at: 0 };
   return bodies.map((body, index) => ({
     ...clip(body, allowance),
     id: `${line.start}-${index}`,
-    uuid: text(record?.uuid),
+    uuid,
     offset: line.start,
-    at: timeOf(record ?? {}),
+    at,
   }));
 }
 
 async function collect(
+  reader: TranscriptReader,
   transcript: Transcript,
   source: AsyncIterable<Line>,
   allowance: Allowance,
@@ -57,7 +72,7 @@ async function collect(
   for await (const line of source) {
     // Only the first line and the latest are of use.
     lines[Math.min(lines.length, 1)] = line;
-    for (const entry of await entriesAt(transcript, line, allowance)) entries.push(entry);
+    for (const entry of await entriesAt(reader, transcript, line, allowance)) entries.push(entry);
     bytes += line.end - line.start;
     isFull = entries.length >= PAGE_ENTRIES || bytes >= PAGE_BYTES;
     if (isFull) break;

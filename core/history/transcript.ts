@@ -1,8 +1,8 @@
-// Reads a transcript's lines in either direction, in constant memory, while Claude appends to it.
+// Reads a transcript's lines in either direction, in constant memory, while the agent appends to it.
 
 import { Buffer } from "node:buffer";
 import { Abridger } from "./abridger.ts";
-import { type Fields, parseRecord, sniff, SNIFF_BYTES } from "./records.ts";
+import { type Fields, parseRecord } from "./records.ts";
 
 /** One read. Searching it for newlines is the longest that a scan keeps a keystroke waiting. */
 const WINDOW_BYTES = 256 * 1024;
@@ -10,6 +10,8 @@ const WINDOW_BYTES = 256 * 1024;
 export const MAX_RECORD_BYTES: number = 16 * 1024 * 1024;
 /** The most that JSON spends on one character, as in `\u001b`. */
 const BYTES_PER_CHAR = 6;
+/** Enough of a line to tell what kind of record it holds. */
+export const OPENING_BYTES = 400;
 const NEWLINE = 0x0a;
 
 const decoder = new TextDecoder();
@@ -23,8 +25,8 @@ export interface Line {
 }
 
 export interface Interest {
-  /** By kind, as `sniff` names it. A record whose kind does not show is parsed regardless. */
-  wants?(kind: string): boolean;
+  /** Decides by the start of a line whether it is worth parsing. */
+  wants?(opening: string): boolean;
   /** A longer string may be cut short, though never to this length or less. */
   chars?: number;
 }
@@ -36,16 +38,16 @@ export class Transcript implements Disposable {
   #window = this.#buffer.subarray(0, 0);
   #windowStart = 0;
 
-  private constructor(file: Deno.FsFile, readonly size: number) {
+  private constructor(file: Deno.FsFile, readonly path: string, readonly size: number) {
     this.#file = file;
   }
 
   static async open(path: string): Promise<Transcript> {
     const file = await Deno.open(path);
-    return new Transcript(file, file.statSync().size);
+    return new Transcript(file, path, file.statSync().size);
   }
 
-  /** A last line that Claude is still writing is left out. */
+  /** A last line that is still being written is left out. */
   async *linesFrom(start: number): AsyncGenerator<Line> {
     for (let position = start; position < this.size;) {
       if (!this.#holds(position, position + 1)) await this.#load(position);
@@ -58,7 +60,7 @@ export class Transcript implements Disposable {
     if (start < this.size && await this.record({ start, end: this.size })) yield { start, end: this.size };
   }
 
-  /** Newest first. A last line that Claude is still writing is left out. */
+  /** Newest first. A last line that is still being written is left out. */
   async *linesBefore(end: number): AsyncGenerator<Line> {
     if (end > 0 && !this.#holds(end - 1, end)) await this.#load(Math.max(0, end - WINDOW_BYTES));
     const hasNewline = this.#window[end - 1 - this.#windowStart] === NEWLINE;
@@ -73,8 +75,7 @@ export class Transcript implements Disposable {
   /** Undefined for a line that is damaged, too long, or of a kind that the caller does not want. */
   async record(line: Line, { wants = () => true, chars = 5000 }: Interest = {}): Promise<Fields | undefined> {
     const { start, end } = line;
-    const kind = sniff(decoder.decode(await this.#bytes(start, Math.min(end, start + SNIFF_BYTES))));
-    if (kind !== undefined && !wants(kind)) return undefined;
+    if (!wants(decoder.decode(await this.#bytes(start, Math.min(end, start + OPENING_BYTES))))) return undefined;
     const bytes = end - start > WINDOW_BYTES ? await this.#abridged(line, chars) : await this.#bytes(start, end);
     return bytes && parseRecord(decoder.decode(bytes));
   }

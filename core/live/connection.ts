@@ -2,9 +2,9 @@
 
 import { Buffer } from "node:buffer";
 import { parseClientMessage, subjectOf } from "../../protocol/client_messages.ts";
-import type { Answer } from "../../protocol/dialogs.ts";
 import { decodeFrame, INPUT } from "../../protocol/frames.ts";
 import { MAX_MESSAGE_BYTES } from "../../protocol/limits.ts";
+import type { Attention } from "../../protocol/live.ts";
 import {
   type ClientMessage,
   type ErrorMessage,
@@ -15,7 +15,7 @@ import {
 import type { Log } from "../platform/log.ts";
 import type { Presence } from "../presence.ts";
 import { Refusal } from "../platform/refusal.ts";
-import type { TerminalProcess } from "../terminal/terminal_process.ts";
+import type { SessionService } from "../sessions/session_service.ts";
 import { Channels } from "./channels.ts";
 import { Feed, type FeedSources } from "./feed.ts";
 
@@ -25,8 +25,7 @@ interface Device {
 }
 
 export interface Services extends FeedSources {
-  sessions: FeedSources["sessions"] & { terminal(sessionId: string): TerminalProcess };
-  claude: { answer(sessionId: string, answer: Answer, by: Device): Promise<void> };
+  sessions: SessionService;
   presence: Presence;
   log: Log;
 }
@@ -43,6 +42,7 @@ export class Connection implements Disposable {
   readonly #channels: Channels;
   /** Exists from the handshake on. */
   #feed: Feed | undefined;
+  #attention: Attention | undefined;
   #closed = false;
 
   constructor(services: Services, device: Device, transport: Transport) {
@@ -111,10 +111,17 @@ export class Connection implements Disposable {
       case "watch":
         return feed.watch(message.topics);
       case "attention":
-        return this.#services.presence.report(this, { sessionIds: message.sessionIds, queue: message.queue });
+        return this.#reportPresence(this.#attention = message);
       case "ping":
+        if (this.#attention && !this.#attention.seen) this.#reportPresence(this.#attention);
         return this.#send({ type: "pong" });
     }
+  }
+
+  /** A client that does not say what it has drawn is taken to have everything, since it has just been heard from. */
+  #reportPresence({ sessionIds, queue, seen }: Attention): void {
+    const { presence, attention } = this.#services;
+    presence.report(this, { sessionIds, queue, seen: seen ?? attention.items.map(({ id }) => id) });
   }
 
   #receiveFrame(data: Uint8Array): void {
@@ -129,7 +136,7 @@ export class Connection implements Disposable {
 
   #answer({ type, sessionId, ...answer }: ClientMessage & { type: "answer" }): void {
     const about = { sessionId, dialogId: answer.dialogId };
-    this.#services.claude.answer(sessionId, answer, this.#device).then(
+    this.#services.sessions.answerDialog(sessionId, answer, this.#device).then(
       () => this.#send({ type: "answered", ...about }),
       (error: unknown) => this.#refuse(error, { request: type, ...about }),
     );

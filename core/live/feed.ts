@@ -5,6 +5,7 @@ import type { Overview, Topic } from "../../protocol/live.ts";
 import type { ServerMessage } from "../../protocol/messages.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
+import type { AttentionService } from "../attention/attention_service.ts";
 import type { Topics } from "../topics.ts";
 
 interface Collection<T> {
@@ -16,6 +17,7 @@ export interface FeedSources {
   sessions: Collection<SessionSummary>;
   repos: Collection<Repo>;
   worktrees: Collection<Worktree>;
+  attention: Pick<AttentionService, "items" | "changed">;
   topics: Topics;
   overview(): Overview;
 }
@@ -34,12 +36,15 @@ export class Feed implements Disposable {
   }
 
   subscribe(): void {
-    const { overview, repos, worktrees } = this.#sources;
+    const { overview, repos, worktrees, attention } = this.#sources;
     this.#send({ type: "overview", ...overview() });
     if (this.#subscribed) return;
     this.#subscribed = true;
     this.#relay("repo", repos, (repo) => ({ type: "repo", repo }));
     this.#relay("worktree", worktrees, (worktree) => ({ type: "worktree", worktree }));
+    // An item follows the news of the session or the worktree that it is about.
+    const sendAttention = (): void => this.#send({ type: "attention", items: attention.items });
+    this.#listeners.defer(attention.changed.on(() => queueMicrotask(sendAttention)));
   }
 
   /** Replaces the set of topics. One that stays is watched without a gap. */

@@ -1,135 +1,130 @@
-// Starts a conversation, resumes one or forks one. Claude itself would resume it anywhere, and twice at once.
+// Starts a conversation, resumes one or forks one. Left to itself, an agent would resume it anywhere, and twice at once.
 
-import { statSync } from "node:fs";
-import type { NewSession } from "../../protocol/sessions.ts";
+import { stat } from "node:fs/promises";
+import type { NewSession, SessionSummary } from "../../protocol/sessions.ts";
+import type { AgentAdapter, LaunchRequest } from "../agents/adapter.ts";
 import type { Context } from "../context.ts";
-import { newId } from "../platform/ids.ts";
-import { Refusal } from "../platform/refusal.ts";
-import type { TerminalProcess } from "../terminal/terminal_process.ts";
-import type { TerminalService } from "../terminal/terminal_service.ts";
 import type { History } from "../history/history.ts";
-import { claudeArgv, fitsInArgument } from "../agents/claude/launch.ts";
-import { PermissionModes } from "../agents/claude/permission_modes.ts";
-import { isUnfinished, type Predecessor, predecessorsOf } from "./predecessors.ts";
-import { type StoredPrompt, storedPrompt } from "./prompt_queue.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { TerminalService } from "../terminal/terminal_service.ts";
+import { asPredecessor, isUnfinished, type Predecessor } from "./predecessors.ts";
+import { storedPrompt } from "./prompt_queue.ts";
 import { cleanPrompt } from "./prompt_text.ts";
-import { dropRows, SessionRow } from "./session_row.ts";
-import type { Identity, Opening } from "../agents/claude/story.ts";
+import { dropSessionRows, sessionRows, type StoredPrompt } from "./session_rows.ts";
 
-export interface StarterParts {
-  sessions: TerminalService;
+export interface LauncherDependencies {
+  adapter: AgentAdapter;
+  terminals: TerminalService;
   history: History;
-  /** The ids of the running sessions that hold a conversation, as of now. */
-  holders(claudeSessionId: string): string[];
+  /** The sessions of a conversation as of now, running or not, oldest first. */
+  sessionsOf(conversationId: string): SessionSummary[];
   end(sessionId: string): Promise<void>;
-  /** The session has been started with a prompt. */
-  expectTurn(sessionId: string): void;
+  /** Forgets a session that has exited, and leads its link to the one that took its place. */
+  replace(sessionId: string, successorId: string): Promise<void>;
 }
 
-interface Plan extends Opening, Pick<NewSession, "cols" | "rows"> {
-  cwd: string;
+interface Launch extends LaunchRequest, Pick<NewSession, "cols" | "rows"> {
   title: string | null;
   /** To follow `prompt`. */
-  queue?: StoredPrompt[];
+  queue: StoredPrompt[];
 }
 
-export class Starter {
+export class AgentLauncher {
   readonly #context: Context;
-  readonly #parts: StarterParts;
-  readonly #modes: PermissionModes;
+  readonly #deps: LauncherDependencies;
   /** Conversations between the check that they are not live and their session's start. */
   readonly #resuming = new Set<string>();
 
-  constructor(context: Context, parts: StarterParts) {
+  constructor(context: Context, deps: LauncherDependencies) {
     this.#context = context;
-    this.#parts = parts;
-    this.#modes = new PermissionModes(context.options);
+    this.#deps = deps;
   }
 
-  async start(request: NewSession): Promise<TerminalProcess> {
-    const { resume, fork, takeOver = false, permissionMode, cols, rows, cwd = this.#context.options.home } = request;
+  /** `cwd` is absolute. A conversation that is resumed or forked runs in its own directory instead. */
+  async launch(sessionId: string, cwd: string, request: NewSession): Promise<void> {
+    const { resume, fork, takeOver = false, permissionMode, cols, rows } = request;
     const prompt = cleanPrompt(request.prompt ?? "");
     if (fork && !resume) throw new Refusal("invalid", 'Cannot fork: "resume" must name the conversation to copy');
-    if (permissionMode !== undefined) await this.#modes.check(permissionMode);
 
-    const fresh: Plan = { claudeSessionId: crypto.randomUUID(), title: null, cwd, prompt, permissionMode, cols, rows };
-    if (!resume) return await this.#launch(fresh);
-    const past = await this.#parts.history.find(resume);
+    const fresh: Launch = { sessionId, cwd, title: null, prompt, queue: [], permissionMode, cols, rows };
+    if (!resume) return await this.#spawn(fresh);
+    const past = await this.#deps.history.find(resume);
     if (!past && fork) throw noTranscript(resume);
-    if (!past) return await this.#succeed(resume, takeOver, this.#startingOver(resume, fresh));
-
-    assertDirectory(past.cwd);
-    const copy = { ...fresh, resume, cwd: past.cwd, title: past.title };
-    return await (fork ? this.#launch(copy) : this.#succeed(resume, takeOver, { ...copy, claudeSessionId: resume }));
+    const launch = past
+      ? { ...fresh, resume, fork, cwd: past.cwd, title: past.title }
+      : this.#startingOver(resume, fresh);
+    await assertDirectory(launch.cwd);
+    await (fork ? this.#spawn(launch) : this.#takePlaceIn(resume, takeOver, launch));
   }
 
   /** A conversation of ours that has no transcript yet is started as it was the first time. */
-  #startingOver(claudeSessionId: string, fresh: Plan): Plan {
-    const { cwd, opening } = this.#predecessors(claudeSessionId).at(-1) ?? {};
-    if (!cwd || !opening) throw noTranscript(claudeSessionId);
-    assertDirectory(cwd);
-    const { resume, prompt } = opening;
-    const permissionMode = fresh.permissionMode ?? opening.permissionMode;
-    return { ...fresh, cwd, resume, prompt, permissionMode, queue: fresh.prompt ? [storedPrompt(fresh.prompt)] : [] };
+  #startingOver(conversationId: string, fresh: Launch): Launch {
+    const { cwd, launch } = this.#predecessors(conversationId).at(-1) ?? {};
+    if (!cwd || !launch) throw noTranscript(conversationId);
+    const { resume, prompt } = launch;
+    const permissionMode = fresh.permissionMode ?? launch.permissionMode;
+    const queue = fresh.prompt ? [storedPrompt(fresh.prompt)] : [];
+    return { ...fresh, cwd, resume, fork: resume !== undefined, prompt, permissionMode, queue };
   }
 
   /** Starts the session that takes the place of a conversation's earlier ones, and sends what they did not. */
-  async #succeed(claudeSessionId: string, takeOver: boolean, plan: Plan): Promise<TerminalProcess> {
-    const { sessions, holders, end } = this.#parts;
-    const live = holders(claudeSessionId);
-    if (this.#resuming.has(claudeSessionId) || (live.length > 0 && !takeOver)) {
+  async #takePlaceIn(conversationId: string, takeOver: boolean, launch: Launch): Promise<void> {
+    const { adapter, terminals, sessionsOf, end, replace } = this.#deps;
+    const live = sessionsOf(conversationId).filter(({ status }) => status !== "exited").map(({ id }) => id);
+    if (this.#resuming.has(conversationId) || (live.length > 0 && !takeOver)) {
       const message = "Cannot resume the conversation: it is live in another session. Fork it, or take it over";
       throw new Refusal("conflict", message, "conversation_live");
     }
-    this.#resuming.add(claudeSessionId);
+    this.#resuming.add(conversationId);
     try {
-      const { cwd, cols, rows, queue = [] } = plan;
-      const argv = [this.#context.options.claudeBin];
-      await sessions.assertStartable({ command: "claude", argv, cwd, cols, rows }, live);
-      await Promise.all(live.map(end));
-      const superseded = this.#predecessors(claudeSessionId).filter((it) => live.includes(it.id) || isUnfinished(it));
-      const session = await this.#launch({ ...plan, queue: [...superseded.flatMap(({ unsent }) => unsent), ...queue] });
-      // One may have been dismissed meanwhile.
-      await Promise.all(superseded.filter(({ id }) => sessions.find(id)).map(({ id }) => sessions.forget(id)));
-      return session;
+      if (live.length > 0) {
+        // Nothing is ended for a session that could not start.
+        const { argv } = await adapter.planLaunch(launch);
+        await terminals.assertStartable({ command: adapter.id, argv, cwd: launch.cwd }, live);
+        await Promise.all(live.map(end));
+      }
+      const replaced = this.#predecessors(conversationId).filter((it) => live.includes(it.id) || isUnfinished(it));
+      await this.#spawn({ ...launch, queue: [...replaced.flatMap(({ unsent }) => unsent), ...launch.queue] });
+      await Promise.all(replaced.map(({ id }) => replace(id, launch.sessionId)));
     } finally {
-      this.#resuming.delete(claudeSessionId);
+      this.#resuming.delete(conversationId);
     }
   }
 
-  #predecessors(claudeSessionId: string): Predecessor[] {
-    return predecessorsOf(this.#context, this.#parts.sessions, claudeSessionId);
+  #predecessors(conversationId: string): Predecessor[] {
+    return this.#deps.sessionsOf(conversationId).map((it) => asPredecessor(it, sessionRows(this.#context, it.id)));
   }
 
-  async #launch({ cwd, title, cols, rows, prompt = "", queue = [], ...rest }: Plan): Promise<TerminalProcess> {
-    const { claudeSessionId, resume } = rest;
-    const id = newId();
-    // A resumed conversation has no opening to keep its prompt in, should Claude exit at a start-up dialog.
-    const isArgument = fitsInArgument(prompt) && resume !== claudeSessionId;
-    const prompts = isArgument || !prompt ? queue : [storedPrompt(prompt), ...queue];
-    const opening: Opening = { ...rest, prompt: isArgument ? prompt : undefined };
+  async #spawn({ title, cols, rows, queue, prompt, ...request }: Launch): Promise<void> {
+    const { adapter, terminals } = this.#deps;
+    const { sessionId: id, cwd, resume, fork, permissionMode } = request;
+    const isNew = !resume || fork;
+    // Only a new conversation has a launch record to keep its prompt in, should the agent exit at a start-up dialog.
+    const plan = await adapter.planLaunch({ ...request, prompt: isNew ? prompt : undefined });
+    const { argv, env, conversationId: claudeSessionId, sendsPrompt } = plan;
+    const prompts = sendsPrompt || !prompt ? queue : [storedPrompt(prompt), ...queue];
+    const stored = sessionRows(this.#context, id);
     try {
-      await new SessionRow<Identity>(this.#context, "identities", id).set({ claudeSessionId, title });
-      if (resume !== claudeSessionId) await new SessionRow<Opening>(this.#context, "openings", id).set(opening);
-      if (prompts.length > 0) await new SessionRow<StoredPrompt[]>(this.#context, "prompts", id).set(prompts);
-      const argv = claudeArgv(this.#context.options, { id, ...opening });
-      const session = await this.#parts.sessions.spawn({ id, command: "claude", argv, cwd, cols, rows });
-      if (opening.prompt) this.#parts.expectTurn(id);
-      return session;
+      await stored.identity.set({ claudeSessionId, title });
+      if (isNew) {
+        await stored.launch.set({ claudeSessionId, resume, permissionMode, prompt: sendsPrompt ? prompt : undefined });
+      }
+      if (prompts.length > 0) await stored.prompts.set(prompts);
+      await terminals.spawn({ id, command: adapter.id, argv, env, cwd, cols, rows });
     } catch (error) {
-      dropRows(this.#context, (other) => other === id);
+      dropSessionRows(this.#context, (other) => other === id);
       throw error;
     }
   }
 }
 
-function noTranscript(claudeSessionId: string): Refusal {
+function noTranscript(conversationId: string): Refusal {
   const reason = "there is no transcript of it. A session that never had a prompt has none";
-  return new Refusal("not_found", `Cannot resume conversation "${claudeSessionId}": ${reason}`);
+  return new Refusal("not_found", `Cannot resume conversation "${conversationId}": ${reason}`);
 }
 
-function assertDirectory(cwd: string): void {
-  if (statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return;
+async function assertDirectory(cwd: string): Promise<void> {
+  if ((await stat(cwd).catch(() => undefined))?.isDirectory()) return;
   const advice = "Restore its worktree from the trash, or create the directory again, and then resume";
   throw new Refusal("conflict", `Cannot resume in "${cwd}": the directory is gone. ${advice}`, "directory_gone");
 }

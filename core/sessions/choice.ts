@@ -1,18 +1,8 @@
 // An answer, checked against the dialog that it names.
 
-import type { Answer, Dialog, DialogOption, Question } from "../../protocol/dialogs.ts";
+import type { Answer, Dialog, Question } from "../../protocol/dialogs.ts";
+import type { Choice } from "../agents/adapter.ts";
 import { Refusal } from "../platform/refusal.ts";
-
-/** Either an option or the answers to every question. */
-export interface Choice {
-  option?: DialogOption;
-  text?: string;
-  answers?: Map<Question, string[]>;
-}
-
-export function staleDialog(): Refusal {
-  return new Refusal("conflict", "Cannot answer: that dialog is no longer open", "stale_dialog");
-}
 
 export function choiceOf({ options, questions }: Dialog, { optionId, text: typed, answers }: Answer): Choice {
   const text = typed?.trim() || undefined;

@@ -1,139 +1,165 @@
-// The prompts that wait for one session to be idle. Each is sent once, whenever the daemon may die.
+// The prompts that wait for one agent to be idle. Each is sent once, whenever the daemon may die.
 
-import type { QueuedPrompt } from "../../protocol/sessions.ts";
+import { Buffer } from "node:buffer";
+import pLimit from "p-limit";
+import type { PauseReason, QueuedPrompt } from "../../protocol/sessions.ts";
+import type { AgentDriver } from "../agents/adapter.ts";
+import { CoalescingTimer } from "../platform/coalescing_timer.ts";
 import { newId } from "../platform/ids.ts";
-import { Refusal } from "../platform/refusal.ts";
-import type { Screen } from "../terminal/shim/protocol.ts";
-import { findInputBox, hasStash } from "../agents/claude/screen/layout.ts";
-import type { SessionRow } from "./session_row.ts";
-import type { InputBox } from "../agents/claude/prompt_sender.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
+import type { SessionRows, StoredPrompt } from "./session_rows.ts";
 
-/** Claude is idle for a moment between a background task's end and the turn that it starts. */
+/** An agent is left alone for this long after a turn, in case it starts another by itself. */
 const IDLE_MS = 300;
-/** A draft is put aside only once its writer has paused for this long. */
-const DRAFT_IDLE_MS = 2000;
-const RETRY_MS = 2000;
+/** How soon a prompt that could not be sent is tried again. */
+const RETRY_MS = 500;
 /** What fits in one row of the store. */
 const MAX_QUEUE_BYTES = 700 * 1024;
+/** More prompts than can arrive while a client is still repeating one request. */
+const REMEMBERED_IDS = 100;
 
-export interface StoredPrompt {
-  id: string;
-  text: string;
-  imagePaths: string[];
-  /** Saved just before Enter is pressed, so that the next daemon can tell whether it was. */
-  typed?: { draft: string; inputs: number };
+export function storedPrompt(text: string, imagePaths: string[] = [], id: string = newId()): StoredPrompt {
+  return { id, text, imagePaths };
 }
 
-export function storedPrompt(text: string, imagePaths: string[] = []): StoredPrompt {
-  return { id: newId(), text, imagePaths };
+export interface QueueOptions {
+  rows: Pick<SessionRows, "prompts" | "acceptedPrompts">;
+  send: AgentDriver["send"];
+  onChange(): void;
 }
 
-export class PromptQueue {
-  readonly #slot: SessionRow<StoredPrompt[]>;
-  readonly #box: InputBox;
-  readonly #wake: (afterMs: number) => void;
-  /** Since when Claude has been idle, with this in its input box. */
-  #calm: { draft: string; since: number } | undefined;
-  #sending: StoredPrompt | undefined;
-  #obstacle: string | undefined;
+export class PromptQueue implements Disposable {
+  readonly #options: QueueOptions;
+  readonly #timer = new CoalescingTimer(() => this.#exclusively(() => this.#trySendNext()));
+  /** A prompt cannot be edited or cancelled while it is being typed. */
+  readonly #exclusively = pLimit(1);
+  #idleSince: number | undefined;
+  #obstacle: { promptId: string; text: string } | undefined;
+  /** The prompt that the current turn began with, if it came from here. */
+  #lastSent: StoredPrompt | undefined;
 
-  /** `wake` asks for another `offer`. */
-  constructor(slot: SessionRow<StoredPrompt[]>, box: InputBox, wake: (afterMs: number) => void) {
-    this.#slot = slot;
-    this.#box = box;
-    this.#wake = wake;
+  constructor(options: QueueOptions) {
+    this.#options = options;
   }
 
-  /** The one being typed is still among them. */
-  list(isIdle: boolean): QueuedPrompt[] {
-    const prompts = this.#sending ? [this.#sending, ...this.#without(this.#sending.id)] : this.#prompts;
-    const obstacle = isIdle ? this.#obstacle : undefined;
-    return prompts.map(({ id, text, imagePaths }, at) => ({
-      id,
-      text,
-      images: imagePaths.length,
-      obstacle: at === 0 ? obstacle : undefined,
-    }));
+  list(): QueuedPrompt[] {
+    return this.#prompts.map(({ id, text, imagePaths, pausedBy, refusal }) => {
+      const obstacle = this.#obstacle?.promptId === id && !pausedBy ? this.#obstacle.text : refusal;
+      return { id, text, images: imagePaths.length, obstacle, pausedBy };
+    });
   }
 
-  async add(prompt: StoredPrompt): Promise<void> {
-    const prompts = [...this.#prompts, prompt];
-    if (new TextEncoder().encode(JSON.stringify(prompts)).length > MAX_QUEUE_BYTES) {
-      throw new Refusal("too_large", "Cannot queue the prompt: the queue is full. Cancel one, or wait for Claude");
-    }
-    await this.#save(prompts);
+  setIdle(isIdle: boolean): void {
+    this.#idleSince = isIdle ? this.#idleSince ?? Date.now() : undefined;
+    if (!isIdle) this.#obstacle = undefined;
+    else if (this.#prompts.length > 0) this.#timer.set(0);
   }
 
-  async cancel(promptId: string): Promise<void> {
-    if (this.#sending?.id === promptId) throw new Refusal("conflict", "Cannot cancel the prompt: it is being sent");
-    if (!this.#prompts.some(({ id }) => id === promptId)) {
-      throw new Refusal("not_found", `Cannot cancel prompt "${promptId}": it is not queued`);
-    }
-    await this.#save(this.#without(promptId));
+  /** Does nothing for an id that it has been given before. */
+  async add(prompt: StoredPrompt, { first = false } = {}): Promise<void> {
+    const { acceptedPrompts } = this.#options.rows;
+    const accepted = (): string[] => acceptedPrompts.get() ?? [];
+    if (accepted().includes(prompt.id) || this.#prompts.some(({ id }) => id === prompt.id)) return;
+    await this.#save(withinLimit(first ? [prompt, ...this.#prompts] : [...this.#prompts, prompt]));
+    // The store writes in order, so this is on disk before the prompt can have left the queue there.
+    acceptedPrompts.keep([...accepted(), prompt.id].slice(-REMEMBERED_IDS));
   }
 
-  /** Sends the next prompt if it is time. `screen` is undefined unless Claude is idle. */
-  async offer(screen: Screen | undefined, onSent: (text: string) => void): Promise<void> {
-    const [next] = this.#prompts;
-    const draft = screen && findInputBox(screen)?.draft;
-    if (this.#sending) return;
-    // Any input since may have been its Enter. If it was not, it came from someone who has the draft before them.
-    if (next?.typed && screen && (next.typed.inputs !== screen.inputs || next.typed.draft !== draft)) {
-      return await this.#save(this.#without(next.id));
-    }
-    const obstacle = next && screen && obstacleTo(next, screen);
-    if (obstacle !== this.#obstacle) {
-      this.#obstacle = obstacle;
-      this.#wake(0);
-    }
-    if (!next || draft === undefined || obstacle) {
-      this.#calm = undefined;
-      return;
-    }
-    if (this.#calm?.draft !== draft) this.#calm = { draft, since: Date.now() };
-    const remaining = this.#calm.since + (draft ? DRAFT_IDLE_MS : IDLE_MS) - Date.now();
-    if (remaining > 0) return this.#wake(remaining);
-
-    this.#sending = next;
-    let sent = false;
-    try {
-      sent = await this.#send(next);
-      if (sent) onSent(next.text);
-    } finally {
-      this.#sending = this.#calm = undefined;
-      this.#wake(sent ? 0 : RETRY_MS);
-    }
+  edit(promptId: string, text: string): Promise<void> {
+    return this.#exclusively(() => {
+      if (this.#get("edit", promptId).imagePaths.length === 0 && !text) {
+        throw new Refusal("invalid", "Cannot save an empty prompt. Cancel it instead");
+      }
+      return this.#save(withinLimit(this.#changed(promptId, { text, typed: undefined, refusal: undefined })));
+    });
   }
 
-  async #send({ typed, ...prompt }: StoredPrompt): Promise<boolean> {
-    const draft = typed?.draft ?? await this.#box.fill(prompt.text, prompt.imagePaths);
-    if (!draft) return false;
-    const inputs = await this.#box.inputs();
-    await this.#save([{ ...prompt, typed: { draft, inputs } }, ...this.#without(prompt.id)]);
-    const sent = await this.#box.submit(draft);
-    await this.#save([...sent ? [] : [prompt], ...this.#without(prompt.id)]);
-    return sent;
+  cancel(promptId: string): Promise<void> {
+    return this.#exclusively(() => this.#save(this.#without(this.#get("cancel", promptId).id)));
+  }
+
+  /** Holds back the prompts that are queued now, and no later one. Resolves once none is being typed. */
+  async pause(reason: PauseReason): Promise<void> {
+    if (this.#prompts.length === 0) return;
+    await this.#save(this.#prompts.map((prompt) => ({ ...prompt, pausedBy: prompt.pausedBy ?? reason })));
+    await this.#exclusively(() => {});
+  }
+
+  async release(): Promise<void> {
+    await this.#save(this.#prompts.map(({ pausedBy: _, refusal: __, ...prompt }) => prompt));
+  }
+
+  /** Puts the prompt that was sent last back at the front, because the agent refused it. */
+  async takeBack(refusal: string): Promise<void> {
+    const prompt = this.#lastSent;
+    this.#lastSent = undefined;
+    if (!prompt) return;
+    await this.#save([{ ...prompt, typed: undefined, pausedBy: "error", refusal }, ...this.#without(prompt.id)]);
+  }
+
+  /** The turn is over, so whatever the agent refuses from now on did not come from here. */
+  forgetLastSent(): void {
+    this.#lastSent = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.#idleSince = undefined;
+    this.#timer[Symbol.dispose]();
+  }
+
+  get #prompts(): StoredPrompt[] {
+    return this.#options.rows.prompts.get() ?? [];
+  }
+
+  async #trySendNext(): Promise<void> {
+    const next = this.#prompts.find(({ pausedBy }) => !pausedBy);
+    if (!next || this.#idleSince === undefined) return;
+    const remaining = this.#idleSince + IDLE_MS - Date.now();
+    if (remaining > 0) return this.#timer.set(remaining);
+
+    const obstacle = await this.#send(next).catch((error: unknown) => `${messageOf(error)}.`);
+    this.#obstacle = obstacle && this.#idleSince !== undefined ? { promptId: next.id, text: obstacle } : undefined;
+    this.#options.onChange();
+    this.#timer.set(RETRY_MS);
+  }
+
+  /** Resolves with what stood in the way, if anything. */
+  async #send(prompt: StoredPrompt): Promise<string | undefined> {
+    const result = await this.#options.send(prompt, (typed) => {
+      this.#lastSent = typed ? prompt : undefined;
+      return this.#save(this.#changed(prompt.id, { typed }));
+    });
+    if (!result.sent) return result.obstacle;
+    if (this.#idleSince !== undefined) this.#idleSince = Date.now();
+    // It may have been refused already, and is then back in the queue.
+    await this.#save(this.#prompts.filter(({ id, refusal }) => id !== prompt.id || refusal !== undefined));
+  }
+
+  #get(action: string, promptId: string): StoredPrompt {
+    const prompt = this.#prompts.find(({ id }) => id === promptId);
+    if (prompt) return prompt;
+    throw new Refusal("not_found", `Cannot ${action} that prompt: it has already been sent or cancelled`);
+  }
+
+  #changed(promptId: string, change: Partial<StoredPrompt>): StoredPrompt[] {
+    return this.#prompts.map((prompt) => prompt.id === promptId ? { ...prompt, ...change } : prompt);
   }
 
   #without(promptId: string): StoredPrompt[] {
     return this.#prompts.filter(({ id }) => id !== promptId);
   }
 
-  get #prompts(): StoredPrompt[] {
-    return this.#slot.get() ?? [];
-  }
-
   async #save(prompts: StoredPrompt[]): Promise<void> {
-    await this.#slot.set(prompts.length > 0 ? prompts : undefined);
-    this.#wake(0);
+    try {
+      await this.#options.rows.prompts.set(prompts.length > 0 ? prompts : undefined);
+      this.#timer.set(0);
+    } finally {
+      this.#options.onChange();
+    }
   }
 }
 
-function obstacleTo({ text, typed }: StoredPrompt, screen: Screen): string | undefined {
-  const draft = findInputBox(screen)?.draft;
-  if (draft === undefined) {
-    return "The terminal is not showing Claude's input box. Return to it there, and this follows.";
-  }
-  if (!draft || draft === (typed?.draft ?? text) || !hasStash(screen)) return undefined;
-  return "The terminal holds a draft, and another is stashed. Send or clear the draft there, and this follows.";
+function withinLimit(prompts: StoredPrompt[]): StoredPrompt[] {
+  if (Buffer.byteLength(JSON.stringify(prompts)) <= MAX_QUEUE_BYTES) return prompts;
+  throw new Refusal("too_large", "Cannot queue the prompt: the queue is full. Cancel one, or wait until one is sent");
 }

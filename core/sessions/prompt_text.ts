@@ -13,8 +13,3 @@ export function cleanPrompt(text: string): string {
   }
   return printable(text).trim();
 }
-
-/** After a backslash, Enter starts a new line. After a mention, it accepts a completion. */
-export function guardEnding(text: string): string {
-  return /\\$|(^|\s)[@#:]\S*$|\s\/\S*$/.test(text.slice(-1000)) ? `${text} ` : text;
-}

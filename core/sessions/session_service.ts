@@ -1,120 +1,238 @@
-// Every session as clients see it: a process, what Claude is doing in it, and the worktree that it is on.
+// Every session as clients see it: a process, what the agent in it is doing, and the worktree that it is on.
 
 import { isDeepStrictEqual } from "node:util";
+import type { Answer } from "../../protocol/dialogs.ts";
 import { Emitter } from "../../protocol/emitter.ts";
-import {
-  type AgentState,
-  type NewPrompt,
-  type NewSession,
-  NO_AGENT,
-  type ProcessState,
-} from "../../protocol/sessions.ts";
-import type { SessionSummary } from "../../protocol/sessions.ts";
-import type { Claude } from "../agents/claude/adapter.ts";
+import { type NewPrompt, type NewSession, NO_AGENT } from "../../protocol/sessions.ts";
+import type { ProcessState, SessionSummary } from "../../protocol/sessions.ts";
+import { type AgentAdapter, staleDialog } from "../agents/adapter.ts";
 import type { Context } from "../context.ts";
+import type { History } from "../history/history.ts";
+import { newId } from "../platform/ids.ts";
 import { resolveUserPath } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
-import type { Worktrees } from "../worktrees/worktrees.ts";
+import { AgentLauncher } from "./agent_launcher.ts";
+import type { AgentSession } from "./agent_session.ts";
+import { AgentSessions, type TurnEvent } from "./agent_sessions.ts";
+import { processStateOf } from "./external_sessions.ts";
+import { FormerSessions } from "./former_sessions.ts";
+import type { Images } from "./images.ts";
+import { type PromptQueue, storedPrompt } from "./prompt_queue.ts";
+import { cleanPrompt } from "./prompt_text.ts";
+import { retryPromptAfter } from "./retry_prompt.ts";
 
-interface Parts {
-  sessions: TerminalService;
-  claude: Claude;
-  worktrees: Worktrees;
+/** How a program ends at a shutdown: by one of these signals, or by catching it and exiting with 128 plus its number. */
+const SHUTDOWN_ENDINGS: (string | number | null)[] = ["SIGTERM", "SIGHUP", 143, 129];
+
+export interface SessionDependencies {
+  adapter: AgentAdapter;
+  terminals: TerminalService;
+  history: History;
+  images: Images;
+  worktrees: {
+    changed: Pick<Emitter<unknown>, "on">;
+    removed: Pick<Emitter<unknown>, "on">;
+    get(id: string): { path: string };
+    holding(path: string): { id: string } | undefined;
+    catchUp(): Promise<void>;
+  };
 }
 
-export class SessionService {
+export class SessionService extends DisposableStack {
   readonly changed: Emitter<SessionSummary> = new Emitter();
   readonly removed: Emitter<string> = new Emitter();
+  /** Each `TurnStarted` and `TurnEnded`, of any session. */
+  readonly turns: Emitter<TurnEvent>;
+  readonly former: FormerSessions;
   readonly #context: Context;
-  readonly #parts: Parts;
+  readonly #deps: SessionDependencies;
+  readonly #agents: AgentSessions;
+  readonly #launcher: AgentLauncher;
   /** What was last announced, so that only a real change is. */
-  readonly #announced: Map<string, SessionSummary>;
+  readonly #announced = new Map<string, SessionSummary>();
 
-  constructor(context: Context, parts: Parts) {
+  private constructor(context: Context, deps: SessionDependencies) {
+    super();
     this.#context = context;
-    this.#parts = parts;
-    this.#announced = new Map(this.list().map((summary) => [summary.id, structuredClone(summary)]));
+    this.#deps = deps;
+    this.former = new FormerSessions(context);
+    this.#agents = this.use(new AgentSessions(context, deps.adapter, deps.terminals));
+    this.turns = this.#agents.turns;
+    this.#launcher = new AgentLauncher(context, {
+      ...deps,
+      sessionsOf: (conversationId) => {
+        deps.adapter.discovery?.refresh();
+        return this.list().filter(({ claudeSessionId }) => claudeSessionId === conversationId);
+      },
+      end: (id) => this.end(id),
+      replace: async (id, successorId) => {
+        this.former.remember(id, { successorId });
+        // It may have been dismissed meanwhile.
+        if (this.find(id)) await this.dismiss(id);
+      },
+    });
+  }
 
-    const { sessions, claude, worktrees } = parts;
-    sessions.changed.on(({ state }) => this.#announce(state.id));
-    sessions.removed.on((id) => this.#announce(id));
-    claude.changed.on((id) => this.#announce(id));
-    worktrees.changed.on(() => this.#announceMoved());
-    worktrees.removed.on(() => this.#announceMoved());
+  /** Disposing of it leaves every session running. */
+  static async open(context: Context, deps: SessionDependencies): Promise<SessionService> {
+    const service = new SessionService(context, deps);
+    const agents = service.#agents;
+    agents.turns.on((turn) => service.#noteWithdrawnPrompt(turn));
+    agents.removed.on(({ id, state }) => service.former.remember(id, { conversationId: state.claudeSessionId }));
+    await agents.open();
+
+    // These listen after `agents`, so that a process and its agent are announced as one change.
+    const { terminals, worktrees } = deps;
+    agents.changed.on((id) => service.#announce(id));
+    agents.removed.on(({ id }) => service.#announce(id));
+    service.defer(terminals.changed.on(({ state }) => service.#announce(state.id)));
+    service.defer(terminals.removed.on((id) => service.#announce(id)));
+    for (const event of [worktrees.changed, worktrees.removed]) service.defer(event.on(() => service.#announceMoved()));
+    for (const { id } of service.list()) service.#announce(id);
+    return service;
   }
 
   /** Oldest first. */
   list(): SessionSummary[] {
-    const { sessions, claude } = this.#parts;
-    return [
-      ...sessions.list().map(({ state }) => this.#ours(state)),
-      ...claude.external().map((state) => this.#summary(state, false)),
-    ].sort((a, b) => a.createdAt - b.createdAt);
+    const ids = new Set(
+      [...this.#deps.terminals.list().map(({ state }) => state), ...this.#agents.list()].map(({ id }) => id),
+    );
+    return [...ids].flatMap((id) => this.find(id) ?? []).sort((a, b) => a.createdAt - b.createdAt);
+  }
+
+  find(id: string): SessionSummary | undefined {
+    const { terminals } = this.#deps;
+    const terminal = terminals.find(id);
+    if (terminal) return this.#summarize(terminal.state, { managed: true });
+    const external = this.#agents.external?.find(id);
+    if (!external) return undefined;
+    const shell = terminals.list().find(({ state }) =>
+      state.status !== "exited" && state.pid === external.process.parentPid
+    );
+    return this.#summarize(processStateOf(external), { managed: false, shellId: shell?.state.id });
   }
 
   get(id: string): SessionSummary {
-    const summary = this.#find(id);
+    const summary = this.find(id);
     if (!summary) throw new Refusal("not_found", `There is no session "${id}"`);
     return summary;
   }
 
+  isLive(conversationId: string): boolean {
+    return this.#agents.holding(conversationId).some(({ isRunning }) => isRunning);
+  }
+
+  /** Undefined for a shell. */
+  agent(id: string): AgentSession | undefined {
+    return this.#agents.find(this.get(id).id);
+  }
+
+  /** An agent that runs in a terminal of ours. `action` completes "Cannot … session". */
+  controlledAgent(id: string, action: string): AgentSession {
+    const agent = this.agent(id);
+    const { managed } = this.get(id);
+    if (managed && agent?.isRunning) return agent;
+    const reason = !agent ? "it is a shell" : agent.isRunning ? "it runs in another terminal" : "it has exited";
+    throw new Refusal("conflict", `Cannot ${action} this session: ${reason}`);
+  }
+
+  queueOf(id: string): PromptQueue {
+    const queue = this.agent(id)?.queue;
+    if (!queue) throw new Refusal("not_found", "A shell has no queue of prompts");
+    return queue;
+  }
+
   terminal(id: string): TerminalProcess {
-    if (!this.get(id).managed) {
-      throw new Refusal("conflict", `Cannot attach to session "${id}": it runs in another terminal`);
-    }
-    return this.#parts.sessions.get(id);
+    if (this.get(id).managed) return this.#deps.terminals.get(id);
+    throw new Refusal("conflict", `Cannot attach to session "${id}": it runs in another terminal`);
   }
 
-  prompt(id: string, prompt: NewPrompt): Promise<{ queued: boolean }> {
-    return this.#parts.claude.prompt(id, prompt);
-  }
-
-  async create(request: NewSession): Promise<SessionSummary> {
-    const { sessions, claude } = this.#parts;
+  /** If a session has that `id` already, it is the answer, and nothing is started. */
+  async create(request: NewSession, id: string = newId()): Promise<SessionSummary> {
+    const { adapter, terminals, worktrees } = this.#deps;
     const { command, cols, rows, resume } = request;
+    if (terminals.find(id)) return this.get(id);
     // The directory may be in a worktree that was made a moment ago.
-    await this.#parts.worktrees.catchUp();
-    if (command === "claude") {
-      const session = await claude.launch({ ...request, cwd: resume ? undefined : this.#directory(request) });
-      return this.get(session.state.id);
+    await worktrees.catchUp();
+    if (command === adapter.id) await this.#launcher.launch(id, this.#directory(resume ? {} : request), request);
+    else {
+      const agentOnly = (["prompt", "permissionMode", "resume"] as const).find((field) => request[field]);
+      if (agentOnly) {
+        throw new Refusal("invalid", `Cannot start "${command}" with ${agentOnly}: only ${adapter.id} takes it`);
+      }
+      const argv = command === "bash" ? ["bash"] : [this.#context.options.env.SHELL || "/bin/sh", "-l"];
+      await terminals.spawn({ id, command, argv, cwd: this.#directory(request), cols, rows });
     }
-    const claudeOnly = (["prompt", "permissionMode", "resume"] as const).find((field) => request[field]);
-    if (claudeOnly) throw new Refusal("invalid", `Cannot start "${command}" with ${claudeOnly}: only claude takes it`);
-    const argv = command === "bash" ? ["bash"] : [this.#context.options.env.SHELL || "/bin/sh", "-l"];
-    const session = await sessions.spawn({ command, argv, cwd: this.#directory(request), cols, rows });
-    return this.get(session.state.id);
+    return this.get(id);
+  }
+
+  /** A `promptId` that the session has been given before queues nothing more. */
+  async prompt(id: string, { text, images = [] }: NewPrompt, promptId?: string): Promise<{ queued: boolean }> {
+    const agent = this.controlledAgent(id, "send a prompt to");
+    const prompt = storedPrompt(cleanPrompt(text), images.map((image) => this.#deps.images.path(image)), promptId);
+    if (!prompt.text && images.length === 0) throw new Refusal("invalid", "Cannot send an empty prompt");
+    return await agent.prompt(prompt);
+  }
+
+  async answerDialog(id: string, answer: Answer, by: { id: string; name: string }): Promise<void> {
+    const agent = this.#agents.find(id);
+    if (!agent?.isRunning) throw staleDialog(this.find(id)?.status === "running" ? undefined : "its session has ended");
+    await agent.submitAnswer(answer, by);
+  }
+
+  async retryFailedTurn(id: string): Promise<void> {
+    const agent = this.controlledAgent(id, "retry");
+    const page = await this.#deps.history.conversations.page({ claudeSessionId: agent.state.claudeSessionId ?? "" });
+    await agent.retry(retryPromptAfter(page?.entries ?? []));
   }
 
   /** Resolves once it has exited. */
   async end(id: string): Promise<void> {
-    const { sessions, claude } = this.#parts;
-    await (this.get(id).managed ? sessions.get(id).end() : claude.endExternal(id));
+    await (this.get(id).managed ? this.#deps.terminals.get(id).end() : this.#agents.external?.end(id));
   }
 
-  #directory({ worktreeId, cwd }: NewSession): string {
-    if (worktreeId) return this.#parts.worktrees.get(worktreeId).path;
+  /** Forgets one that has exited. */
+  async dismiss(id: string): Promise<void> {
+    const { managed, status } = this.get(id);
+    if (status !== "exited") throw new Refusal("conflict", `Cannot forget session "${id}": it is running`);
+    if (managed) await this.#deps.terminals.forget(id);
+    else this.#agents.external?.forget(id);
+  }
+
+  #directory({ worktreeId, cwd }: Pick<NewSession, "worktreeId" | "cwd">): string {
+    if (worktreeId) return this.#deps.worktrees.get(worktreeId).path;
     return resolveUserPath(cwd ?? "~", this.#context.options.home);
   }
 
-  #find(id: string): SessionSummary | undefined {
-    const session = this.#parts.sessions.find(id);
-    if (session) return this.#ours(session.state);
-    const external = this.#parts.claude.external().find((state) => state.id === id);
-    return external && this.#summary(external, false);
-  }
-
-  #ours(state: ProcessState): SessionSummary {
-    return this.#summary({ ...state, ...this.#parts.claude.state(state.id) ?? NO_AGENT }, true);
-  }
-
-  #summary(state: ProcessState & AgentState, managed: boolean): SessionSummary {
-    return { ...state, managed, worktreeId: this.#worktreeOf(state.cwd) };
+  #summarize(process: ProcessState, more: Pick<SessionSummary, "managed" | "shellId">): SessionSummary {
+    const agent = this.#agents.find(process.id);
+    const cwd = agent?.rows.identity.get()?.cwd ?? process.cwd;
+    const stopped = process.stopped || (agent?.rows.exit.get()?.isUsersChoice ?? false);
+    const wasShutDown = agent !== undefined && !stopped &&
+      SHUTDOWN_ENDINGS.includes(process.signal ?? process.exitCode);
+    const cutShort = process.cutShort || wasShutDown;
+    return {
+      ...process,
+      ...agent?.state ?? NO_AGENT,
+      ...more,
+      cwd,
+      stopped,
+      cutShort,
+      worktreeId: this.#worktreeOf(cwd),
+    };
   }
 
   #worktreeOf(cwd: string): string | null {
-    return this.#parts.worktrees.holding(cwd)?.id ?? null;
+    return this.#deps.worktrees.holding(cwd)?.id ?? null;
+  }
+
+  #noteWithdrawnPrompt({ session, event }: TurnEvent): void {
+    const { claudeSessionId } = session.state;
+    if (event.type !== "TurnEnded" || !event.withdrawnPrompt || !claudeSessionId) return;
+    this.#deps.history.conversations.markWithdrawn(claudeSessionId, event.withdrawnPrompt)
+      .catch(this.#context.log.failure("session.save", { sessionId: session.id }));
   }
 
   #announceMoved(): void {
@@ -124,7 +242,7 @@ export class SessionService {
   }
 
   #announce(id: string): void {
-    const summary = this.#find(id);
+    const summary = this.find(id);
     if (!summary) {
       if (this.#announced.delete(id)) this.removed.emit(id);
     } else if (!isDeepStrictEqual(summary, this.#announced.get(id))) {

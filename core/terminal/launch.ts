@@ -37,13 +37,29 @@ export async function planLaunch(spec: SessionSpec, options: DaemonOptions): Pro
   if (!directory.isDirectory()) throw refusal(`"${cwd}" is not a directory`);
 
   const name = argv[0] ?? "";
-  const isPath = name.includes("/");
-  // A relative entry on PATH would let a repository supply the program.
-  const path = (env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter);
-  const file = await which(isPath ? resolve(cwd, name) : name, { path, nothrow: true });
+  const file = await findProgram(name, cwd, env);
+  // The system reports a missing interpreter as if the script itself were missing.
+  const interpreter = file && await interpreterOf(file);
+  if (interpreter && !await stat(resolve(cwd, interpreter)).catch(() => undefined)) {
+    throw refusal(`"${file}" is a script, and its interpreter ${JSON.stringify(interpreter)} does not exist`);
+  }
   if (file) return { file, argv, cwd, env, cols, rows };
   const advice = command === "claude" ? INSTALL_CLAUDE : "";
-  throw refusal(`"${name}" ${isPath ? "is not an executable file" : "was not found on PATH"}${advice}`);
+  throw refusal(`"${name}" ${name.includes("/") ? "is not an executable file" : "was not found on PATH"}${advice}`);
+}
+
+export async function findProgram(name: string, cwd: string, env: Record<string, string>): Promise<string | undefined> {
+  // A relative entry on PATH would let a repository supply the program.
+  const path = (env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter);
+  return await which(name.includes("/") ? resolve(cwd, name) : name, { path, nothrow: true }) ?? undefined;
+}
+
+/** What the first line of a script names. Undefined for any other file. */
+export async function interpreterOf(path: string): Promise<string | undefined> {
+  using file = await Deno.open(path).catch(() => undefined);
+  const start = new Uint8Array(256);
+  const length = await file?.read(start) ?? 0;
+  return new TextDecoder().decode(start.subarray(0, length)).match(/^#![ \t]*([^ \t\n]+)/)?.[1];
 }
 
 /** Resolves with the program's pid, once the shim listens. */

@@ -28,6 +28,8 @@ export interface SessionParts {
 export class TerminalProcess implements AsyncDisposable {
   state: ProcessState;
   interactiveViewers = 0;
+  /** The screen that the program left, if it exited while this daemon ran or just before. */
+  finalScreen: Screen | undefined;
   readonly viewersChanged: Emitter = new Emitter();
   /** Fires once after each `screen()`, when that screen is out of date, so it costs nothing while nobody reads. */
   readonly screenChanged: Emitter = new Emitter();
@@ -167,6 +169,7 @@ export class TerminalProcess implements AsyncDisposable {
     const signal = Object.entries(constants.signals).find(([, number]) => number === exit.signal)?.[0] ?? null;
     const ending = { pid, status: "exited", exitCode: exit.code, signal, endedAt: exit.at } as const;
     const sessionId = this.state.id;
+    this.finalScreen = exit.screen;
     try {
       await files.saveLastScreen(exit);
       await records.set(sessionId, { state: { ...this.state, ...ending }, size: this.#size });

@@ -4,7 +4,7 @@ import HistoryPage, { type HistoryPageProps } from "../../islands/history.tsx";
 export const handler: Handlers<HistoryPageProps> = define.handlers({
   async GET({ url, state: { daemon } }) {
     const q = url.searchParams.get("q") ?? "";
-    const initial = await daemon.history.list({ q }, daemon.claude);
+    const initial = await daemon.history.list({ q }, daemon.sessions);
     return { data: { overview: daemon.overview(), q, initial } };
   },
 });

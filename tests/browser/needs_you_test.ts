@@ -19,6 +19,10 @@ browserTest("a phone answers a permission, a multiple-choice question and a plan
 
   const allow = page.getByRole("button", { name: "Allow", exact: true });
   assert((await allow.boundingBox())!.y < 844, "the buttons are in reach before any scrolling");
+  const areas = await page.locator("article button:visible").evaluateAll((all) =>
+    all.map((it) => it.clientWidth * it.clientHeight)
+  );
+  assert(areas[0]! >= Math.max(...areas) * 0.95, "no button is larger than Allow");
   const endIsReadable = await command.evaluate((pre) => {
     pre.closest("article")!.scrollIntoView({ block: "end" });
     const range = document.createRange();

@@ -20,6 +20,8 @@ browserTest("after a reboot nothing resumes until Resume all, which brings back 
   const page = await browser.visit("/");
   const resumeAll = page.getByRole("button", { name: "Resume all" });
   await resumeAll.waitFor();
+  assert.equal(await page.getByText("Nothing needs you").count(), 0);
+  await page.waitForFunction(() => document.title.startsWith("(2) "));
   await browser.assertAccessible();
   assert.deepEqual((await daemon.sessions()).map(({ status }) => status), ["exited", "exited"]);
 

@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { AttentionItem } from "../../protocol/attention.ts";
+import type { List } from "../../protocol/rest.ts";
 import type { Answer, Dialog, DialogOption } from "../../protocol/dialogs.ts";
 import type { NewSession, SessionSummary } from "../../protocol/sessions.ts";
 import { type ClaudeSetup, prepareClaude } from "./claude.ts";
@@ -62,6 +64,11 @@ export class Rig extends AsyncDisposableStack {
   /** The first session that Arboretum did not start. */
   async external(): Promise<ClaudeSession> {
     return this.session((await this.daemon.untilSession(null, ({ managed }) => !managed)).id);
+  }
+
+  /** The kinds of what needs the user, in order. */
+  async attention(): Promise<string[]> {
+    return (await this.daemon.api.get<List<AttentionItem>>("/attention")).items.map(({ kind }) => kind);
   }
 
   /** Whether the project holds that file. */

@@ -1,5 +1,6 @@
 // A `History` in this process, over a sandbox's transcripts.
 
+import { ClaudeTranscripts } from "../../core/agents/claude/transcripts/reader.ts";
 import { History } from "../../core/history/history.ts";
 import type { Entry } from "../../protocol/conversation.ts";
 import { Sandbox } from "./sandbox.ts";
@@ -9,14 +10,16 @@ export async function openHistory({ recorded = false } = {}) {
   const sandbox = new Sandbox();
   if (recorded) copyRecorded(sandbox.claudeDir);
   const context = await sandbox.context();
+  const transcripts = new ClaudeTranscripts(() => [sandbox.claudeDir]);
   const world = {
     context,
-    history: History.open(context),
+    transcripts,
+    history: History.open(context, transcripts),
     write: (cwd?: string, id?: string) => new TranscriptWriter(sandbox.claudeDir, cwd, id),
     async restart(meanwhile = () => {}) {
       await world.history[Symbol.asyncDispose]();
       meanwhile();
-      world.history = History.open(context);
+      world.history = History.open(context, transcripts);
     },
     async list(q?: string, cursor?: string) {
       await world.history.refresh();

@@ -2,10 +2,12 @@
 
 import { Devices } from "../../core/auth/devices.ts";
 import type { Context } from "../../core/context.ts";
+import { AttentionService } from "../../core/attention/attention_service.ts";
 import { Push } from "../../core/attention/push/push.ts";
 import type { Dialog } from "../../protocol/dialogs.ts";
 import { Emitter } from "../../protocol/emitter.ts";
 import { NO_AGENT, type SessionSummary } from "../../protocol/sessions.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
 import { PushService } from "./push_service.ts";
 import { Sandbox } from "./sandbox.ts";
 import { until } from "./until.ts";
@@ -36,11 +38,19 @@ export class PushRig extends AsyncDisposableStack {
   context!: Context;
   devices!: Devices;
   push!: Push;
+  attention!: AttentionService;
+  readonly worktrees = {
+    items: [] as Worktree[],
+    list: () => this.worktrees.items,
+    changed: new Emitter<Worktree>(),
+    removed: new Emitter<string>(),
+  };
   readonly #sessions = new Map<string, SessionSummary>();
   readonly #source = {
     list: () => [...this.#sessions.values()],
     changed: new Emitter<SessionSummary>(),
     removed: new Emitter<string>(),
+    agent: (id: string) => ({ markRead: () => this.set(id, { ...this.#sessions.get(id), unread: false }) }),
   };
 
   static async open(): Promise<PushRig> {
@@ -54,8 +64,16 @@ export class PushRig extends AsyncDisposableStack {
 
   restart(): void {
     this.push?.dispose();
-    const overview = () => ({ sessions: this.#source.list(), repos: [], worktrees: [] });
-    this.push = this.use(new Push(this.context, { devices: this.devices, sessions: this.#source, overview }));
+    this.attention?.dispose();
+    const { devices, worktrees } = this;
+    const sessions = this.#source;
+    const attention = this.attention = this.use(new AttentionService(this.context, { sessions, worktrees }));
+    const overview = () => ({
+      sessions: sessions.list(),
+      repos: [{ id: "r", name: "shop" } as never],
+      worktrees: worktrees.items,
+    });
+    this.push = this.use(new Push(this.context, { devices, attention, sessions, overview }));
   }
 
   /** Returns the id of a new device that is subscribed under its name. */
@@ -70,9 +88,14 @@ export class PushRig extends AsyncDisposableStack {
     this.#source.changed.emit(this.#sessions.get(id)!);
   }
 
+  /** A page says that it shows these, and has drawn all that there is now. */
+  look(page: object, sessionIds: string[], queue = false): void {
+    this.context.presence.report(page, { sessionIds, queue, seen: this.attention.items.map(({ id }) => id) });
+  }
+
   /** Each entry as "title | device | result | reason", newest first. */
   get log(): string[] {
-    return this.push.journal.list().map((entry) => [entry.title, entry.device, entry.result, entry.reason].join(" | "));
+    return this.push.pushLog.list().map((entry) => [entry.title, entry.device, entry.result, entry.reason].join(" | "));
   }
 
   logged(pattern: RegExp): Promise<string> {

@@ -10,8 +10,22 @@ import { useKeys } from "../../ui/use_keys.ts";
 import { type Reply, ReplyBar, ReplyButton } from "./reply.tsx";
 
 const WORDS = {
-  permission: { yes: "Allow", no: "Deny", explain: "Deny with a reason…", field: "Reason", send: "Deny and send" },
-  plan: { yes: "Approve", no: "Reject", explain: "Give feedback…", field: "Feedback", send: "Send feedback" },
+  permission: {
+    yes: "Allow",
+    always: "Always allow",
+    no: "Deny",
+    explain: "Deny with a reason…",
+    field: "Reason",
+    send: "Deny and send",
+  },
+  plan: {
+    yes: "Approve",
+    always: "Approve and allow more",
+    no: "Reject",
+    explain: "Give feedback…",
+    field: "Feedback",
+    send: "Send feedback",
+  },
 };
 
 export function Decision({ dialog, reply }: { dialog: Dialog; reply: Reply }): VNode {
@@ -22,7 +36,13 @@ export function Decision({ dialog, reply }: { dialog: Dialog; reply: Reply }): V
   const yes = allow && (() => reply.send({ optionId: allow.id }));
   const no = deny && (() => reply.send({ optionId: deny.id }));
 
-  const [text, setText] = useState<string | null>(null);
+  const [text, setOwnText] = useState<string | null>(null);
+  const setText = (next: string | null): void => {
+    setOwnText(next);
+    reply.noteTyped(next ?? "");
+  };
+  // A lasting grant has the longest label, and on a phone that would make it the largest button.
+  const [showsOthers, showOthers] = useState(false);
   const fieldId = useId();
   const explain = deny && (() => setText(""));
   useEffect(() => document.getElementById(fieldId)?.focus(), [text === null]);
@@ -58,21 +78,31 @@ export function Decision({ dialog, reply }: { dialog: Dialog; reply: Reply }): V
         <ReplyButton reply={reply} variant="primary" shortcut="Y" class={main} onClick={yes}>{words.yes}</ReplyButton>
       )}
       {no && <ReplyButton reply={reply} shortcut="X" class={main} onClick={no}>{words.no}</ReplyButton>}
+      {explain && (
+        <Button variant="ghost" class="max-sm:px-1.5! max-sm:text-xs" onClick={explain}>{words.explain}</Button>
+      )}
+      {others.length > 0 && !showsOthers && (
+        <Button
+          variant="ghost"
+          class="ml-auto px-1.5! text-xs sm:hidden"
+          onClick={() => showOthers(true)}
+        >
+          {others.some(({ intent }) => intent === "allow_always") ? `${words.always}…` : "More…"}
+        </Button>
+      )}
       {others.map(({ id, label }) => (
         <ReplyButton
           key={id}
           reply={reply}
-          class="font-normal max-sm:flex-1 max-sm:basis-1/2 max-sm:text-xs"
+          variant="ghost"
+          class={`text-left font-normal max-sm:w-full max-sm:justify-start max-sm:border max-sm:text-xs ${
+            showsOthers ? "" : "max-sm:hidden"
+          }`}
           onClick={() => reply.send({ optionId: id })}
         >
           {makeVisible(label)}
         </ReplyButton>
       ))}
-      {explain && (
-        <Button variant="ghost" class="max-sm:flex-1 max-sm:basis-1/4 max-sm:text-xs" onClick={explain}>
-          {words.explain}
-        </Button>
-      )}
     </ReplyBar>
   );
 }

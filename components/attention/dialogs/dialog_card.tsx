@@ -6,6 +6,8 @@ import { useRef } from "preact/hooks";
 import type { Answer, Dialog } from "../../../protocol/dialogs.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
 import { useApi, useLive } from "../../client/live.ts";
+import { addToDraft } from "../../session/composer/drafts.ts";
+import { useRescuedText } from "../../session/composer/use_rescued_text.ts";
 import { CodeBlock } from "../../ui/text/code.tsx";
 import { Markdown } from "../../ui/text/markdown.tsx";
 import { UnifiedDiff } from "../../ui/text/unified_diff.tsx";
@@ -35,17 +37,35 @@ export function DialogCard({ sessionId, dialog, hasKeys = false, children }: Dia
   const card = useRef<HTMLElement>(null);
   const steady = useSteady(card);
   // After a restart, the same dialog offers the screen's options in place of the hook's.
-  const sameOptions = useSettled(dialog.options.map(({ id }) => id).join());
-  const answer = useAction((choice: Omit<Answer, "dialogId">) =>
-    api.sessions.answer(sessionId, { ...choice, dialogId: dialog.id })
-  );
+  // Its reason can come a moment after the dialog, since only the screen has it.
+  const sameOptions = useSettled([dialog.reason, ...dialog.options.map(({ id }) => id)].join());
+  const typed = useRef("");
+  const answer = useAction(async (choice: Omit<Answer, "dialogId">) => {
+    const text = typed.current;
+    typed.current = "";
+    await api.sessions.answer(sessionId, { ...choice, dialogId: dialog.id }).catch((error: unknown) => {
+      if (card.current) typed.current = text;
+      else if (text) addToDraft(sessionId, text);
+      throw error;
+    });
+  });
   const live = useLive();
+  useRescuedText(
+    sessionId,
+    () => live.session(sessionId)?.dialog?.id === dialog.id ? undefined : "That request was answered elsewhere.",
+    () => typed.current,
+  );
   const session = live.session(sessionId);
   const cwd = `${session?.cwd}/`;
   const { description = "" } = dialog;
   const about = dialog.format === "diff" && description.startsWith(cwd) ? description.slice(cwd.length) : description;
   const ready = !live.offline.value && steady && sameOptions && !answer.busy;
-  const reply: Reply = { ready, hasKeys, send: (choice) => void (ready && answer.run(choice)) };
+  const reply: Reply = {
+    ready,
+    hasKeys,
+    send: (choice) => void (ready && answer.run(choice)),
+    noteTyped: (text) => void (typed.current = text),
+  };
 
   return (
     <article ref={card} aria-label={dialog.title} class="rounded-lg border border-attention-line bg-surface">
@@ -56,9 +76,10 @@ export function DialogCard({ sessionId, dialog, hasKeys = false, children }: Dia
           {dialog.subagent && <Badge icon={Bot}>Subagent: {dialog.subagent}</Badge>}
           {about && <p class="min-w-0 text-sm text-muted wrap-anywhere">{makeVisible(about)}</p>}
         </div>
+        <Notice tone="attention">{dialog.reason && <p>{makeVisible(dialog.reason)}</p>}</Notice>
         {!dialog.questions && dialog.detail && <Detail dialog={dialog} />}
         <Notice tone="attention">
-          {dialog.truncated && "Only part of this could be read. Check the terminal before you allow it."}
+          {dialog.truncated && "Only part of this can be shown. Check the terminal before you allow it."}
         </Notice>
         <Notice>{answer.error}</Notice>
       </div>

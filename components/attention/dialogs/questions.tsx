@@ -38,7 +38,11 @@ export function Questions({ title, questions, options, reply }: QuestionsProps):
     <form onSubmit={submits(() => complete && reply.send({ answers }))}>
       {questions.map((question, index) => {
         const draft = drafts[index] ?? BLANK;
-        const update = (draft: Draft): void => setDrafts({ ...drafts, [index]: draft });
+        const update = (draft: Draft): void => {
+          const next = { ...drafts, [index]: draft };
+          setDrafts(next);
+          reply.noteTyped(Object.values(next).map(({ text }) => text).filter(Boolean).join("\n"));
+        };
         return (
           <fieldset key={index} class="mx-3 mt-2 flex min-w-0 flex-col gap-1.5">
             <legend class={question.question === title ? "sr-only" : "mb-1.5 text-sm wrap-anywhere"}>

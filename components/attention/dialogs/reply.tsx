@@ -11,6 +11,8 @@ export interface Reply {
   hasKeys: boolean;
   /** Does nothing unless `ready`. */
   send(choice: Omit<Answer, "dialogId">): void;
+  /** Tells the card what is typed in it, so that the text is kept if the card goes. */
+  noteTyped(text: string): void;
 }
 
 /**

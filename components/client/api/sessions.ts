@@ -43,7 +43,20 @@ export class SessionsApi {
     return this.#http.delete(`/sessions/${id}/prompts/${promptId}`);
   }
 
-  interrupt(id: string): Promise<unknown> {
-    return this.#http.post(`/sessions/${id}/interrupt`);
+  editPrompt(id: string, promptId: string, text: string): Promise<unknown> {
+    return this.#http.patch(`/sessions/${id}/prompts/${promptId}`, { text });
+  }
+
+  /** Interrupts the turn, and pauses what is queued. */
+  stop(id: string): Promise<unknown> {
+    return this.#http.post(`/sessions/${id}/interrupt`, { pause: true });
+  }
+
+  continueQueue(id: string): Promise<unknown> {
+    return this.#http.post(`/sessions/${id}/continue`);
+  }
+
+  retry(id: string): Promise<unknown> {
+    return this.#http.post(`/sessions/${id}/retry`);
   }
 }

@@ -12,13 +12,14 @@ import { toastError } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
 import { useKeys } from "../../ui/use_keys.ts";
 import { useStored } from "../../ui/use_stored.ts";
+import { textKey } from "./drafts.ts";
 import { Queue } from "./queue.tsx";
 import { Thumbnails } from "./thumbnails.tsx";
 import { IMAGE_TYPES, useImages } from "./use_images.ts";
 
 export function Composer({ session }: { session: SessionSummary }): VNode {
   const api = useApi();
-  const [text, setText] = useStored(`draft.${session.id}`, "");
+  const [text, setText] = useStored(textKey(session.id), "");
   const images = useImages(session.id);
   const picker = useRef<HTMLInputElement>(null);
   const send = useAction(async () => {
@@ -81,7 +82,7 @@ export function Composer({ session }: { session: SessionSummary }): VNode {
             icon={Square}
             label="Stop"
             variant="danger"
-            onClick={() => api.sessions.interrupt(session.id).catch(toastError)}
+            onClick={() => api.sessions.stop(session.id).catch(toastError)}
           />
         )}
         <IconButton icon={ArrowUp} label="Send" type="submit" variant="primary" busy={send.busy} disabled={!canSend} />

@@ -1,39 +1,43 @@
-// The prompts that wait for Claude to be idle.
+// The prompts that wait for Claude to be idle, or for the user to go on.
 
-import { Clock, X } from "lucide-preact";
+import { Play } from "lucide-preact";
 import type { VNode } from "preact";
-import type { SessionSummary } from "../../../protocol/sessions.ts";
+import type { PauseReason, SessionSummary } from "../../../protocol/sessions.ts";
+import { obstacleIn } from "../../../protocol/standing.ts";
 import { useApi } from "../../client/live.ts";
-import { IconButton } from "../../ui/button.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Notice } from "../../ui/notice.tsx";
 import { toastError } from "../../ui/toast.tsx";
-import { count } from "../../ui/words.ts";
+import { QueuedPromptRow } from "./queued_prompt.tsx";
+
+const PAUSED: Record<PauseReason, string> = {
+  error: "Paused after an error.",
+  limit: "Paused at a limit.",
+  stop: "Paused, because you pressed Stop.",
+};
 
 export function Queue({ session }: { session: SessionSummary }): VNode | null {
   const api = useApi();
-  if (session.queue.length === 0) return null;
-  const cancel = (id: string): Promise<unknown> => api.sessions.cancelPrompt(session.id, id).catch(toastError);
-  const exited = session.status === "exited";
-  const note = exited ? "Queued prompts are sent when you resume." : session.queue[0]?.obstacle;
+  const { id, queue, status } = session;
+  if (queue.length === 0) return null;
+  const pausedBy = queue.find((prompt) => prompt.pausedBy)?.pausedBy;
   return (
-    <div class="flex flex-col gap-1">
-      <ul aria-label="Queued prompts" class="flex max-h-28 flex-col gap-1 overflow-y-auto">
-        {session.queue.map(({ id, text, images }) => (
-          <li key={id} class="flex items-center gap-2 rounded-md bg-sunken pl-2.5 text-sm">
-            <span class="flex items-center gap-1 text-xs text-muted">
-              <Clock size={12} /> Queued
-            </span>
-            <span class="flex-1 truncate">{text}</span>
-            {images > 0 && <span class="shrink-0 text-xs text-muted">{count(images, "image")}</span>}
-            <IconButton
-              icon={X}
-              label="Cancel this prompt"
-              onClick={() =>
-                cancel(id)}
-            />
-          </li>
-        ))}
+    <div class="flex min-h-0 flex-col gap-1">
+      <ul aria-label="Queued prompts" class="flex max-h-28 flex-col gap-1 overflow-y-auto has-[textarea]:max-h-72">
+        {queue.map((prompt) => <QueuedPromptRow key={prompt.id} sessionId={id} prompt={prompt} />)}
       </ul>
-      {note && <p role="status" class="px-1 text-xs text-muted">{note}</p>}
+      {pausedBy && (
+        <div role="status" class="flex items-center gap-2 pl-1 text-sm text-attention">
+          <p class="min-w-0 flex-1">{PAUSED[pausedBy]}</p>
+          <Button icon={Play} class="shrink-0" onClick={() => api.sessions.continueQueue(id).catch(toastError)}>
+            Continue
+          </Button>
+        </div>
+      )}
+      {status === "exited" && !pausedBy && (
+        <p role="status" class="px-1 text-xs text-muted">Queued prompts are sent when you resume.</p>
+      )}
+      <Notice tone="attention">{obstacleIn(session)?.obstacle}</Notice>
     </div>
   );
 }

@@ -5,6 +5,7 @@ import { MAX_IMAGE_BYTES } from "../../../protocol/limits.ts";
 import type { DaemonApi } from "../../client/api.ts";
 import { useApi } from "../../client/live.ts";
 import { useStored } from "../../ui/use_stored.ts";
+import { imagesKey } from "./drafts.ts";
 import { shrink } from "./shrink.ts";
 
 /** Given this list, iOS hands over a HEIC photo as a JPEG. */
@@ -31,7 +32,7 @@ export interface DraftImages {
 /** Also takes the files that are pasted or dropped anywhere on the page. */
 export function useImages(sessionId: string): DraftImages {
   const api = useApi();
-  const [ids, store] = useStored(`draft.${sessionId}.images`, NONE);
+  const [ids, store] = useStored(imagesKey(sessionId), NONE);
   const [uploads, setUploads] = useState<Upload[]>([]);
   const [error, setError] = useState<string | null>(null);
   // An upload outlasts the render that started it.

@@ -47,16 +47,26 @@ function NewDivider(): VNode {
 
 function Words({ feed, entry }: { feed: Feed; entry: Said }): VNode {
   const { text } = entry;
+  const isWithdrawn = feed.withdrawn.value.includes(entry.uuid);
   const rest = <Clipped feed={feed} entries={[entry]} />;
   switch (entry.kind) {
     case "prompt":
     case "command":
       return (
-        <div class="mt-3 mb-2 ml-auto w-fit max-w-[88%] rounded-lg bg-accent-soft px-3 py-2 leading-relaxed whitespace-pre-wrap wrap-anywhere">
+        <div
+          class={`mt-3 mb-2 ml-auto w-fit max-w-[88%] rounded-lg px-3 py-2 leading-relaxed whitespace-pre-wrap wrap-anywhere ${
+            isWithdrawn ? "border border-dashed text-muted" : "bg-accent-soft"
+          }`}
+        >
           <span class="sr-only select-none">You:</span>
           <p class={entry.kind === "command" ? "font-mono text-xs leading-5" : ""}>{text}</p>
           {entry.kind === "prompt" && entry.images > 0 && (
             <p class="text-xs text-muted">{count(entry.images, "image")} attached</p>
+          )}
+          {isWithdrawn && (
+            <p class="mt-1 flex items-center gap-1.5 text-xs font-medium">
+              <CircleStop size={14} /> Withdrawn by Stop. Claude will not see it.
+            </p>
           )}
           {rest}
         </div>

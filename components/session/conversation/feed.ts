@@ -29,6 +29,8 @@ export class Feed {
   readonly tally: Signal<Tally | null>;
   /** The offset at which the user's unread entries start, if they have any. */
   readonly newFrom: Signal<number | null>;
+  /** The `uuid`s of the prompts that Stop took back. */
+  readonly withdrawn: Signal<string[]>;
   readonly error: Signal<string | null> = signal(null);
 
   readonly #history: HistoryApi;
@@ -42,6 +44,7 @@ export class Feed {
   constructor(history: HistoryApi, readonly ref: TranscriptRef, initial?: ConversationPage) {
     this.#history = history;
     this.stretch = signal(initial ?? null);
+    this.withdrawn = signal(initial?.withdrawn ?? []);
     this.tally = signal(initial?.tally ?? null);
     this.newFrom = signal(initial ? unreadFrom(initial, initial.seen) : null);
   }
@@ -93,6 +96,7 @@ export class Feed {
     const arrivedUnseen = this.#seen === null || (!this.#isWatched && page.entries.length > 0);
     if (arrivedUnseen) this.newFrom.value = unreadFrom(stretch, page.seen);
     this.#seen = page.seen ?? 0;
+    this.withdrawn.value = page.withdrawn ?? [];
     if (page.tally) this.tally.value = page.tally;
     else this.#awaitTally();
     return page.more;

@@ -14,7 +14,7 @@ import {
   Trash2,
 } from "lucide-preact";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
-import { needsYou, placeOf, titleOf, worktreePlace } from "../../../protocol/standing.ts";
+import { placeOf, titleOf, worktreePlace } from "../../../protocol/standing.ts";
 import type { Live } from "../../client/live.ts";
 import { cleanUp, fetchRepo } from "../../worktree/repos/repo_actions.tsx";
 import { sessionActions, worktreeActions } from "../../session/actions.ts";
@@ -38,7 +38,7 @@ export interface PaletteCommand {
 export function paletteCommands(live: Live): PaletteCommand[] {
   const { api } = live;
   const all = live.sessions.value;
-  const sessions = [...new Set([...needsYou(all), ...all.filter(({ status }) => status !== "exited")])];
+  const sessions = [...new Set([...live.sessionsInQueue(), ...all.filter(({ status }) => status !== "exited")])];
   const ended = all.filter((session) => !sessions.includes(session)).reverse();
   const worktrees = live.worktrees.value.map((worktree) => ({ worktree, place: worktreePlace(worktree, live) }));
   const link = (href: string) => (): void => navigate(href);

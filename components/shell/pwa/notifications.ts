@@ -1,8 +1,7 @@
 // Notifications in the browser: showing a push, acting on its buttons, and clearing what is no longer news.
 
-import { newsOf, type PushMessage } from "../../../protocol/push.ts";
+import type { PushMessage } from "../../../protocol/push.ts";
 import { ApiError } from "../../../protocol/rest.ts";
-import type { SessionSummary } from "../../../protocol/sessions.ts";
 import type { DaemonApi } from "../../client/api.ts";
 
 /** What a notification keeps for the moment that it is tapped. */
@@ -22,8 +21,8 @@ export async function showPush(
   await registration.showNotification(title, { ...LOOK, ...options, ...insistence, data: kept });
   await navigator.setAppBadge?.(message.app_badge).catch(() => {});
 
-  const sessions = await api.sessions.list().catch(() => undefined);
-  if (sessions) await keepOnly(registration, [data.key, ...currentKeys(sessions.items)]);
+  const queue = await api.attention.list().catch(() => undefined);
+  if (queue) await keepOnly(registration, [data.key, ...queue.items.map(({ id }) => id)]);
 }
 
 /** Answers the dialog that the notification was made for, and no other. */
@@ -47,12 +46,7 @@ export async function answerFrom(
   }
 }
 
-/** The keys of what is still news. */
-export function currentKeys(sessions: SessionSummary[]): string[] {
-  return sessions.map(newsOf).flatMap((news) => news && !news.read ? [news.key] : []);
-}
-
-/** Closes every notification of a session's news but those with one of `keys`. */
+/** Closes every notification about an item of the queue but those with one of `keys`. */
 export async function keepOnly(registration: ServiceWorkerRegistration, keys: (string | undefined)[]): Promise<void> {
   for (const notification of await registration.getNotifications()) {
     const { key }: Partial<NotificationData> = notification.data ?? {};

@@ -21,11 +21,11 @@ async function startWorker(live: Live): Promise<void> {
   await navigator.serviceWorker.register("/sw.js");
   const registration = await navigator.serviceWorker.ready;
   if (Notification.permission !== "granted") return;
-  const [{ currentKeys, keepOnly }, { syncSubscription }] = await Promise.all([
+  const [{ keepOnly }, { syncSubscription }] = await Promise.all([
     import("./notifications.ts"),
     import("./subscription.ts"),
   ]);
-  const keys = computed(() => currentKeys(live.sessions.value).join());
+  const keys = computed(() => live.attention.value.map(({ id }) => id).join());
   // A page that has lost its link knows less than the notifications do.
   keys.subscribe((joined) => void (live.offline.peek() || keepOnly(registration, joined.split(","))));
   await syncSubscription(live.api, registration);

@@ -1,177 +1,237 @@
-// One Claude Code process, ours or not: gathers what can be seen of it into an `AgentState`, and acts on it.
+// One running Claude Code process, ours or not: reports what can be seen of it as events, and acts on it.
 
 import { isDeepStrictEqual } from "node:util";
-import type { Answer } from "../../../protocol/dialogs.ts";
-import { Emitter } from "../../../protocol/emitter.ts";
-import { type Activity, type AgentState, NO_AGENT } from "../../../protocol/sessions.ts";
+import type { Activity, Retrying } from "../../../protocol/sessions.ts";
 import type { Context } from "../../context.ts";
-import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import { CoalescingTimer } from "../../platform/coalescing_timer.ts";
-import { type Choice, staleDialog } from "../../sessions/choice.ts";
-import { DialogTracker } from "./dialogs/dialog_tracker.ts";
+import type { TerminalProcess } from "../../terminal/terminal_process.ts";
+import { type AgentDriver, type AgentEvent, type AttachTarget, staleDialog } from "../adapter.ts";
+import type { Choice, OutgoingPrompt, SendResult } from "../adapter.ts";
+import { waitForScreen } from "../screen/wait.ts";
+import { ConversationState } from "./conversation_state.ts";
 import { answerOnScreen } from "./dialogs/answer_on_screen.ts";
-import type { History } from "../../history/history.ts";
+import { DialogTracker } from "./dialogs/dialog_tracker.ts";
+import type { SavedDialog } from "./dialogs/saved_dialogs.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
-import { type Observation, SessionObserver } from "./session_observer.ts";
-import { Lull } from "./lull.ts";
-import { InputBox } from "./prompt_sender.ts";
-import { PromptQueue, storedPrompt } from "../../sessions/prompt_queue.ts";
+import { interrupt } from "./interrupt.ts";
+import { type ChatKeys, readChatKeys } from "./key_bindings.ts";
+import type { ClaudeProcesses } from "./processes.ts";
+import { PromptSender } from "./prompt_sender.ts";
 import type { RegistryEntry } from "./registry.ts";
-import { SessionRow } from "../../sessions/session_row.ts";
-import { activityOf, statusEpochOf } from "./state.ts";
-import { Story } from "./story.ts";
+import { readRetry } from "./screen/trouble.ts";
+import { type Observation, SessionObserver } from "./session_observer.ts";
+import { activityOf, lookOf, statusEpochOf } from "./state.ts";
+import type { ClaudeTranscripts } from "./transcripts/reader.ts";
+import { type Phase, TurnTracker } from "./turn_tracker.ts";
 
 /** How soon a change on screen is looked at. A busy screen changes all the time, and rarely matters. */
-const LOOK_AFTER_MS: Record<Activity, number> = { waiting: 40, idle: 40, busy: 1000 };
+const OBSERVE_AFTER_MS = { waiting: 40, busy: 1000 };
+/** Claude is idle for about 20 ms between a background task's end and the turn that it starts. */
+const IDLE_DEBOUNCE_MS = 50;
+/** The line about a retry leaves the screen while the next attempt is made. */
+const RETRY_LINGERS_MS = 2500;
 
-export interface AgentParts {
+export interface DriverDependencies {
   context: Context;
-  history: History;
-  /** Absent for a session in another terminal. */
-  terminal?: TerminalProcess;
-  /** Its entry in the registry, as last read or, if `fresh`, as it is now. */
-  entry(fresh?: boolean): RegistryEntry | undefined;
+  processes: ClaudeProcesses;
+  transcripts: ClaudeTranscripts;
+  savedDialog: SavedDialog;
 }
 
-export class Agent extends DisposableStack {
-  state: AgentState = NO_AGENT;
-  readonly changed: Emitter = new Emitter();
-  /** Absent for a session in another terminal. */
-  readonly queue: PromptQueue | undefined;
-  readonly #parts: AgentParts;
-  readonly #story: Story;
+export class ClaudeDriver extends DisposableStack implements AgentDriver {
+  readonly ready: Promise<void>;
+  readonly #sessionId: string;
+  /** Absent for a session in another terminal, and so is the sender. */
+  readonly #terminal: TerminalProcess | undefined;
+  readonly #sender: PromptSender | undefined;
+  readonly #deps: DriverDependencies;
+  readonly #emit: (events: AgentEvent[]) => void;
+  readonly #conversation: ConversationState;
+  readonly #turns: TurnTracker;
   readonly #dialogs: DialogTracker;
   readonly #observer: SessionObserver;
-  readonly #lull = new Lull();
-  readonly #alarm = this.use(new CoalescingTimer(() => this.look()));
+  readonly #timer = this.use(new CoalescingTimer(() => this.#observe()));
+  readonly #firstReport = Promise.withResolvers<void>();
+  /** The latest event of each type that describes a state, so that only a change is reported. */
+  readonly #reported = new Map<AgentEvent["type"], AgentEvent>();
   #entry: RegistryEntry | undefined;
   #observation: Observation | undefined;
+  #phase: Phase = "starting";
+  #retry: { retrying: Retrying; seenAt: number } | undefined;
+  #interrupting: Promise<void> | undefined;
 
-  constructor(readonly id: string, parts: AgentParts) {
+  constructor(target: AttachTarget, emit: (events: AgentEvent[]) => void, deps: DriverDependencies) {
     super();
-    const { context, history, terminal } = this.#parts = parts;
-    const wake = (afterMs: number): void => {
-      if (afterMs === 0) this.#update();
-      this.#alarm.set(afterMs);
-    };
-    const entry = (): RegistryEntry | undefined => parts.entry(true);
-    this.#story = this.use(new Story(context, history, id, () => this.#update()));
-    this.#dialogs = new DialogTracker(new SessionRow(context, "dialogs", id), wake);
-    this.#observer = new SessionObserver({
-      terminal,
-      history,
-      entry,
-      knownCall: (statusEpoch) => this.#dialogs.callIn(statusEpoch),
-    });
+    const { sessionId, terminal, firstPrompt } = target;
+    const { processes, transcripts, savedDialog } = this.#deps = deps;
+    [this.#sessionId, this.#terminal, this.#emit, this.ready] = [sessionId, terminal, emit, this.#firstReport.promise];
+    const report = (): void => this.#report();
+    const entry = (): RegistryEntry | undefined => this.#freshEntry();
+
+    this.#conversation = this.use(new ConversationState(target, transcripts, report));
+    this.#dialogs = new DialogTracker(savedDialog, (afterMs) => this.#wake(afterMs));
+    this.#observer = new SessionObserver({ terminal, transcripts, entry, knownCall: (at) => this.#dialogs.callIn(at) });
+    this.#turns = this.use(
+      new TurnTracker({
+        since: () => terminal?.state.createdAt ?? this.#entry?.startedAt ?? Infinity,
+        read: async () => ({
+          turn: await transcripts.latestTurn(this.#conversation.id ?? ""),
+          screen: await terminal?.screen().catch(() => undefined),
+        }),
+        onChange: report,
+        onPromptReturned: (draft) => void (this.#sender && (this.#sender.returnedDraft = draft)),
+      }),
+    );
     this.defer(() => this.#dialogs.held.release());
-    this.defer(context.presence.changed.on(() => this.state.unread && this.#update()));
     if (terminal) {
       const isIdle = (): boolean => activityOf({ status: entry()?.status, look: "ready" }) === "idle";
-      this.queue = new PromptQueue(new SessionRow(context, "prompts", id), new InputBox(terminal, isIdle), wake);
+      this.#sender = new PromptSender({ terminal, isIdle, readKeys: () => this.#readKeys() });
+      this.defer(() => terminal.state.status === "exited" && savedDialog.keep(undefined));
+      this.defer(processes.claim(terminal));
       this.defer(terminal.screenChanged.on(() => this.#onScreenChanged()));
-      this.defer(terminal.viewersChanged.on(() => this.#update()));
+      this.defer(terminal.viewersChanged.on(report));
+      if (firstPrompt) this.#turns.expect(terminal.state.createdAt);
     }
-    this.#entry = parts.entry();
-    wake(0);
+    this.defer(processes.changed.on(() => this.#onRegistryChange()));
+    this.#entry = processes.entryOf(sessionId);
+    this.#wake(0);
   }
 
-  /** The registry, or the process's own state, may have changed. */
-  notice(): void {
-    const entry = this.#parts.entry();
-    if (isDeepStrictEqual(entry, this.#entry) && this.#hasExited === (this.state.activity === null)) return;
-    this.#entry = entry;
-    this.#update();
-    this.#alarm.set(0);
-  }
-
-  async look(): Promise<void> {
-    const failure = this.#parts.context.log.failure("claude.look", { sessionId: this.id });
-    if (this.#hasExited) return;
-    this.#observation = await this.#observer.look().catch((error: unknown) => void failure(error));
-    this.#update();
-    const isIdle = !this.disposed && this.state.activity === "idle" && this.#observation?.activity === "idle";
-    const statusEpoch = statusEpochOf(this.#entry);
-    const onSent = (text: string): void => void (text.startsWith("/") || this.#lull.expectTurn(statusEpoch));
-    this.queue?.offer(isIdle ? this.#observation?.screen : undefined, onSent).catch(failure);
-  }
-
-  hear(event: HookEvent, closed: AbortSignal): Promise<HookReply> | HookReply {
+  handleHook(event: HookEvent, closed: AbortSignal): Promise<HookReply> | HookReply {
     const { held } = this.#dialogs;
-    this.#parts.entry(true);
-    this.#story.outcomes.hear(event);
+    this.#freshEntry();
+    this.#turns.handleHook(event);
     if (event.hook_event_name === "PermissionRequest") return held.hold(event, closed);
     if (event.tool_name) held.finish(event);
     else if (!event.agent_id) held.release(({ call }) => !call.subagent);
-    this.#update();
+    this.#report();
     return {};
   }
 
-  answer(answer: Answer): Promise<Choice> {
-    const { terminal, entry } = this.#parts;
+  async send(prompt: OutgoingPrompt, saveProgress: (typed: unknown) => Promise<void>): Promise<SendResult> {
+    let submittedAt: number | undefined;
+    const result = await this.#sender?.send(prompt, async (typed) => {
+      await saveProgress(typed);
+      submittedAt = Date.now();
+    });
+    if (result?.sent && submittedAt && !prompt.text.startsWith("/")) this.#turns.expect(submittedAt);
+    this.#report();
+    return result ?? { sent: false };
+  }
+
+  answer(dialogId: string, choice: Choice): Promise<string | undefined> {
     // A request that was answered in the terminal a moment ago must be gone by now.
-    entry(true);
-    return this.#dialogs.answer(answer, async (choice, isIt) => {
-      if (!terminal) throw staleDialog();
-      const reason = await answerOnScreen(terminal, () => this.#observer.look(), isIt, choice);
-      if (reason) await this.queue?.add(storedPrompt(`I denied that request. ${reason}`));
+    this.#freshEntry();
+    return this.#dialogs.close(dialogId, choice, async (isIt) => {
+      if (!this.#terminal) throw staleDialog();
+      const { stash } = await this.#readKeys();
+      return await answerOnScreen(this.#terminal, () => this.#observer.observe(), isIt, choice, stash);
     });
   }
 
-  /** It was started with a prompt. */
-  expectTurn(): void {
-    this.#lull.expectTurn();
+  interrupt(): Promise<void> {
+    return this.#interrupting ??= this.#pressStop().finally(() => this.#interrupting = undefined);
   }
 
-  markRead(): void {
-    this.#story.outcomes.markRead();
-    this.#update();
+  async #pressStop(): Promise<void> {
+    if (!this.#terminal) return;
+    // A prompt that was sent a moment ago has yet to make Claude busy.
+    await waitForScreen(this.#terminal, () => Promise.resolve(!this.#turns.isAboutToStart || !!this.#dialogs.current));
+    await interrupt(this.#terminal, () => this.#freshEntry(), (await this.#readKeys()).cancel);
   }
 
-  get #hasExited(): boolean {
-    return this.#parts.terminal?.state.status === "exited";
+  #readKeys(): Promise<ChatKeys> {
+    return readChatKeys(this.#entry?.configDir ?? this.#deps.context.options.claudeDir);
   }
 
-  /** An idle screen is left alone, unless a prompt waits for it or the registry says nothing. */
+  #freshEntry(): RegistryEntry | undefined {
+    return this.#deps.processes.entryOf(this.#sessionId, true);
+  }
+
+  #wake(afterMs: number): void {
+    if (afterMs === 0) this.#report();
+    this.#timer.set(afterMs);
+  }
+
+  #onRegistryChange(): void {
+    const entry = this.#deps.processes.entryOf(this.#sessionId);
+    if (isDeepStrictEqual(entry, this.#entry)) return;
+    this.#entry = entry;
+    this.#wake(0);
+  }
+
+  /** An idle screen is left alone, unless the registry says nothing. */
   #onScreenChanged(): void {
     const activity = this.#entry?.status ? this.#observation?.activity ?? "waiting" : "waiting";
-    if (activity !== "idle" || this.state.queue.length > 0) this.#alarm.set(LOOK_AFTER_MS[activity]);
+    if (activity !== "idle") this.#timer.set(OBSERVE_AFTER_MS[activity]);
   }
 
-  #update(): void {
-    if (this.disposed) return;
-    const { terminal, context } = this.#parts;
+  async #observe(): Promise<void> {
+    const logFailure = this.#deps.context.log.failure("claude.observe", { sessionId: this.#sessionId });
+    this.#observation = await this.#observer.observe().catch((error: unknown) => void logFailure(error));
+    const screen = this.#observation?.screen;
+    const retrying = screen && readRetry(screen);
+    if (retrying) this.#retry = { retrying, seenAt: Date.now() };
+    else if (this.#retry && Date.now() - this.#retry.seenAt > RETRY_LINGERS_MS) this.#retry = undefined;
+    else if (this.#retry) this.#timer.set(OBSERVE_AFTER_MS.busy);
+    this.#report();
+  }
+
+  #report(): void {
     const entry = this.#entry;
+    // A process in another terminal that has no entry is gone.
+    if (this.disposed || (!this.#terminal && !entry)) return;
     const statusEpoch = statusEpochOf(entry);
-    const observation = this.#hasExited ? { statusEpoch, activity: "idle" as const } : this.#observation;
-    const current = observation?.statusEpoch === statusEpoch ? observation : undefined;
+    const observation = this.#observation?.statusEpoch === statusEpoch ? this.#observation : undefined;
+    this.#updateDialogs(statusEpoch, observation);
 
-    // Holding a subagent's request hides its dialog from whoever is at the terminal.
-    const isWatched = !terminal || terminal.interactiveViewers > 0;
-    this.#dialogs.held.release(({ call }) => this.#hasExited || (isWatched && call.subagent !== undefined));
-    const isOver = entry?.status === "waiting" && current?.activity === "busy";
-    if (isOver) this.#dialogs.held.release((request) => request.statusEpoch === statusEpoch);
-    this.#dialogs.update(statusEpoch, (current?.activity ?? entry?.status) === "waiting", current);
+    const conversationId = this.#conversation.id;
+    this.#conversation.follow(entry);
+    if (conversationId && conversationId !== this.#conversation.id) this.#turns.abandon();
+    this.#phase = this.#currentPhase(observation);
+    this.#turns.follow(this.#phase, statusEpoch, entry?.statusUpdatedAt ?? Date.now());
 
+    // A wait is announced together with its dialog, so until that has been read the session counts as busy.
     const dialog = this.#dialogs.current;
-    const activity = this.#hasExited ? null : dialog ? "waiting" : this.#activityWithoutDialog(current);
-    // A menu, such as an offer that follows a turn, is no part of a turn.
-    const isMenu = entry?.waitingFor === "dialog open" && !this.#hasExited;
-    this.#story.follow(entry, isMenu ? "idle" : activity, context.presence.seesSession(this.id));
+    const activity: Activity = dialog ? "waiting" : this.#phase === "idle" && this.#turns.isSettled ? "idle" : "busy";
     const waitingFor = dialog &&
       (entry?.waitingFor ?? (dialog.kind === "permission" ? "permission prompt" : "dialog open"));
-    const queue = this.queue?.list(activity === "idle") ?? [];
-    const state = { ...this.#story.state, activity, waitingFor, dialog, queue };
-    if (isDeepStrictEqual(state, this.state)) return;
-    this.state = state;
-    this.changed.emit();
+    if (dialog || this.#phase !== "working") this.#retry = undefined;
+    const events = [
+      ...this.#ifChanged(this.#conversation.identified),
+      ...this.#turns.takeEvents(),
+      ...this.#ifChanged({ type: "DialogChanged", dialog }),
+      ...this.#ifChanged({ type: "ActivityChanged", activity, waitingFor, retrying: this.#retry?.retrying }),
+    ];
+    if (events.length > 0) this.#emit(events);
+    if (observation && (this.#phase !== "idle" || activity === "idle")) this.#firstReport.resolve();
   }
 
-  /** A wait is announced together with its dialog, so until that has been read the session counts as busy. */
-  #activityWithoutDialog(observation: Observation | undefined): Activity {
+  #updateDialogs(statusEpoch: string, observation: Observation | undefined): void {
+    const { held } = this.#dialogs;
     const status = this.#entry?.status;
-    const isIdle = (status ? activityOf({ status }) : observation?.activity) === "idle";
-    const doubtMs = this.#lull.doubt(this.#entry, isIdle, this.state.activity === "busy");
-    if (doubtMs > 0) this.#alarm.set(doubtMs);
-    return isIdle && doubtMs === 0 ? "idle" : "busy";
+    // Holding a subagent's request hides its dialog from whoever is at the terminal.
+    if (!this.#terminal || this.#terminal.interactiveViewers > 0) held.release(({ call }) => !!call.subagent);
+    if (status === "waiting" && observation?.activity === "busy") held.release((it) => it.statusEpoch === statusEpoch);
+    this.#dialogs.update(statusEpoch, (observation?.activity ?? status) === "waiting", observation);
+  }
+
+  #currentPhase(observation: Observation | undefined): Phase {
+    const { status, statusUpdatedAt = 0, waitingFor } = this.#entry ?? {};
+    if (!status) {
+      if (observation?.screen && lookOf(observation.screen) === "working") return "working";
+      return observation?.activity === "idle" ? "idle" : this.#phase === "working" ? "working" : "starting";
+    }
+    if (activityOf({ status }) !== "idle") return waitingFor === "dialog open" ? "menu" : "working";
+    const age = Date.now() - statusUpdatedAt;
+    if (this.#phase !== "working" || age < 0 || age >= IDLE_DEBOUNCE_MS) return "idle";
+    this.#timer.set(IDLE_DEBOUNCE_MS - age);
+    return "working";
+  }
+
+  #ifChanged(event: AgentEvent | undefined): AgentEvent[] {
+    if (!event || isDeepStrictEqual(event, this.#reported.get(event.type))) return [];
+    this.#reported.set(event.type, event);
+    return [event];
   }
 }

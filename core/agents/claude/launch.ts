@@ -1,37 +1,67 @@
 // How Claude Code is started: always the interactive program, as the user would run it, plus Arboretum's hooks.
 
 import { Buffer } from "node:buffer";
+import { mkdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import type { DaemonOptions } from "../../context.ts";
+import { writeFileAtomic } from "../../platform/atomic_write.ts";
+import { findProgram, interpreterOf } from "../../terminal/launch.ts";
+import type { LaunchPlan, LaunchRequest } from "../adapter.ts";
 import { hookGroups } from "./hooks/events.ts";
 import { hookCommand } from "./hooks/script.ts";
+import { configDirOf } from "./transcripts/files.ts";
 
 /** The system refuses an argument of 128 KiB. A longer first prompt is typed in instead. */
 const MAX_ARGUMENT_BYTES = 100 * 1024;
 
-export interface Launch {
-  /** Arboretum's own id for the session. */
-  id: string;
-  /** The conversation that it will hold. */
-  claudeSessionId: string;
-  /** The conversation to start from. If that is not `claudeSessionId`, it is copied. */
-  resume?: string;
-  permissionMode?: string;
-  prompt?: string;
-}
+type Additions = { args: string[]; env: Record<string, string> };
 
-export function fitsInArgument(prompt: string): boolean {
-  return Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
-}
+/** `transcriptPath` is that of the conversation to resume or copy. */
+export async function planLaunch(
+  options: DaemonOptions,
+  request: LaunchRequest,
+  transcriptPath: string | undefined,
+): Promise<LaunchPlan> {
+  const { sessionId, cwd, resume, fork, permissionMode, prompt = "" } = request;
+  const program = await findProgram(options.claudeBin, cwd, options.env);
+  const isWrapper = program && await interpreterOf(program);
+  const { args, env } = isWrapper ? await asPlugin(options.dataDir, sessionId) : asSettings(options.dataDir, sessionId);
+  const configDir = transcriptPath && configDirOf(transcriptPath);
+  if (configDir && configDir !== options.claudeDir) env.CLAUDE_CONFIG_DIR = configDir;
 
-export function claudeArgv({ claudeBin, dataDir }: DaemonOptions, launch: Launch): string[] {
-  const { id, claudeSessionId, resume, permissionMode, prompt } = launch;
-  const hooks = Object.fromEntries(hookGroups(hookCommand(dataDir, id)).map(([event, group]) => [event, [group]]));
-  // In the agent view, one key moves the conversation to a process that is not in this terminal.
-  const argv = [claudeBin, "--settings", JSON.stringify({ hooks, disableAgentView: true })];
-  if (resume) argv.push("--resume", resume);
-  if (resume !== claudeSessionId) argv.push(...resume ? ["--fork-session"] : [], "--session-id", claudeSessionId);
-  if (permissionMode) argv.push("--permission-mode", permissionMode);
+  const conversationId = resume && !fork ? resume : crypto.randomUUID();
+  if (resume) args.push("--resume", resume, ...fork ? ["--fork-session"] : []);
+  if (conversationId !== resume) args.push("--session-id", conversationId);
+  if (permissionMode) args.push("--permission-mode", permissionMode);
+  const sendsPrompt = prompt !== "" && Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
   // Even after "--", a prompt of one word would run the subcommand of that name.
-  if (prompt) argv.push("--", /\s/.test(prompt) ? prompt : `${prompt} `);
-  return argv;
+  if (sendsPrompt) args.push("--", /\s/.test(prompt) ? prompt : `${prompt} `);
+  return { argv: [options.claudeBin, ...args], env, conversationId, sendsPrompt };
+}
+
+/** The agent view is turned off, because there one key moves the conversation to a process outside this terminal. */
+function asSettings(dataDir: string, sessionId: string): Additions {
+  const hooks = hooksRunning(hookCommand(dataDir, sessionId));
+  return { args: ["--settings", JSON.stringify({ hooks, disableAgentView: true })], env: {} };
+}
+
+/**
+ * The same, for a wrapper, which may pass a `--settings` of its own: of two, Claude Code reads only the last.
+ * It is not used for every launch, since an organisation can forbid plugins.
+ */
+async function asPlugin(dataDir: string, sessionId: string): Promise<Additions> {
+  const plugin = join(dataDir, "claude-plugin");
+  const files = {
+    ".claude-plugin/plugin.json": { name: "arboretum" },
+    "hooks/hooks.json": { hooks: hooksRunning(hookCommand(dataDir, '"$ARBORETUM_SESSION"')) },
+  };
+  for (const [name, content] of Object.entries(files)) {
+    await mkdir(dirname(join(plugin, name)), { recursive: true });
+    await writeFileAtomic(join(plugin, name), JSON.stringify(content));
+  }
+  return { args: ["--plugin-dir", plugin], env: { ARBORETUM_SESSION: sessionId, CLAUDE_CODE_DISABLE_AGENT_VIEW: "1" } };
+}
+
+function hooksRunning(command: string): Record<string, unknown> {
+  return Object.fromEntries(hookGroups(command).map(([event, group]) => [event, [group]]));
 }

@@ -4,6 +4,7 @@ import type { DaemonOptions } from "../../context.ts";
 import { Refusal } from "../../platform/refusal.ts";
 
 const PROBE_MS = 5000;
+const EVERY_VERSION_HAS = ["default", "acceptEdits", "plan"];
 
 export class PermissionModes {
   readonly #options: DaemonOptions;
@@ -11,6 +12,12 @@ export class PermissionModes {
 
   constructor(options: DaemonOptions) {
     this.#options = options;
+  }
+
+  /** For a mode from a transcript, which another version may have written. */
+  orDefault(mode: string): Promise<string> {
+    if (EVERY_VERSION_HAS.includes(mode)) return Promise.resolve(mode);
+    return this.check(mode).then(() => mode, () => "default");
   }
 
   async check(mode: string): Promise<void> {

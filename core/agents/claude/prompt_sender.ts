@@ -1,105 +1,146 @@
-// Types a prompt into Claude's input box. Every write is conditional on the box being there, so none lands in a dialog.
+// Types a prompt into Claude's input box, and checks each key by its effect. No write can land in a dialog.
 
 import { setTimeout as delay } from "node:timers/promises";
-import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import type { Screen } from "../../terminal/shim/protocol.ts";
-import { waitForScreen } from "../screen/wait.ts";
-import { KEYS, paste } from "../screen/keys.ts";
-import { findInputBox, hasStash, squeeze } from "./screen/layout.ts";
-import { guardEnding } from "../../sessions/prompt_text.ts";
+import type { TerminalProcess } from "../../terminal/terminal_process.ts";
+import type { OutgoingPrompt, SendResult } from "../adapter.ts";
+import { paste } from "../screen/keys.ts";
+import { InputBoxDriver } from "./input_box_driver.ts";
+import type { ChatKeys } from "./key_bindings.ts";
+import { endsIn, hasStash, squeeze } from "./screen/layout.ts";
 
+/** A draft is put aside only once its writer has paused for this long. */
+const DRAFT_IDLE_MS = 2000;
 /** Some versions lose an Enter that follows a paste closely. */
 const AFTER_PASTE_MS = 60;
 /** How long an Enter may show no effect before it is taken for lost. */
 const ENTER_PATIENCE_MS = 1500;
+const MAX_ENTERS = 3;
 /** Claude takes seconds to scale a large image down. */
 const IMAGE_PATIENCE_MS = 30_000;
-const MAX_ENTERS = 3;
-/** Enough of a prompt's end to know it by. */
-const TAIL_CHARS = 24;
 
-type Test = (draft: string, screen: Screen) => boolean;
+const OBSTACLES = {
+  noBox: "Claude's input box is not on screen. Close what covers it in the terminal, and this prompt will be sent.",
+  noSubmitKey:
+    'Your keybindings.json leaves no key that sends a prompt. Bind one to "chat:submit", and this prompt will be sent.',
+  twoDrafts:
+    "The terminal holds a draft, and another is stashed. Send or clear the draft, and this prompt will be sent.",
+  noStashKey:
+    "The terminal holds a draft, and your keybindings.json leaves no key that stashes it. Send or clear the draft, and this prompt will be sent.",
+  draftStays: "The terminal holds a draft that could not be put aside. Send or clear it, and this prompt will be sent.",
+  notTyped:
+    "Claude did not show this prompt when it was typed. Look at the terminal: any key there starts another try.",
+  notSubmitted:
+    "Claude did not take this prompt when the key that sends it was pressed. Check your keybindings.json: any key in the terminal starts another try.",
+};
 
-export class InputBox {
+/** Saved just before the prompt is submitted. */
+interface Typed {
+  draft: string;
+}
+
+export interface SenderOptions {
+  terminal: TerminalProcess;
+  /** Reads the registry now. */
+  isIdle(): boolean;
+  readKeys(): Promise<ChatKeys>;
+}
+
+export class PromptSender {
+  /** A prompt that Claude put back in the box. The conversation or the queue has it too, so it is not worth stashing. */
+  returnedDraft: string | undefined;
   readonly #terminal: TerminalProcess;
-  readonly #isIdle: () => boolean;
+  readonly #readKeys: () => Promise<ChatKeys>;
+  readonly #box: InputBoxDriver;
+  #lastDraft: { draft: string; since: number } | undefined;
+  /** Keys that had no effect are not pressed again until something has changed. */
+  #failure: { circumstances: string; obstacle: string } | undefined;
 
-  /** `isIdle` reads the registry now. */
-  constructor(terminal: TerminalProcess, isIdle: () => boolean) {
+  constructor({ terminal, isIdle, readKeys }: SenderOptions) {
     this.#terminal = terminal;
-    this.#isIdle = isIdle;
+    this.#readKeys = readKeys;
+    this.#box = new InputBoxDriver(terminal, isIdle);
   }
 
-  /**
-   * Puts the prompt in the box, alone. The user's draft is stashed, and Claude brings it back once the prompt is sent.
-   * Resolves with what the box then holds, or undefined if something came between.
-   */
-  async fill(text: string, imagePaths: string[]): Promise<string | undefined> {
-    let draft = await this.#draft();
-    if (draft && imagePaths.length === 0 && squeeze(draft) === squeeze(text)) return draft;
-    if (draft) {
-      const before = draft;
-      if (!await this.#write(KEYS.stash, (now, screen) => now === before && !hasStash(screen))) return undefined;
-      draft = await this.#draft((now) => now === "");
+  async send(prompt: OutgoingPrompt, saveProgress: (typed?: Typed) => Promise<void>): Promise<SendResult> {
+    const [screen, keys] = await Promise.all([this.#terminal.screen(), this.#readKeys()]);
+    const draft = this.#box.draftOn(screen);
+    const typed = prompt.typed as Typed | undefined;
+    // The last daemon died around its Enter. If the text has left the box, Claude has it or the user has taken it.
+    if (typed && typed.draft !== draft) return { sent: true };
+    if (draft === undefined) return { sent: false, obstacle: OBSTACLES.noBox };
+    if (!keys.submit) return { sent: false, obstacle: OBSTACLES.noSubmitKey };
+    const circumstances = (now: Screen): string =>
+      JSON.stringify([prompt.text, keys, now.inputs, this.#box.draftOn(now)]);
+    if (this.#failure?.circumstances === circumstances(screen)) {
+      return { sent: false, obstacle: this.#failure.obstacle };
     }
+
+    const fail = async (obstacle: string): Promise<SendResult> => {
+      if (!this.#box.isReady(await this.#terminal.screen())) return { sent: false };
+      this.#failure = { circumstances: circumstances(await this.#terminal.screen()), obstacle };
+      return { sent: false, obstacle };
+    };
+    const isTypedAlready = typed ||
+      (draft && prompt.imagePaths.length === 0 && squeeze(draft) === squeeze(prompt.text));
+    if (draft && !isTypedAlready && draft === this.returnedDraft) {
+      this.returnedDraft = undefined;
+      if (!await this.#box.erase(draft)) return { sent: false };
+    } else if (draft && !isTypedAlready) {
+      if (hasStash(screen)) return { sent: false, obstacle: OBSTACLES.twoDrafts };
+      if (!keys.stash) return { sent: false, obstacle: OBSTACLES.noStashKey };
+      if (!this.#hasRested(draft)) return { sent: false };
+      // Claude brings it back once the prompt is sent.
+      if (!await this.#box.press(keys.stash, draft)) return { sent: false };
+      if (await this.#box.until((now) => now === "") === undefined) return await fail(OBSTACLES.draftStays);
+    }
+
+    const shown = isTypedAlready ? draft : await this.#type(prompt);
+    if (!shown) return await fail(OBSTACLES.notTyped);
+    await saveProgress({ draft: shown });
+    const result = await this.#submit(shown, keys.submit);
+    if (result === "taken") return { sent: true };
+    await saveProgress(undefined);
+    if (result === "disturbed") return { sent: false };
+    await this.#box.erase(shown);
+    return await fail(OBSTACLES.notSubmitted);
+  }
+
+  #hasRested(draft: string): boolean {
+    if (this.#lastDraft?.draft !== draft) this.#lastDraft = { draft, since: Date.now() };
+    return Date.now() - this.#lastDraft.since >= DRAFT_IDLE_MS;
+  }
+
+  /** Resolves with what the empty box then holds, or undefined if something came between. */
+  async #type({ text, imagePaths }: OutgoingPrompt): Promise<string | undefined> {
+    let draft: string | undefined = "";
     for (const path of imagePaths) {
       // A path pasted alone becomes a tag, in its own time. It stays a path if Claude cannot read the image.
-      const before = draft;
-      if (!await this.#write(paste(path), (now) => now === before)) return undefined;
+      const before: string | undefined = draft;
+      if (!await this.#box.press(paste(path), before)) return undefined;
       const isIn = (now: string): boolean => /\[Image#\d+\]$/.test(now) || now.endsWith(squeeze(path));
-      draft = await this.#draft((now) => now !== before && isIn(squeeze(now)), IMAGE_PATIENCE_MS);
+      draft = await this.#box.until((now) => now !== before && isIn(squeeze(now)), IMAGE_PATIENCE_MS);
     }
     if (!text) return draft;
-
-    const before = draft;
-    if (!await this.#write(paste((before ? " " : "") + guardEnding(text)), (now) => now === before)) return undefined;
-    return await waitForScreen(this.#terminal, async () => {
-      const typed = findInputBox(await this.#terminal.screen())?.draft;
-      if (!typed || !endsIn(typed, text)) return undefined;
+    if (!await this.#box.press(paste((draft ? " " : "") + guardEnding(text)), draft)) return undefined;
+    return await this.#box.until(async (now) => {
+      if (!now || !endsIn(now, text)) return false;
       await delay(AFTER_PASTE_MS);
-      return findInputBox(await this.#terminal.screen())?.draft === typed && typed;
+      return this.#box.draftOn(await this.#terminal.screen()) === now;
     });
   }
 
-  /** Presses Enter while the box holds exactly `draft`. Resolves with whether it was pressed. */
-  async submit(draft: string): Promise<boolean> {
-    for (let attempt = 0; attempt < MAX_ENTERS; attempt++) {
-      if (!await this.#write(KEYS.enter, (now) => now === draft)) return attempt > 0;
-      const isGone = async (): Promise<boolean> => findInputBox(await this.#terminal.screen())?.draft !== draft;
-      if (await waitForScreen(this.#terminal, isGone, ENTER_PATIENCE_MS)) break;
+  /** Presses the key while the box holds exactly `draft`. */
+  async #submit(draft: string, key: string): Promise<"taken" | "disturbed" | "ignored"> {
+    for (let presses = 0; presses < MAX_ENTERS; presses++) {
+      if (!await this.#box.press(key, draft)) return presses > 0 ? "taken" : "disturbed";
+      if (await this.#box.untilGone(draft, ENTER_PATIENCE_MS)) return "taken";
     }
-    return true;
-  }
-
-  /** How many times anyone has written to the terminal. */
-  async inputs(): Promise<number> {
-    return (await this.#terminal.screen()).inputs;
-  }
-
-  async #draft(test: Test = () => true, patienceMs?: number): Promise<string | undefined> {
-    const found = await waitForScreen(this.#terminal, async () => {
-      const screen = await this.#terminal.screen();
-      const box = findInputBox(screen);
-      return box && test(box.draft, screen) && box;
-    }, patienceMs);
-    return found?.draft;
-  }
-
-  /** A refused write means that the screen has moved on, so it is looked at again. */
-  async #write(keys: string, test: Test): Promise<boolean> {
-    const result = await waitForScreen(this.#terminal, async () => {
-      const screen = await this.#terminal.screen();
-      const box = findInputBox(screen);
-      if (!box || !this.#isIdle() || !test(box.draft, screen)) return "unfit";
-      return await this.#terminal.writeIf(screen.revision, keys) && "written";
-    });
-    return result === "written";
+    return await this.#box.untilGone(draft) ? "taken" : "ignored";
   }
 }
 
-/** Claude scrolls a long text, shows a long paste as a tag, and follows a command with a hint of its arguments. */
-function endsIn(draft: string, text: string): boolean {
-  const [shown, typed] = [squeeze(draft), squeeze(text)];
-  return shown.endsWith(typed.slice(-Math.min(TAIL_CHARS, shown.length))) || /text#\d+[^[]*\]$/.test(shown) ||
-    (text.startsWith("/") && shown.startsWith(typed));
+/** After a backslash, Enter starts a new line. After a mention, it accepts a completion. */
+function guardEnding(text: string): string {
+  return /\\$|(^|\s)[@#:]\S*$|\s\/\S*$/.test(text.slice(-1000)) ? `${text} ` : text;
 }

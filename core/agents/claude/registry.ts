@@ -27,7 +27,10 @@ interface RegistryFile {
   spare?: boolean;
 }
 
-export type RegistryEntry = RegistryFile & ProcessInfo;
+export interface RegistryEntry extends RegistryFile, ProcessInfo {
+  /** The folder whose registry holds it. */
+  configDir: string;
+}
 
 const text = v.fallback(v.optional(v.string()), undefined);
 const RegistryFile: v.GenericSchema<unknown, RegistryFile> = v.object({
@@ -48,13 +51,15 @@ const RegistryFile: v.GenericSchema<unknown, RegistryFile> = v.object({
 /** Reads are synchronous: the files are tiny, and a caller about to press a key needs the present, not the recent past. */
 export class Registry implements Disposable {
   readonly changed: Emitter = new Emitter();
+  readonly #configDir: string;
   readonly #directory: string;
   readonly #entries = new Map<number, RegistryEntry>();
   readonly #timer = setInterval(() => this.#sweep(), SWEEP_MS);
   #watcher: Deno.FsWatcher | undefined;
 
-  constructor(claudeDir: string) {
-    this.#directory = join(claudeDir, "sessions");
+  constructor(configDir: string) {
+    this.#configDir = configDir;
+    this.#directory = join(configDir, "sessions");
     this.refresh();
   }
 
@@ -69,6 +74,12 @@ export class Registry implements Disposable {
     this.#watcher ??= this.#watch();
     const names = attempt(() => readdirSync(this.#directory)) ?? [];
     this.#read([...new Set([...this.#entries.keys(), ...pidsOf(names)])]);
+  }
+
+  /** Whether the file of a process that has gone is still there. Only SIGKILL and a loss of power leave it. */
+  hasLeftover(pid: number, startedAt: number): boolean {
+    const json = attempt(() => readFileSync(join(this.#directory, `${pid}.json`), "utf8")) ?? "";
+    return attempt(() => v.parse(RegistryFile, JSON.parse(json)))?.startedAt === startedAt;
   }
 
   [Symbol.dispose](): void {
@@ -101,7 +112,7 @@ export class Registry implements Disposable {
     // The file is rewritten in place. Half of one changes nothing, and the rest of the write brings another event.
     const file = attempt(() => v.parse(RegistryFile, JSON.parse(json))) ?? this.#entries.get(pid);
     const isSession = file?.pid === pid && file.procStart === process.start && !file.spare;
-    return isSession ? { ...file, ...process } : undefined;
+    return isSession ? { ...file, ...process, configDir: this.#configDir } : undefined;
   }
 
   /** Undefined until Claude has made the directory. */

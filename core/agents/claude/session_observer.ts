@@ -6,10 +6,10 @@ import type { Screen } from "../../terminal/shim/protocol.ts";
 import { matchCall } from "./dialogs/match.ts";
 import { readElsewhere, type Reading, readScreen } from "./dialogs/reading.ts";
 import { isSameCall, type ToolCall } from "./dialogs/tool_call.ts";
-import type { History } from "../../history/history.ts";
 import type { RegistryEntry } from "./registry.ts";
 import { parseDialog, type ScreenDialog, unknownDialog } from "./screen/parse.ts";
 import { activityOf, lookOf, statusEpochOf } from "./state.ts";
+import type { ClaudeTranscripts } from "./transcripts/reader.ts";
 
 /** A call that is not in the transcript this long after its dialog was drawn is not going to be. */
 const TRANSCRIPT_LAG_MS = 5000;
@@ -27,7 +27,7 @@ export interface Observation {
 
 export interface Sources {
   terminal?: TerminalProcess;
-  history: History;
+  transcripts: ClaudeTranscripts;
   /** Reads the registry now. */
   entry(): RegistryEntry | undefined;
   /** The call that a dialog in this status epoch is already known to be about. */
@@ -46,7 +46,7 @@ export class SessionObserver {
     this.#sources = sources;
   }
 
-  async look(): Promise<Observation> {
+  async observe(): Promise<Observation> {
     const screen = await this.#sources.terminal?.screen();
     // In this order, a dialog is never taken for one of an earlier status epoch.
     const entry = this.#sources.entry();
@@ -80,6 +80,6 @@ export class SessionObserver {
   }
 
   async #pending(entry: RegistryEntry | undefined): Promise<ToolCall[]> {
-    return entry ? await this.#sources.history.pendingToolUses(entry.sessionId) : [];
+    return entry ? await this.#sources.transcripts.pendingCalls(entry.sessionId) : [];
   }
 }

@@ -36,12 +36,12 @@ export function activityOf({ status, report, look, overdue }: ActivitySigns): Ac
 
 export function lookOf(grid: Grid): Look {
   const foot = squeeze(grid.lines.filter((line) => line.trim()).slice(-3).join("")).toLowerCase();
-  if (findInputBox(grid)) return foot.includes("esctointerrupt") ? "working" : "ready";
+  if (findInputBox(grid)) return foot.includes("tointerrupt") ? "working" : "ready";
   if (foot === "") return "blank";
   return foot.includes("esctocancel") ? "form" : "other";
 }
 
-/** Names one unbroken status epoch of a status. Two dialogs in different status epochs are never the same one. */
+/** Names one unbroken period of a status. Two dialogs in different status epochs are never the same one. */
 export function statusEpochOf(entry: RegistryEntry | undefined): string {
   return entry?.status ? `${entry.status}@${entry.statusUpdatedAt}` : "";
 }

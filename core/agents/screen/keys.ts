@@ -10,8 +10,11 @@ export const KEYS = {
   backspace: "\x7f",
   enter: "\r",
   escape: "\x1b",
-  /** Ctrl+S puts the draft aside, and brings it back. */
-  stash: "\x13",
+  ctrlC: "\x03",
+  ctrlS: "\x13",
+  /** Ctrl+U and Ctrl+K. At the edge of a line, each deletes the line break. */
+  deleteToStart: "\x15",
+  deleteToEnd: "\x0b",
   /** Ctrl+K and Ctrl+U, for both sides of the caret. */
   clearLine: "\x0b\x15",
 } as const;

@@ -1,10 +1,13 @@
 // The words and buttons of a notification.
 
+import type { AttentionItem, AttentionKind } from "../../../protocol/attention.ts";
 import type { Dialog } from "../../../protocol/dialogs.ts";
-import type { News, NewsKind, PushMessage } from "../../../protocol/push.ts";
+import type { NewsKind, PushMessage } from "../../../protocol/push.ts";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { lastWords } from "../../../protocol/standing.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
+import type { Worktree } from "../../../protocol/worktrees.ts";
+import { subjectIdOf } from "./notification_scheduler.ts";
 
 /** At four bytes each, these two leave room for the rest within the 3,993 bytes of a push. */
 const MAX_PLACE_CHARS = 120;
@@ -12,16 +15,24 @@ const MAX_BODY_CHARS = 560;
 /** A system shows only the start of a longer body, and what the user cannot see they must not allow. */
 const GLANCE = { chars: 200, lines: 4 };
 
-const HAPPENED: Record<NewsKind, string> = {
-  waiting: "needs you",
-  finished: "finished",
-  error: "stopped on an error",
-  died: "died",
+const NEWS: Record<AttentionKind, [happened: string, preference: NewsKind]> = {
+  dialog: ["needs you", "waiting"],
+  finished: ["finished", "finished"],
+  error: ["stopped on an error", "error"],
+  limit: ["hit a limit", "error"],
+  retrying: ["cannot reach the model", "error"],
+  stuck_prompt: ["has a prompt that cannot be sent", "error"],
+  unresponsive: ["is not responding", "error"],
+  died: ["died", "died"],
+  setup: ["could not be set up", "error"],
 };
+const UNAPPROVED_SETUP: typeof NEWS["setup"] = ["needs its setup approved", "waiting"];
 
 export interface Subject {
-  session: SessionSummary;
-  news: News;
+  item: AttentionItem;
+  /** One of these two is present. */
+  session?: SessionSummary;
+  worktree?: Worktree;
   /** Such as "shop / fix-cart". */
   place: string;
 }
@@ -29,25 +40,36 @@ export interface Subject {
 export interface Reader {
   origin: string;
   details: boolean;
-  /** How many sessions need them. */
+  /** The length of the queue. */
   waiting: number;
 }
 
-export function headline({ session, news, place }: Subject): string {
-  const isLimit = news.kind === "error" && session.outcome?.kind === "limit";
-  return `${cut(place, MAX_PLACE_CHARS)} ${isLimit ? "hit a limit" : HAPPENED[news.kind]}`;
+function newsOf({ item, worktree }: Subject): typeof NEWS["setup"] {
+  return worktree?.setup === "unapproved" ? UNAPPROVED_SETUP : NEWS[item.kind];
+}
+
+/** The switch in a device's settings that lets it through. */
+export function preferenceFor(subject: Subject): NewsKind {
+  return newsOf(subject)[1];
+}
+
+export function headline(subject: Subject): string {
+  return `${cut(subject.place, MAX_PLACE_CHARS)} ${newsOf(subject)[0]}`;
 }
 
 export function messageAbout(subject: Subject, { origin, details, waiting }: Reader): PushMessage {
-  const { session, news } = subject;
-  const dialog = news.kind === "waiting" ? session.dialog : null;
-  const body = cut(dialog ? describe(dialog) : lastWords(session), MAX_BODY_CHARS);
+  const { item, session } = subject;
+  const dialog = item.kind === "dialog" ? session?.dialog : null;
+  const text = dialog ? describe(dialog) : session ? lastWords(session) : "Open the worktree to see its setup.";
+  const body = cut(text, MAX_BODY_CHARS);
+  const anonymous = { ...subject, place: session ? "A session" : "A task" };
   const words = details
     ? { title: headline(subject), body, actions: dialog ? actionsFor(dialog, body) : [] }
-    : { title: headline({ ...subject, place: "A session" }), body: "Open Arboretum for the details.", actions: [] };
-  const data = { key: news.key, sessionId: session.id, dialogId: dialog?.id };
-  const notification = { ...words, navigate: `${origin}/sessions/${session.id}`, tag: session.id, data };
-  return { web_push: 8030, notification, app_badge: waiting };
+    : { title: headline(anonymous), body: "Open Arboretum for the details.", actions: [] };
+  const tag = subjectIdOf(item);
+  const navigate = `${origin}/${session ? "sessions" : "worktrees"}/${tag}`;
+  const data = { key: item.id, sessionId: session?.id, dialogId: dialog?.id };
+  return { web_push: 8030, notification: { ...words, navigate, tag, data }, app_badge: waiting };
 }
 
 export function testMessage({ origin, waiting }: Omit<Reader, "details">): PushMessage {
@@ -56,16 +78,16 @@ export function testMessage({ origin, waiting }: Omit<Reader, "details">): PushM
   return { web_push: 8030, notification, app_badge: waiting };
 }
 
-function describe({ title, detail, format, description, questions }: Dialog): string {
+function describe({ title, detail, format, description, reason, questions }: Dialog): string {
   if (questions) return questions.map(({ question }) => question).join("\n");
   // The file's name says more than the first lines of its diff.
-  return `${title}\n${format === "diff" ? description ?? detail : detail}`;
+  return [title, reason, format === "diff" ? description ?? detail : detail].filter(Boolean).join("\n");
 }
 
 function actionsFor(dialog: Dialog, body: string): PushMessage["notification"]["actions"] {
   if (dialog.kind !== "permission") return [];
   const fits = body.length <= GLANCE.chars && body.split("\n").length <= GLANCE.lines;
-  const isWhole = fits && !dialog.truncated && dialog.format !== "diff";
+  const isWhole = fits && !dialog.truncated && !dialog.reason && dialog.format !== "diff";
   const action = (intent: "allow" | "deny", title: string): { action: string; title: string }[] =>
     dialog.options.filter((option) => option.intent === intent).slice(0, 1).map(({ id }) => ({ action: id, title }));
   return [...isWhole ? action("allow", "Allow") : [], ...action("deny", "Deny")];

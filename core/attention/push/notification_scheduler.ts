@@ -1,33 +1,31 @@
-// Decides when a session's news is told: once, after a moment, and not while the user is looking at it.
+// Decides when an item of the queue is pushed: once, after a moment, and not while a page shows it to the user.
 
+import type { AttentionItem } from "../../../protocol/attention.ts";
 import { Emitter } from "../../../protocol/emitter.ts";
-import { type News, newsOf } from "../../../protocol/push.ts";
-import type { SessionSummary } from "../../../protocol/sessions.ts";
 import type { Context } from "../../context.ts";
-import type { SessionService } from "../../sessions/session_service.ts";
 import type { Table } from "../../platform/store/table.ts";
+import type { AttentionService } from "../attention_service.ts";
 
-/** Time for someone at the terminal to answer, and for one page to give way to the next. */
+/** Time for someone at the terminal to answer, for a page to confirm, and for one page to give way to the next. */
 const MOMENT_MS = 2000;
-/** A dialog can be covered by another and come back, so more than a session's last key is kept. */
-const REMEMBERED_KEYS = 20;
+/** A dialog can be covered by another and come back, so more than a session's last item is remembered. */
+const REMEMBERED_ITEMS = 20;
 
-export interface Story {
-  session: SessionSummary;
-  news: News;
-}
-
-interface Pending extends Story {
+interface Pending {
+  item: AttentionItem;
   /** Runs while nobody is looking. */
   timer?: ReturnType<typeof setTimeout>;
   wasSeen?: boolean;
 }
 
 export class NotificationScheduler extends DisposableStack {
-  readonly due: Emitter<Story> = new Emitter();
-  readonly held: Emitter<Story & { reason: string }> = new Emitter();
+  readonly due: Emitter<AttentionItem> = new Emitter();
+  /** A page shows it. It is still pushed if the user leaves it as it is. */
+  readonly seen: Emitter<AttentionItem> = new Emitter();
+  /** It left the queue before it was due or seen. */
+  readonly withdrawn: Emitter<AttentionItem> = new Emitter();
   readonly #context: Context;
-  /** The keys of each session's news that is done with. On disk, so that a restart repeats nothing. */
+  /** By session or worktree, the ids of the items that are done with. On disk, so that a restart repeats nothing. */
   readonly #settled: Table<string[]>;
   readonly #pending = new Map<string, Pending>();
 
@@ -38,59 +36,61 @@ export class NotificationScheduler extends DisposableStack {
     this.defer(() => this.#pending.forEach(({ timer }) => clearTimeout(timer)));
   }
 
-  follow(source: Pick<SessionService, "list" | "changed" | "removed">): void {
-    const sessions = source.list();
-    for (const [id] of this.#settled.entries()) if (!sessions.some((session) => session.id === id)) this.#forget(id);
-    for (const session of sessions) this.#consider(session);
-    this.defer(source.changed.on((session) => this.#consider(session)));
-    this.defer(source.removed.on((id) => this.#forget(id)));
-    this.defer(this.#context.presence.changed.on(() => this.#pending.forEach((pending) => this.#weigh(pending))));
+  follow(attention: Pick<AttentionService, "items" | "changed">): void {
+    this.#reconcile(attention.items);
+    this.defer(attention.changed.on((items) => this.#reconcile(items)));
+    this.defer(this.#context.presence.changed.on(() => this.#pending.forEach((pending) => this.#schedule(pending))));
   }
 
-  #consider(session: SessionSummary): void {
-    const news = newsOf(session);
-    const before = this.#pending.get(session.id);
-    if (before && before.news.key !== news?.key) {
-      this.#withdraw(session.id);
-      const reason = before.news.kind === "waiting" ? "It was answered within a moment" : "Claude went on at once";
-      if (!before.wasSeen) this.held.emit({ ...before, reason });
+  /** Drops what it remembers of the sessions and worktrees that `isGone` picks. */
+  forget(isGone: (id: string) => boolean): void {
+    for (const [id] of this.#settled.entries()) {
+      if (isGone(id)) this.#settled.delete(id).catch(this.#context.log.failure("push.forget"));
     }
-    if (!news || this.#settled.get(session.id)?.includes(news.key)) return;
-    const pending = Object.assign(this.#pending.get(session.id) ?? {}, { session, news });
-    this.#pending.set(session.id, pending);
-    this.#weigh(pending);
   }
 
-  #weigh(pending: Pending): void {
+  #reconcile(items: AttentionItem[]): void {
+    for (const { item, wasSeen } of this.#pending.values()) {
+      if (items.some(({ id }) => id === item.id)) continue;
+      this.#drop(item);
+      if (!wasSeen) this.withdrawn.emit(item);
+    }
+    for (const item of items) {
+      if (this.#settled.get(subjectIdOf(item))?.includes(item.id)) continue;
+      const pending = Object.assign(this.#pending.get(item.id) ?? {}, { item });
+      this.#pending.set(item.id, pending);
+      this.#schedule(pending);
+    }
+  }
+
+  #schedule(pending: Pending): void {
     const { presence } = this.#context;
-    const { session, news } = pending;
-    const isOnPage = presence.seesSession(session.id);
-    const isOver = news.read || (news.kind === "died" && isOnPage);
-    if (!isOver && !isOnPage && !presence.seesQueue()) {
-      pending.timer ??= setTimeout(() => this.#settle(pending).then(() => this.due.emit(pending)), MOMENT_MS);
+    const { item } = pending;
+    const isOnItsPage = presence.isShownOnItsPage(item);
+    if (!isOnItsPage && !presence.isShownInQueue(item)) {
+      pending.timer ??= setTimeout(() => this.#settle(item).then(() => this.due.emit(pending.item)), MOMENT_MS);
       return;
     }
     clearTimeout(pending.timer);
     pending.timer = undefined;
-    if (!pending.wasSeen) this.held.emit({ ...pending, reason: "You were looking at it" });
+    if (!pending.wasSeen) this.seen.emit(item);
     pending.wasSeen = true;
-    if (isOver) this.#settle(pending);
+    if (item.kind === "died" && isOnItsPage) this.#settle(item);
   }
 
   /** A full disk may cost a repeated notification, but never a missed one. */
-  #settle({ session, news }: Story): Promise<void> {
-    this.#withdraw(session.id);
-    const keys = [...this.#settled.get(session.id) ?? [], news.key].slice(-REMEMBERED_KEYS);
-    return this.#settled.set(session.id, keys).catch(this.#context.log.failure("push.settle"));
+  #settle(item: AttentionItem): Promise<void> {
+    this.#drop(item);
+    const ids = [...this.#settled.get(subjectIdOf(item)) ?? [], item.id].slice(-REMEMBERED_ITEMS);
+    return this.#settled.set(subjectIdOf(item), ids).catch(this.#context.log.failure("push.settle"));
   }
 
-  #withdraw(sessionId: string): void {
-    clearTimeout(this.#pending.get(sessionId)?.timer);
-    this.#pending.delete(sessionId);
+  #drop({ id }: AttentionItem): void {
+    clearTimeout(this.#pending.get(id)?.timer);
+    this.#pending.delete(id);
   }
+}
 
-  #forget(sessionId: string): void {
-    this.#withdraw(sessionId);
-    if (this.#settled.get(sessionId)) this.#settled.delete(sessionId).catch(this.#context.log.failure("push.forget"));
-  }
+export function subjectIdOf({ sessionId, worktreeId }: AttentionItem): string {
+  return sessionId ?? worktreeId ?? "";
 }

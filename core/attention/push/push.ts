@@ -1,47 +1,60 @@
-// Web Push, as the rest of the daemon sees it: each session's news goes to the devices that want it.
+// Web Push, as the rest of the daemon sees it: each item of the queue goes to the devices that want it.
 
+import type { AttentionItem } from "../../../protocol/attention.ts";
+import type { Emitter } from "../../../protocol/emitter.ts";
 import type { Overview } from "../../../protocol/live.ts";
-import { newsOf, type PushLogEntry } from "../../../protocol/push.ts";
-import { placeOf, waitingCount } from "../../../protocol/standing.ts";
+import type { PushLogEntry } from "../../../protocol/push.ts";
+import { placeOf, type Places, worktreePlace } from "../../../protocol/standing.ts";
 import type { Devices } from "../../auth/devices.ts";
 import type { Context } from "../../context.ts";
 import { newId } from "../../platform/ids.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import type { SessionService } from "../../sessions/session_service.ts";
+import type { AttentionService } from "../attention_service.ts";
+import { headline, messageAbout, preferenceFor, type Subject, testMessage } from "./message.ts";
+import { NotificationScheduler } from "./notification_scheduler.ts";
+import { PushLog } from "./push_log.ts";
 import { PushRetrier } from "./push_retrier.ts";
-import { Journal } from "./push_log.ts";
-import { headline, messageAbout, type Subject, testMessage } from "./message.ts";
-import { NotificationScheduler, type Story } from "./notification_scheduler.ts";
 import { Sender } from "./sender.ts";
 import { Subscriptions } from "./subscriptions.ts";
 
-interface Parts {
+const LOOKING = "You were looking at it";
+
+interface Dependencies {
   devices: Devices;
-  sessions: Pick<SessionService, "list" | "changed" | "removed">;
-  overview(): Overview;
+  attention: Pick<AttentionService, "items" | "changed">;
+  sessions: { removed: Emitter<string> };
+  overview(): Pick<Overview, "sessions" | "repos" | "worktrees">;
 }
 
 export class Push extends DisposableStack {
   readonly subscriptions: Subscriptions;
-  readonly journal: Journal;
+  readonly pushLog: PushLog;
   readonly sender: Sender;
   readonly #context: Context;
-  readonly #parts: Parts;
-  readonly #courier: PushRetrier;
+  readonly #deps: Dependencies;
+  readonly #retrier: PushRetrier;
 
-  constructor(context: Context, parts: Parts) {
+  constructor(context: Context, deps: Dependencies) {
     super();
     this.#context = context;
-    this.#parts = parts;
-    this.subscriptions = new Subscriptions(context, parts.devices);
-    this.journal = new Journal(context);
+    this.#deps = deps;
+    this.subscriptions = new Subscriptions(context, deps.devices);
+    this.pushLog = new PushLog(context);
     this.sender = new Sender(context);
-    this.#courier = this.use(new PushRetrier(this));
+    this.#retrier = this.use(new PushRetrier(this));
 
-    const desk = this.use(new NotificationScheduler(context));
-    this.defer(desk.due.on((story) => this.#tell(this.#locate(story))));
-    this.defer(desk.held.on((story) => this.#hold(this.#locate(story), story.reason)));
-    desk.follow(parts.sessions);
+    const scheduler = this.use(new NotificationScheduler(context));
+    const about = (act: (subject: Subject) => void) => (item: AttentionItem): void => {
+      const subject = this.#subjectOf(item);
+      if (subject) act(subject);
+    };
+    scheduler.due.on(about((subject) => this.#send(subject)));
+    scheduler.seen.on(about((subject) => this.#logHeld(subject, LOOKING)));
+    scheduler.withdrawn.on(about((subject) => this.#logHeld(subject, whyWithdrawn(subject))));
+    const { sessions, worktrees } = deps.overview();
+    scheduler.forget((id) => ![...sessions, ...worktrees].some((it) => it.id === id));
+    this.defer(deps.sessions.removed.on((removed) => scheduler.forget((id) => id === removed)));
+    scheduler.follow(deps.attention);
   }
 
   /** Tries once, and says how it went. */
@@ -49,46 +62,47 @@ export class Push extends DisposableStack {
     const subscriptions = this.subscriptions.of(deviceId);
     if (subscriptions.length === 0) throw new Refusal("conflict", "Cannot send a test: notifications are off here");
     const entries = await Promise.all(subscriptions.map((to) => {
-      const message = testMessage({ origin: to.origin, waiting: this.#waiting });
-      return this.#courier.deliver({ to, message, title: message.notification.title });
+      const message = testMessage({ origin: to.origin, waiting: this.#deps.attention.items.length });
+      return this.#retrier.deliver({ to, message, title: message.notification.title });
     }));
     return entries.filter((entry) => entry !== undefined);
   }
 
-  get #waiting(): number {
-    return waitingCount(this.#parts.sessions.list(), this.#parts.overview().worktrees);
-  }
-
-  #tell(subject: Subject): void {
+  #send(subject: Subject): void {
+    const { attention } = this.#deps;
+    const isStillNews = (): boolean => attention.items.some(({ id }) => id === subject.item.id);
     const subscriptions = this.subscriptions.list();
-    if (subscriptions.length === 0) return this.#hold(subject, "No device has notifications turned on");
-    const isStillNews = (): boolean =>
-      this.#parts.sessions.list().map(newsOf).some((news) => news?.key === subject.news.key && !news.read);
+    if (!isStillNews()) return this.#logHeld(subject, whyWithdrawn(subject));
+    if (subscriptions.length === 0) return this.#logHeld(subject, "No device has notifications turned on");
 
     for (const to of subscriptions) {
       const { preferences } = this.subscriptions.settings(to.device.id);
-      if (preferences[subject.news.kind]) {
-        const message = messageAbout(subject, {
-          origin: to.origin,
-          details: preferences.details,
-          waiting: this.#waiting,
-        });
-        this.#courier.deliver({ to, message, title: headline(subject), isStillNews })
+      if (preferences[preferenceFor(subject)]) {
+        const reader = { origin: to.origin, details: preferences.details, waiting: attention.items.length };
+        this.#retrier.deliver({ to, message: messageAbout(subject, reader), title: headline(subject), isStillNews })
           .catch(this.#context.log.failure("push.deliver"));
-      } else this.#hold(subject, "This kind is turned off there", to.device.name);
+      } else this.#logHeld(subject, "This kind is turned off there", to.device.name);
     }
   }
 
-  #hold(subject: Subject, reason: string, device: string | null = null): void {
-    this.journal.write({ id: newId(), at: Date.now(), title: headline(subject), device, result: "held", reason });
+  #logHeld(subject: Subject, reason: string, device: string | null = null): void {
+    this.pushLog.write({ id: newId(), at: Date.now(), title: headline(subject), device, result: "held", reason });
   }
 
-  #locate({ session, news }: Story): Subject {
-    const { repos, worktrees } = this.#parts.overview();
-    const place = placeOf(session, {
+  /** Undefined for what is gone by now, and for a shell, which nobody is notified about. */
+  #subjectOf(item: AttentionItem): Subject | undefined {
+    const { sessions, repos, worktrees } = this.#deps.overview();
+    const places: Places = {
       repo: (id) => repos.find((repo) => repo.id === id),
       worktree: (id) => worktrees.find((worktree) => worktree.id === id),
-    });
-    return { session, news, place };
+    };
+    const [session, worktree] = [sessions.find(({ id }) => id === item.sessionId), places.worktree(item.worktreeId)];
+    if (!item.sessionId) return worktree && { item, worktree, place: worktreePlace(worktree, places) };
+    return session?.command === "claude" ? { item, session, place: placeOf(session, places) } : undefined;
   }
+}
+
+function whyWithdrawn({ item, session }: Subject): string {
+  if (item.kind === "dialog") return "It was answered within a moment";
+  return session?.outcome?.at === item.since && !session.unread ? LOOKING : "It was over within a moment";
 }

@@ -6,7 +6,7 @@ import type { Table } from "../../platform/store/table.ts";
 
 const MAX_ENTRIES = 100;
 
-export class Journal {
+export class PushLog {
   readonly #context: Context;
   readonly #table: Table<PushLogEntry>;
 

@@ -3,7 +3,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { PushLogEntry, PushMessage } from "../../../protocol/push.ts";
 import { newId } from "../../platform/ids.ts";
-import type { Journal } from "./push_log.ts";
+import type { PushLog } from "./push_log.ts";
 import type { Sender } from "./sender.ts";
 import type { Subscription, Subscriptions } from "./subscriptions.ts";
 
@@ -12,7 +12,7 @@ const BACKOFF_MS = [1000, 2000, 4000, 15_000, 60_000, 240_000, 600_000];
 /** The most that a service's `Retry-After` is obeyed for. */
 const LONGEST_WAIT_MS = 3600_000;
 
-export interface Parcel {
+export interface Delivery {
   to: Subscription;
   message: PushMessage;
   /** What the log calls it. */
@@ -21,24 +21,24 @@ export interface Parcel {
   isStillNews?(): boolean;
 }
 
-interface Parts {
+interface Dependencies {
   sender: Sender;
   subscriptions: Subscriptions;
-  journal: Journal;
+  pushLog: PushLog;
 }
 
 export class PushRetrier implements Disposable {
-  readonly #parts: Parts;
+  readonly #deps: Dependencies;
   readonly #stopped = new AbortController();
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(deps: Dependencies) {
+    this.#deps = deps;
   }
 
   /** Resolves with its last entry in the log, or with nothing if the daemon stops first. */
-  async deliver(parcel: Parcel): Promise<PushLogEntry | undefined> {
+  async deliver(delivery: Delivery): Promise<PushLogEntry | undefined> {
     try {
-      return await this.#deliver(parcel, this.#stopped.signal);
+      return await this.#deliver(delivery, this.#stopped.signal);
     } catch (error) {
       if (!this.#stopped.signal.aborted) throw error;
     }
@@ -48,11 +48,11 @@ export class PushRetrier implements Disposable {
     this.#stopped.abort();
   }
 
-  async #deliver({ to, message, title, isStillNews }: Parcel, signal: AbortSignal): Promise<PushLogEntry> {
-    const { sender, subscriptions, journal } = this.#parts;
+  async #deliver({ to, message, title, isStillNews }: Delivery, signal: AbortSignal): Promise<PushLogEntry> {
+    const { sender, subscriptions, pushLog } = this.#deps;
     const entry = { id: newId(), at: Date.now(), title, device: to.device.name };
     const note = (result: PushLogEntry["result"], reason: string | null = null): PushLogEntry =>
-      journal.write({ ...entry, result, reason });
+      pushLog.write({ ...entry, result, reason });
 
     for (let tries = 0;; tries++) {
       const answer = await sender.send(to, message, signal);

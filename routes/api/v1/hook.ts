@@ -8,6 +8,8 @@ import { readJson } from "../../(_http)/body.ts";
 export const handler: Handlers = define.handlers({
   async POST({ req, url, state: { daemon } }) {
     const event = await readJson(req, HookEvent, MAX_HOOK_PAYLOAD_BYTES);
-    return Response.json(await daemon.claude.hear(url.searchParams.get("session") || undefined, event, req.signal));
+    return Response.json(
+      await daemon.claude.handleHook(url.searchParams.get("session") || undefined, event, req.signal),
+    );
   },
 });

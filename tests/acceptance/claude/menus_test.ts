@@ -134,8 +134,8 @@ Deno.test("a screen that is not understood keeps its id while it ticks, and lose
   assert.equal(later.dialog!.id, first.id);
 
   await claude.choose(first, /Enter/);
+  await claude.until(({ dialog }) => /Keys: x$/m.test(dialog?.detail ?? ""));
   const second = await claude.dialog();
-  assert.match(second.detail, /Keys: x$/m);
 
   // This key changes nothing but the timer, which could as well be a value that it sets.
   claude.terminal().type("0");

@@ -66,7 +66,7 @@ Deno.test("a draft in the terminal is neither sent nor lost, and a prompt says w
   await terminal.shows(/You said[^]*❯.half a thought\s*\n─/);
   assert.deepEqual(rig.model.requests.map(({ prompt }) => prompt), ["From the phone"]);
 
-  terminal.type(KEYS.stash);
+  terminal.type(KEYS.ctrlS);
   await terminal.shows(/stashed/);
   terminal.type("another");
   await terminal.shows(/❯.another/);

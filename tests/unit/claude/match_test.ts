@@ -84,12 +84,12 @@ Deno.test("of equal commands, the next dialog is about the next one, though the 
   let statusUpdatedAt = 0;
   const observer = new SessionObserver({
     terminal: { screen: () => ({ ...captured("bash-80x24.txt"), inputs: 0 }) },
-    history: { pendingToolUses: () => pending },
+    transcripts: { pendingCalls: () => pending },
     entry: () => ({ status: "waiting", statusUpdatedAt }),
     knownCall: () => undefined,
   });
   for (const call of pending) {
     statusUpdatedAt++;
-    assert.equal((await observer.look()).reading?.call, call);
+    assert.equal((await observer.observe()).reading?.call, call);
   }
 });

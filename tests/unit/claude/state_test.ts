@@ -1,10 +1,8 @@
-// State as a table of observations, and outcomes as a story of events.
+// What Claude is doing, and how its turn ended.
 
 import assert from "node:assert/strict";
-import { outcomeOf, Outcomes } from "../../../core/sessions/outcomes.ts";
-import { SessionRow } from "../../../core/sessions/session_row.ts";
 import { activityOf, type ActivitySigns } from "../../../core/agents/claude/state.ts";
-import { Sandbox } from "../../support/sandbox.ts";
+import { outcomeOf, outcomeOfTurn } from "../../../core/agents/claude/turn_ending.ts";
 
 const TABLE: [string, ActivitySigns, string][] = [
   ["a turn", { status: "busy", look: "working" }, "busy"],
@@ -43,30 +41,7 @@ Deno.test("only a failure can be a limit", () => {
   assert.equal(outcomeOf("Try later", true, 0, "rate_limit").kind, "limit");
 });
 
-Deno.test("a reply is news once: not from before a resume, not from both sources, not again after a slash command", async () => {
-  await using sandbox = new Sandbox();
-  const outcomes = new Outcomes(new SessionRow(await sandbox.context(), "outcomes", "one"));
-  const reply = (at: number) => ({ text: "Done.", isError: false, at, uuid: "" });
-  const turn = (stops: boolean) => {
-    outcomes.follow(false);
-    if (stops) outcomes.hear({ hook_event_name: "Stop", session_id: "", last_assistant_message: "Done." });
-    assert.equal(outcomes.state.outcome, null);
-    outcomes.follow(true);
-  };
-
-  outcomes.read(reply(1), 2);
-  assert.equal(outcomes.state.outcome, null);
-  turn(true);
-  const { outcome, unread } = outcomes.state;
-  assert.deepEqual([outcome?.message, unread], ["Done.", true]);
-
-  outcomes.markRead();
-  outcomes.read(reply(3), 2);
-  turn(false);
-  outcomes.read(reply(3), 2);
-  assert.deepEqual(outcomes.state, { outcome, unread: false });
-
-  turn(false);
-  outcomes.read(reply(Date.now() + 1), 2);
-  assert.equal(outcomes.state.unread, true);
+Deno.test("a reply from before a resume is no outcome", () => {
+  const turn = [{ kind: "reply", text: "Done.", at: 1 }] as never;
+  assert.deepEqual([outcomeOfTurn(turn, 2), outcomeOfTurn(turn, 1)?.message], [null, "Done."]);
 });

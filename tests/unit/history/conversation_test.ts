@@ -4,9 +4,12 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
 import { toolResult } from "../../../core/agents/claude/transcripts/tools.ts";
+import { outcomeOfTurn } from "../../../core/agents/claude/turn_ending.ts";
 import { MAX_RECORD_BYTES } from "../../../core/history/transcript.ts";
 import { openHistory, outline } from "../../support/history.ts";
 import { RECORDED } from "../../support/transcripts.ts";
+
+const lastReply = async (world, id: string) => outcomeOfTurn(await world.transcripts.latestTurn(id), 0)?.message;
 
 Deno.test("a recorded conversation reads as it went", async () => {
   await using world = await openHistory({ recorded: true });
@@ -51,7 +54,7 @@ Deno.test("commands and compaction are not mistaken for prompts", async () => {
 Deno.test("a reply that was written before its prompt is read after it", async () => {
   await using world = await openHistory({ recorded: true });
   assert.deepEqual((await world.page(RECORDED.outOfOrder)).entries.map(({ kind }) => kind), ["prompt", "reply"]);
-  assert.equal((await world.history.lastReply(RECORDED.outOfOrder))?.text, "You said: Explain the cart module");
+  assert.equal(await lastReply(world, RECORDED.outOfOrder), "You said: Explain the cart module");
 });
 
 Deno.test("a subagent is found by its own id or by its call's", async () => {
@@ -65,22 +68,21 @@ Deno.test("a subagent is found by its own id or by its call's", async () => {
 
 Deno.test("the last reply and the pending calls are those of the current turn", async () => {
   await using world = await openHistory({ recorded: true });
-  const { history } = world;
-  assert.deepEqual((await history.pendingToolUses(RECORDED.atPermission))[0]?.input.command, "touch built.txt");
-  assert.equal(await history.lastReply(RECORDED.unanswered), undefined);
+  assert.deepEqual((await world.transcripts.pendingCalls(RECORDED.atPermission))[0]?.input.command, "touch built.txt");
+  assert.equal(await lastReply(world, RECORDED.unanswered), undefined);
 
   const command = "echo ".repeat(10_000);
   const writer = world.write().call("killed", "Bash", {}).prompt("Again").reply("On it");
   writer.call("a", "Read", {}).call("b", "Bash", { command }).result("a", "");
   const { path } = world.write(undefined, `${writer.id}/subagents/agent-1`).prompt("Help").call("c", "Write", {});
   writeFileSync(path.replace(".jsonl", ".meta.json"), '{"agentType":"Explore"}');
-  assert.deepEqual(await history.pendingToolUses(writer.id), [
+  assert.deepEqual(await world.transcripts.pendingCalls(writer.id), [
     { id: "b", name: "Bash", input: { command } },
     { id: "c", name: "Write", input: {}, subagent: "Explore" },
   ]);
-  assert.equal((await history.lastReply(writer.id))?.text, "On it");
+  assert.equal(await lastReply(world, writer.id), "On it");
   writer.prompt([{ type: "text", text: "[Request interrupted by user]" }]);
-  assert.equal(await history.lastReply(writer.id), undefined);
+  assert.equal(await lastReply(world, writer.id), undefined);
 });
 
 Deno.test("a half-written line is held back until it is whole", async () => {
@@ -181,4 +183,16 @@ Deno.test("a result carries what the user decided, by hook or in the terminal", 
   assert.deepEqual(read("Exit code 1", {}), ["failed", undefined]);
   const answers = { "Which database?": "SQLite", "Where?": "Docker" };
   assert.deepEqual(read("Answered", { toolUseResult: { answers } }, false), ["done", "SQLite · Docker"]);
+});
+
+Deno.test("a subagent's records among its conversation's, as old versions wrote them, are not the user's words", async () => {
+  await using world = await openHistory();
+  const inline = (type: string, content: unknown) => ({ type, isSidechain: true, message: { role: type, content } });
+  const writer = world.write().prompt("Find the bug").call("t", "Task", { description: "Search" });
+  writer.record(inline("user", "You are a search agent")).record(
+    inline("assistant", [{ type: "text", text: "Found" }]),
+  );
+  assert.deepEqual(outline((await world.page(writer.id)).entries), ["prompt: Find the bug", "Task Search"]);
+  assert.equal((await world.list()).items[0]!.lastPrompt, "Find the bug");
+  assert.equal(await lastReply(world, writer.id), undefined);
 });

@@ -6,7 +6,8 @@ import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { Abridger } from "../../../core/history/abridger.ts";
 import { entriesOf } from "../../../core/agents/claude/transcripts/entries.ts";
-import { sniff, SNIFF_BYTES } from "../../../core/history/records.ts";
+import { sniff } from "../../../core/agents/claude/transcripts/records.ts";
+import { OPENING_BYTES } from "../../../core/history/transcript.ts";
 import type { Entry } from "../../../protocol/conversation.ts";
 import { openHistory, outline } from "../../support/history.ts";
 import { RECORDED, RECORDED_DIR } from "../../support/transcripts.ts";
@@ -84,7 +85,7 @@ Deno.test("paging in either direction gives every entry once, wherever lines fal
 
 Deno.test("a line's opening never names another type than the record has", async () => {
   const property = fc.property(fc.oneof(fc.constantFrom(...recorded), mutant), (line) => {
-    const [kind, record] = [sniff(line.slice(0, SNIFF_BYTES)), JSON.parse(line)];
+    const [kind, record] = [sniff(line.slice(0, OPENING_BYTES)), JSON.parse(line)];
     if (kind === undefined || entriesOf(record).length === 0) return;
     assert.equal(kind === "tool-result" ? "user" : kind, record.type);
   });

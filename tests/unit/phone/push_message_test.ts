@@ -3,15 +3,15 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
+import { attentionItems } from "../../../core/attention/items.ts";
 import { messageAbout } from "../../../core/attention/push/message.ts";
 import type { Dialog } from "../../../protocol/dialogs.ts";
-import { newsOf } from "../../../protocol/push.ts";
 import { permission, sessionWith } from "../../support/push_rig.ts";
 
 function messageFor(dialog: Dialog, place = "shop / fix-cart") {
   const session = sessionWith("0123456789abcdef0123456789abcdef", { dialog });
   const reader = { origin: `https://${"n".repeat(253)}:65535`, details: true, waiting: 100 };
-  return messageAbout({ session, news: newsOf(session)!, place }, reader);
+  return messageAbout({ session, item: attentionItems([session], [], Date.now)[0]!, place }, reader);
 }
 
 const buttons = (dialog: Dialog) =>
@@ -22,6 +22,7 @@ Deno.test("Allow is offered only for a command that is there whole", () => {
   assert.deepEqual(buttons(permission(`ls${" ".repeat(300)}; rm -r src`)), ["Deny=no"]);
   assert.deepEqual(buttons(permission("ls\n\n\n\nrm -r src")), ["Deny=no"]);
   assert.deepEqual(buttons(permission("npm test", { truncated: true })), ["Deny=no"]);
+  assert.deepEqual(buttons(permission("psql", { reason: "PRODUCTION DATABASE" })), ["Deny=no"]);
   assert.deepEqual(buttons(permission("-a\n+b", { format: "diff", description: "cart.js" })), ["Deny=no"]);
   assert.deepEqual(buttons(permission("The plan", { kind: "plan" })), []);
   assert.deepEqual(buttons(permission("npm test", { options: [] })), []);

@@ -44,17 +44,17 @@ Deno.test("what the user is looking at is held back, and sent if they leave it u
   await using rig = await PushRig.open();
   await rig.device();
   const page = {};
-  rig.context.presence.report(page, { sessionIds: ["left", "answered", "read", "died"], queue: false });
   rig.set("left", { dialog: permission() });
   rig.set("answered", { dialog: permission() });
-  rig.set("read", ended("finished", false));
+  rig.set("read", ended("finished"));
   rig.set("died", { status: "exited", exitCode: 1 });
+  rig.look(page, ["left", "answered", "read", "died"]);
   await rig.flush();
   assert.deepEqual(rig.service.titles(), ["last needs you"]);
   assert.equal(rig.log.filter((line) => line.endsWith("held | You were looking at it")).length, 4);
 
   rig.set("answered");
-  rig.context.presence.report(page, { sessionIds: [], queue: false });
+  rig.look(page, []);
   await rig.logged(/left needs you.*sent/);
   assert.deepEqual(rig.service.titles(), ["last needs you", "left needs you"]);
 });
@@ -63,8 +63,8 @@ Deno.test("the dashboard's queue counts as looking at every session", async () =
   await using rig = await PushRig.open();
   await rig.device();
   const page = {};
-  rig.context.presence.report(page, { sessionIds: [], queue: true });
   rig.set("any", { dialog: permission() });
+  rig.look(page, [], true);
   assert.deepEqual(rig.log, ["any needs you |  | held | You were looking at it"]);
   rig.context.presence.leave(page);
   await rig.service.push(/any needs you/);
@@ -85,4 +85,32 @@ Deno.test("each device chooses its kinds and details, and a revoked one gets not
   assert.equal((await rig.service.push(/finished/, "watch")).message.notification.title, "A session finished");
   const { body, actions } = (await rig.service.push(/needs you/, "watch")).message.notification;
   assert.deepEqual({ body, actions }, { body: "Open Arboretum for the details.", actions: [] });
+});
+
+Deno.test("a page that has stopped confirming marks nothing as read, and holds back no push", async () => {
+  await using rig = await PushRig.open();
+  await rig.device();
+  rig.set("away");
+  rig.look({}, ["away"], true);
+  rig.set("away", ended("finished"));
+  await rig.service.push(/away finished/);
+  assert.deepEqual(rig.attention.items.map(({ kind }) => kind), ["finished"]);
+});
+
+Deno.test("a setup that stalls is pushed once for each failure, and leads to its worktree", async () => {
+  await using rig = await PushRig.open();
+  await rig.device();
+  const setUp = (setup: string) => {
+    rig.worktrees.items = [{ id: "w", repoId: "r", branch: "fix-cart", path: "/code", setup } as never];
+    rig.worktrees.changed.emit(rig.worktrees.items[0]!);
+  };
+  setUp("unapproved");
+  const { message } = await rig.service.push(/shop \/ fix-cart needs its setup approved/);
+  assert.match(message.notification.navigate, /\/worktrees\/w$/);
+  setUp("running");
+  setUp("failed");
+  await rig.logged(/could not be set up.*sent/);
+  rig.restart();
+  await rig.flush();
+  assert.equal(rig.service.titles().length, 3);
 });

@@ -4,16 +4,15 @@ import { Refusal } from "../../../platform/refusal.ts";
 import type { TerminalProcess } from "../../../terminal/terminal_process.ts";
 import type { Observation } from "../session_observer.ts";
 import { waitForScreen } from "../../screen/wait.ts";
-import { KEYS } from "../../screen/keys.ts";
 import { findInputBox, hasStash } from "../screen/layout.ts";
 import { answerByKeys } from "./by_keys.ts";
-import type { Choice } from "../../../sessions/choice.ts";
+import type { Choice } from "../../adapter.ts";
 import { MenuDriver } from "./menu_driver.ts";
 
 /** If another dialog follows instead of the input box, the draft stays stashed until the next prompt is sent. */
 const UNSTASH_PATIENCE_MS = 500;
 
-/** Whether the dialog being answered is the one in observation. Undefined when that cannot be told. */
+/** Whether the dialog being answered is the one observed. Undefined when that cannot be told. */
 export type Recognizer = (observation: Observation) => boolean | undefined;
 
 /** Resolves with a reason that the dialog had no room for. */
@@ -22,6 +21,7 @@ export async function answerOnScreen(
   look: () => Promise<Observation>,
   isIt: Recognizer,
   choice: Choice,
+  stashKey: string | undefined,
 ): Promise<string | undefined> {
   const menu = new MenuDriver(terminal, async () => {
     const observation = await look();
@@ -32,16 +32,16 @@ export async function answerOnScreen(
 
   const shown = await menu.see();
   if (!shown.behindDraft) return await answerByKeys(menu, choice);
-  if (hasStash(await terminal.screen())) {
+  if (!stashKey || hasStash(await terminal.screen())) {
     throw new Refusal("conflict", "Cannot answer: send or clear the draft in the terminal first", "terminal_busy");
   }
-  await menu.press(shown, KEYS.stash);
+  await menu.press(shown, stashKey);
   await menu.pause();
   const reason = await answerByKeys(menu, choice);
   await waitForScreen(terminal, async () => {
     const screen = await terminal.screen();
     const box = findInputBox(screen);
-    return box && (box.draft !== "" || !hasStash(screen) || await terminal.writeIf(screen.revision, KEYS.stash));
+    return box && (box.draft !== "" || !hasStash(screen) || await terminal.writeIf(screen.revision, stashKey));
   }, UNSTASH_PATIENCE_MS);
   return reason;
 }

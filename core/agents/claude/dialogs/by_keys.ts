@@ -6,7 +6,7 @@ import { KEYS, paste, printable } from "../../screen/keys.ts";
 import { squeeze } from "../screen/layout.ts";
 import type { Row } from "../screen/menu.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
-import type { Choice } from "../../../sessions/choice.ts";
+import type { Choice } from "../../adapter.ts";
 import type { MenuDriver } from "./menu_driver.ts";
 import { isQuestion } from "./match.ts";
 import { freeTextRow, optionOf } from "./reading.ts";

@@ -1,14 +1,14 @@
-// Which dialog one session has open, under which id, and the one answer that it takes.
+// Which dialog one session has open, and under which id, from its held hooks and its screen.
 
-import type { Answer, Dialog } from "../../../../protocol/dialogs.ts";
+import type { Dialog } from "../../../../protocol/dialogs.ts";
 import { newId } from "../../../platform/ids.ts";
 import { optionsOf, replyTo } from "../hooks/decision.ts";
 import { type HeldRequest, HeldRequests } from "../hooks/held.ts";
 import type { Observation } from "../session_observer.ts";
-import type { SessionRow } from "../../../sessions/session_row.ts";
-import { type Choice, choiceOf, staleDialog } from "../../../sessions/choice.ts";
+import { type Choice, staleDialog } from "../../adapter.ts";
 import { shows } from "./match.ts";
 import type { Reading } from "./reading.ts";
+import type { DialogIdentity, SavedDialog } from "./saved_dialogs.ts";
 import { type Content, describeCall, isSameCall, type ToolCall } from "./tool_call.ts";
 import type { Recognizer } from "./answer_on_screen.ts";
 
@@ -16,27 +16,17 @@ import type { Recognizer } from "./answer_on_screen.ts";
 const SETTLE_MS = 350;
 /** Longer for a screen that Claude may have yet to draw or to clear, or to explain in its transcript. */
 const DOUBTFUL_SETTLE_MS = 1500;
-/** A larger call is not saved. After a restart it is read from the transcript, as a new dialog. */
-const MAX_SAVED_CALL_CHARS = 200_000;
 
-/** What proves, even to the next daemon, that a dialog is still the same one. */
-export interface DialogIdentity {
-  id: string;
-  openedAt: number;
-  statusEpoch: string;
-  kind: Dialog["kind"];
-  call?: ToolCall;
-  fingerprint?: string;
-  outline?: string;
-}
+/** The hook does not say why Claude asks. A request that offers no "always" usually has a reason. */
+const UNREAD_REASON = "A hook, a rule or a safety check may be why Claude asks. Only its terminal shows the reason.";
 
-/** Presses the keys for `choice` in the dialog that `isIt` recognises. */
-export type Typist = (choice: Choice, isIt: Recognizer) => Promise<void>;
+/** Presses the keys for an answer in the dialog that `isIt` recognises. */
+export type ScreenAnswerer<T> = (isIt: Recognizer) => Promise<T>;
 
 export class DialogTracker {
   current: Dialog | null = null;
   readonly held: HeldRequests;
-  readonly #saved: SessionRow<DialogIdentity>;
+  readonly #saved: SavedDialog;
   readonly #wake: (afterMs: number) => void;
   #open: DialogIdentity | undefined;
   /** A reading that is not yet believed. */
@@ -46,7 +36,7 @@ export class DialogTracker {
   #typing = false;
 
   /** `wake` asks for another `update`. */
-  constructor(saved: SessionRow<DialogIdentity>, wake: (afterMs: number) => void) {
+  constructor(saved: SavedDialog, wake: (afterMs: number) => void) {
     this.held = new HeldRequests(() => wake(0));
     this.#saved = saved;
     this.#wake = wake;
@@ -65,28 +55,28 @@ export class DialogTracker {
     if (shown) this.held.followScreen((call) => shows(shown, call));
 
     const request = this.held.first;
-    if (this.#open && this.#open.statusEpoch !== statusEpoch && this.#open.id !== request?.id) this.#close();
+    if (this.#open && this.#open.statusEpoch !== statusEpoch && this.#open.id !== request?.id) this.#forget();
     if (this.#typing) return;
     if (request) this.#showRequest(request, statusEpoch, observation?.reading);
     else if (observation?.reading) this.#showReading(observation.reading, statusEpoch);
-    else if (observation) this.#close();
+    else if (observation) this.#forget();
   }
 
-  /** Claims the dialog before anything is awaited, so that of two answers only the first does anything. */
-  async answer(answer: Answer, typist: Typist): Promise<Choice> {
-    const [dialog, open] = [this.current, this.#open];
-    if (!dialog || !open || dialog.id !== answer.dialogId || this.#typing) throw staleDialog();
-    const choice = choiceOf(dialog, answer);
-    const request = this.held.find(dialog.id);
+  /** Replies to the dialog's hook if that is held, and otherwise leaves it to `onScreen`. */
+  async close<T>(dialogId: string, choice: Choice, onScreen: ScreenAnswerer<T>): Promise<T | undefined> {
+    const open = this.#open;
+    if (!open || this.current?.id !== dialogId || this.#typing) throw staleDialog();
+    const request = this.held.find(dialogId);
+    let result: T | undefined;
     try {
       if (request) this.held.reply(request, replyTo(request, choice));
       else {
         this.#typing = true;
-        await typist(choice, (observation) => recognize(open, observation));
+        result = await onScreen((observation) => recognize(open, observation));
       }
       this.#answered = open;
-      this.#close();
-      return choice;
+      this.#forget();
+      return result;
     } finally {
       this.#typing = false;
       this.#wake(0);
@@ -95,13 +85,19 @@ export class DialogTracker {
 
   #showRequest(request: HeldRequest, statusEpoch: string, reading: Reading | undefined): void {
     const open = this.#open;
-    if (open?.id === request.id && open.statusEpoch === statusEpoch && this.current) return;
+    const shown = reading?.shown && shows(reading.shown, request.call) ? reading.shown : undefined;
+    if (open?.id === request.id && open.statusEpoch === statusEpoch && this.current) {
+      if (shown) this.current = { ...this.current, reason: shown.reason };
+      return;
+    }
     // A slow hook can arrive after its dialog was read from the screen.
-    const isLate = open && !this.held.find(open.id) && open.fingerprint && reading?.shown &&
-      isSame(open, statusEpoch, reading) && shows(reading.shown, request.call);
+    const isLate = open && !this.held.find(open.id) && open.fingerprint && shown && isSame(open, statusEpoch, reading);
     if (isLate) Object.assign(request, { id: open.id, openedAt: open.openedAt });
-    const { id, openedAt, call } = request;
-    this.#show({ id, openedAt, statusEpoch, call }, { ...describeCall(call), options: optionsOf(request) });
+    const { id, openedAt, call, suggestions } = request;
+    const content = describeCall(call);
+    const mayHaveReason = content.kind === "permission" && suggestions.length === 0;
+    const reason = shown ? shown.reason : mayHaveReason ? UNREAD_REASON : undefined;
+    this.#show({ id, openedAt, statusEpoch, call }, { ...content, reason, options: optionsOf(request) });
   }
 
   #showReading(reading: Reading, statusEpoch: string): void {
@@ -133,7 +129,7 @@ export class DialogTracker {
   }
 
   #show(proof: Omit<DialogIdentity, "kind">, content: Content): void {
-    const { id, openedAt, statusEpoch, call, fingerprint, outline } = proof;
+    const { id, openedAt, statusEpoch, fingerprint, outline } = proof;
     const before = this.#open;
     this.#open = { ...proof, kind: content.kind };
     this.current = { ...content, id, openedAt };
@@ -143,11 +139,10 @@ export class DialogTracker {
     ) {
       return;
     }
-    const fits = JSON.stringify(call ?? null).length <= MAX_SAVED_CALL_CHARS;
-    this.#saved.keep(fits ? this.#open : undefined);
+    this.#saved.keep(this.#open);
   }
 
-  #close(): void {
+  #forget(): void {
     if (this.#open) this.#saved.keep(undefined);
     this.#open = this.#candidate = undefined;
     this.current = null;
@@ -164,7 +159,9 @@ function isSame(identity: DialogIdentity, statusEpoch: string, reading: Reading 
 
 function recognize(identity: DialogIdentity, { statusEpoch, reading }: Observation): boolean | undefined {
   if (isSame(identity, statusEpoch, reading)) return true;
-  const isHalfDrawn = identity.statusEpoch === statusEpoch && identity.kind !== "unknown" &&
-    reading?.content.kind === "unknown";
-  return isHalfDrawn ? undefined : false;
+  // Half a frame has no menu, or a menu that lacks the rows which make it a request.
+  const kind = reading?.shown?.kind ?? reading?.content.kind;
+  const isHalfDrawn = identity.kind !== "unknown" && kind !== identity.kind &&
+    (kind === "unknown" || kind === "choice");
+  return identity.statusEpoch === statusEpoch && isHalfDrawn ? undefined : false;
 }

@@ -9,7 +9,7 @@ import { KEYS } from "../../screen/keys.ts";
 import type { Row } from "../screen/menu.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
 import { withoutTicks } from "../../screen/ticks.ts";
-import { staleDialog } from "../../../sessions/choice.ts";
+import { staleDialog } from "../../adapter.ts";
 
 /**
  * Before a key that decides something, the terminal must have had no input for this long. A key that Claude has yet

@@ -38,7 +38,7 @@ const KEY_LABELS = {
 export function readScreen(shown: ScreenDialog, call?: ToolCall, inputs = 0): Reading {
   // The tabs above a question change as it is answered.
   const fingerprint = digest(shown.kind + (shown.kind === "question" && shown.question || shown.text));
-  const { kind, title, question, detail, subagent, cut } = shown;
+  const { kind, title, question, detail, subagent, cut, reason } = shown;
   if (kind === "unknown") {
     const options = Object.entries(KEY_LABELS).map(([id, label]) => ({ id, label, intent: "other" as const }));
     const content: Content = { kind, title: title || "Claude is waiting", detail, format: "screen", options };
@@ -47,11 +47,11 @@ export function readScreen(shown: ScreenDialog, call?: ToolCall, inputs = 0): Re
 
   const options = shown.rows.filter((row) => !isButton(shown, row)).map((row) => optionOf(shown, row));
   const described = call && describeCall({ ...call, subagent: subagent ?? call.subagent });
-  if (described?.detail) return { fingerprint, shown, call, content: { ...described, options } };
+  if (described?.detail) return { fingerprint, shown, call, content: { ...described, reason, options } };
 
   // Claude shortens a long value in place, with an ellipsis.
   const truncated = cut || (kind === "permission" && detail.includes("…")) || undefined;
-  const content: Content = { kind, title: title || question, detail, subagent, options, truncated };
+  const content: Content = { kind, title: title || question, detail, reason, subagent, options, truncated };
   if (kind === "permission") {
     const description = title.startsWith("Bash") ? undefined : question;
     Object.assign(content, { format: "command", description });

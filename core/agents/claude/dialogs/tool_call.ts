@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
 import type { Dialog, Question } from "../../../../protocol/dialogs.ts";
 import { editDiff } from "../edit_diff.ts";
+import { readWriteTarget } from "./write_target.ts";
 
 export interface ToolCall {
   /** Known from the transcript, but not from a hook. */
@@ -16,7 +17,7 @@ export interface ToolCall {
 
 /** A dialog, apart from which appearance it is. */
 export type Content = Omit<Dialog, "id" | "openedAt">;
-type Description = Pick<Content, "title" | "detail" | "format" | "description" | "questions">;
+type Description = Pick<Content, "title" | "detail" | "format" | "description" | "questions" | "truncated">;
 
 const optionalText = v.optional(v.string());
 const Command = v.object({ command: v.string(), description: optionalText });
@@ -42,8 +43,13 @@ export function kindOf(call: ToolCall): "permission" | "question" | "plan" {
   return questionsOf(call).length > 0 ? "question" : "permission";
 }
 
+/** A description may read a file, and a dialog on screen is described again at every redraw. */
+const descriptions = new WeakMap<ToolCall["input"], Description>();
+
 export function describeCall(call: ToolCall): Omit<Content, "options"> {
-  return { kind: kindOf(call), subagent: call.subagent, ...describe(call) };
+  const description = descriptions.get(call.input) ?? describe(call);
+  descriptions.set(call.input, description);
+  return { kind: kindOf(call), subagent: call.subagent, ...description };
 }
 
 function describe(call: ToolCall): Description {
@@ -64,9 +70,7 @@ function describe(call: ToolCall): Description {
     const title = call.input.replace_all ? "Edit a file, at every match" : "Edit a file";
     return { title, ...diff(input.file_path, input.old_string, input.new_string) };
   }
-  if (name === "Write" && v.is(Write, input)) {
-    return { title: "Write a file", ...diff(input.file_path, "", input.content) };
-  }
+  if (name === "Write" && v.is(Write, input)) return describeWrite(input.file_path, input.content);
 
   const fields = Object.entries(input).map(([key, value]) =>
     `${key}: ${typeof value === "string" ? value : JSON.stringify(value, null, 2)}`
@@ -74,6 +78,15 @@ function describe(call: ToolCall): Description {
   const title = { Read: "Read a file", WebFetch: "Fetch a page" }[name] ??
     `Use ${name.replace(/^mcp__(.+?)__(.+)$/, "$2, of the MCP server $1")}`;
   return { title, detail: fields.join("\n"), format: "command" };
+}
+
+function describeWrite(path: string, content: string): Description {
+  const { exists, text, linksTo } = readWriteTarget(path);
+  const shown = diff(path, text ?? "", content);
+  const description = linksTo ? `${path}, which is a link to ${linksTo}` : path;
+  if (!exists) return { ...shown, title: "Write a file", description };
+  if (text !== undefined) return { ...shown, title: "Overwrite a file", description };
+  return { ...shown, title: "Overwrite a file whose content cannot be shown", description, truncated: true };
 }
 
 /** An edit names text, not a place, so the line numbers count from the start of that text. */

@@ -2,12 +2,14 @@
 
 import * as v from "valibot";
 import type { DialogOption } from "../../../../protocol/dialogs.ts";
-import type { Choice } from "../../../sessions/choice.ts";
+import type { Choice } from "../../adapter.ts";
 import { kindOf } from "../dialogs/tool_call.ts";
 import type { HookReply } from "./events.ts";
 import type { HeldRequest } from "./held.ts";
 
 const ACCEPT_EDITS = { type: "setMode", mode: "acceptEdits", destination: "session" };
+/** As in the terminal. Without it, an approved plan is carried out in the mode that came before planning. */
+const ASK_EACH_TIME = { ...ACCEPT_EDITS, mode: "default" };
 
 const Rule = v.object({ toolName: v.string(), ruleContent: v.optional(v.string()) });
 const Grant = v.variant("type", [
@@ -80,10 +82,9 @@ function decide(request: HeldRequest, { option, text, answers }: Choice): Record
       ? { behavior: "deny", message: text }
       : { behavior: "deny", message: "The user said no.", interrupt: true };
   }
-  return {
-    behavior: "allow",
-    // Without its input handed back, a plan's dialog stays open.
-    updatedInput: kindOf(request.call) === "plan" ? input : undefined,
-    updatedPermissions: option.intent === "allow_always" ? grantsOf(request) : undefined,
-  };
+  const grants = option.intent === "allow_always" ? grantsOf(request) : undefined;
+  // Without its input handed back, a plan's dialog stays open.
+  return kindOf(request.call) === "plan"
+    ? { behavior: "allow", updatedInput: input, updatedPermissions: grants ?? [ASK_EACH_TIME] }
+    : { behavior: "allow", updatedPermissions: grants };
 }

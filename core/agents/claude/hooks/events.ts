@@ -5,6 +5,7 @@ import * as v from "valibot";
 export interface HookEvent {
   hook_event_name: string;
   session_id: string;
+  transcript_path?: string;
   tool_name?: string;
   tool_input?: Record<string, unknown>;
   permission_suggestions?: unknown[] | null;
@@ -21,6 +22,7 @@ export type HookReply = Record<string, unknown>;
 export const HookEvent: v.GenericSchema<unknown, HookEvent> = v.object({
   hook_event_name: v.string(),
   session_id: v.string(),
+  transcript_path: v.fallback(v.optional(v.string()), undefined),
   tool_name: v.optional(v.string()),
   // Passed through untouched, since an answer hands it back.
   tool_input: v.optional(v.custom<Record<string, unknown>>((input) => typeof input === "object" && input !== null)),
@@ -33,6 +35,7 @@ export const HookEvent: v.GenericSchema<unknown, HookEvent> = v.object({
 
 /** In seconds. A request may wait for a day; no other hook may hold Claude up. */
 export const HOOK_TIMEOUTS: Record<string, number> = {
+  SessionStart: 2,
   PermissionRequest: 86_400,
   PostToolUse: 2,
   PostToolUseFailure: 2,

@@ -54,6 +54,16 @@ export function findInputBox({ lines, undimmed }: Grid): InputBox | undefined {
   return { top: first - 1, draft: (prompt === "!" ? "!" : "") + typed(first) };
 }
 
+/** Enough of a prompt's end to know it by. */
+const TAIL_CHARS = 24;
+
+/** Claude scrolls a long text, shows a long paste as a tag, and follows a command with a hint of its arguments. */
+export function endsIn(draft: string, text: string): boolean {
+  const [shown, typed] = [squeeze(draft), squeeze(text)];
+  return shown.endsWith(typed.slice(-Math.min(TAIL_CHARS, shown.length))) || /text#\d+[^[]*\]$/.test(shown) ||
+    (text.startsWith("/") && shown.startsWith(typed));
+}
+
 /** Ctrl+S has put a draft aside. There is room for only one. */
 export function hasStash(grid: Grid): boolean {
   return grid.lines.slice(Math.max(0, (findInputBox(grid)?.top ?? 0) - 2)).some((line) =>

@@ -19,6 +19,8 @@ export interface Menu {
   /** The line of its first row. */
   top: number;
   rows: Row[];
+  /** Any text between its last row and the hints. */
+  notes: string[];
   /** The hints below it. */
   footer: string;
 }
@@ -62,7 +64,12 @@ function numberedMenu(lines: string[], cols: number): Menu | undefined {
     for (end = at + 1; end < limit && continues(lines[end]);) end++;
     return numberedRows(number, lines.slice(at, end), cols);
   });
-  return { top: (starts[0] ?? anchor).at, rows, footer: unwrap(lines.slice(end).filter((line) => line.trim()), cols) };
+  return {
+    top: (starts[0] ?? anchor).at,
+    rows,
+    notes: [],
+    footer: unwrap(lines.slice(end).filter((line) => line.trim()), cols),
+  };
 }
 
 /** One option, and the button that follows it if it is the last of a multiple choice. */
@@ -100,9 +107,11 @@ function plainMenu(lines: string[], cols: number): Menu | undefined {
   let [top, end] = [cursor, cursor];
   while (belongs(top - 1)) top--;
   while (belongs(end)) end++;
-  const footer = unwrap(lines.slice(end).filter((line) => line.trim()), cols);
+  const hint = lines.findIndex((line, at) => at >= end && /^ *(enter to confirm|esc to cancel)/i.test(line));
+  const notes = lines.slice(end, Math.max(end, hint));
+  const footer = unwrap(lines.slice(end + notes.length).filter((line) => line.trim()), cols);
   const isAsked = lines[top - 1]?.endsWith("?") && /esc to cancel$/i.test(footer) && !/navigate/.test(footer);
-  if (!isAsked && !/^enter to confirm/i.test(footer)) return undefined;
+  if (!isAsked && !/(^|· )enter to confirm/i.test(footer)) return undefined;
 
   const paragraphs: string[][] = [];
   for (const line of lines.slice(top, end)) {
@@ -114,5 +123,5 @@ function plainMenu(lines: string[], cols: number): Menu | undefined {
   }
   const rows = paragraphs.map((paragraph) => unwrap(paragraph, cols))
     .map((text) => plainRow(text.replace(/^❯ /, ""), text.startsWith("❯ ")));
-  return rows.length < 2 ? undefined : { top, rows, footer };
+  return rows.length < 2 ? undefined : { top, rows, notes, footer };
 }

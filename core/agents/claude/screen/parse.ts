@@ -14,6 +14,8 @@ export interface ScreenDialog {
   question: string;
   /** The command, diff or plan, as far as it is shown. Otherwise, all the text above the menu. */
   detail: string;
+  /** Why a request needs a person, where Claude says: a hook, a rule, or a danger. */
+  reason?: string;
   /** Everything above the menu. */
   text: string;
   /** Part of the detail is not on screen. */
@@ -27,6 +29,10 @@ export interface ScreenDialog {
 
 /** The line above a question that names it and its fellows. In plan mode, the plan's path comes first. */
 const QUESTION_TABS = /^\s*(Ask( ·| {2})|(← +)?[☐☒] )/;
+
+/** The first and last lines of a note such as "Hook PreToolUse:Bash requires confirmation for this command: …". */
+const NOTE_START = /^[ │]*(Hook|Rule|Permission rule)\b/;
+const WHERE_TO_CHANGE = /^ {0,3}\S[^│]* to update (hooks|rules)$/;
 
 const BLANK = { title: "", question: "", cut: false, rows: [], footer: "", behindDraft: false };
 
@@ -58,12 +64,23 @@ export function parseDialog(grid: Grid): ScreenDialog | undefined {
     return { ...common, ...readQuestion(body, menu, cols) };
   }
   if (isRequest) {
-    return { ...common, kind: isPlan ? "plan" : "permission", ...readRequest(body, rule === -1, cols) };
+    return {
+      ...common,
+      kind: isPlan ? "plan" : "permission",
+      ...readRequest(body, rule === -1, cols),
+      ...isPlan && { reason: undefined },
+    };
   }
   const [heading = [], ...paragraphs] = paragraphsOf(body);
   const question = paragraphs.map((lines) => unwrap(lines, cols)).findLast((text) => text.endsWith("?")) ?? "";
   const title = firstSentence(heading, cols);
-  return { ...common, kind: "choice", title: unwrap(title, cols), question, detail: reflow(after(title, body), cols) };
+  return {
+    ...common,
+    kind: "choice",
+    title: unwrap(title, cols),
+    question,
+    detail: reflow([...after(title, body), "", ...menu.notes], cols),
+  };
 }
 
 /** Any wait that `parseDialog` cannot read. Its `text` is what lies below the last rule, where nothing blinks. */
@@ -110,15 +127,38 @@ function readRequest(body: string[], isScrolled: boolean, cols: number): Reading
 
   const opening = fences.length > 1 ? fences[0] ?? -1 : -1;
   const headingEnd = fences.length > 1 ? opening : isScrolled ? 0 : body.indexOf("", 1);
-  const heading = isScrolled ? [] : body.slice(0, Math.max(headingEnd, 1)).filter((line) => line.trim());
-  const detail = fences.length > 0 ? body.slice(opening + 1, closing) : body.slice(heading.length, questionAt);
+  const head = isScrolled ? [] : body.slice(0, Math.max(headingEnd, 1));
+  const [heading, noteAbove] = splitOffNote(head.filter((line) => line.trim()));
+  const [detail, noteBelow] = fences.length > 0
+    ? [body.slice(opening + 1, closing), body.slice(closing + 1, questionAt)]
+    : splitAtMargin(
+      body.slice(head.filter((line) => line.trim()).length, questionAt),
+      indentOf(body[questionAt] ?? ""),
+    );
   const isElided = detail.some((line) => /^[ │]*(…|\.\.\.|[↑↓]) ?\+?\d+ (more )?(lines?|char)/.test(line));
+  const notes = [...noteAbove, ...noteBelow].filter((line) => !WHERE_TO_CHANGE.test(line));
   return {
     ...readHeading(heading),
     question,
     detail: dedent(detail.map(withoutBar)),
+    reason: reflow(notes, cols) || undefined,
     cut: fences.length === 1 || (isScrolled && fences.length === 0) || isElided,
   };
+}
+
+/** For a file, the note on the hook or the rule that asks stands between the title and the path. */
+function splitOffNote(heading: string[]): [rest: string[], note: string[]] {
+  const start = heading.findIndex((line, at) => at > 0 && NOTE_START.test(line));
+  const end = heading.findLastIndex((line) => WHERE_TO_CHANGE.test(line)) + 1;
+  return start === -1 || end <= start
+    ? [heading, []]
+    : [heading.toSpliced(start, end - start), heading.slice(start, end)];
+}
+
+/** Where there are no fences, the detail is indented, and a note follows it at the question's margin. */
+function splitAtMargin(lines: string[], margin: number): [detail: string[], note: string[]] {
+  const end = lines.findLastIndex((line) => line.trim() && (indentOf(line) > margin || line[margin] === "│")) + 1;
+  return end === 0 ? [lines, []] : [lines.slice(0, end), lines.slice(end)];
 }
 
 /** "Bash command · from the X agent". On a narrow screen, its two halves wrap as two columns. */

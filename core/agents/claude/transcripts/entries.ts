@@ -2,7 +2,8 @@
 
 import { stripVTControlCharacters } from "node:util";
 import type { EntryBody } from "../../../../protocol/conversation.ts";
-import { blocksOf, type Fields, fields, text } from "../../../history/records.ts";
+import { type Fields, fields, text } from "../../../history/records.ts";
+import { blocksOf } from "./records.ts";
 import { toolCall, toolResult } from "./tools.ts";
 
 /** The kinds of record, as `sniff` names them, that can give an entry. */

@@ -4,37 +4,18 @@ import { readdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { type Fields, parseRecord } from "../../../history/records.ts";
+import { fileAt, type TranscriptFile } from "../../../history/transcript_file.ts";
 
 /** Nothing that could leave a folder or pass for a flag. Old versions kept `agent-*` files among the sessions. */
 const ID = /^(?!agent-)\w[\w-]{0,99}$/;
 /** A blocking stat costs a tenth of an awaited one, and this many take about a millisecond. */
 const STATS_PER_TURN = 100;
 
-export interface TranscriptFile {
-  path: string;
-  size: number;
-  modifiedAt: number;
-}
-
-/** Undefined for whatever is not a regular file: opening a pipe would never return. */
-export function fileAt(path: string): TranscriptFile | undefined {
-  try {
-    const { isFile, size, mtime } = Deno.statSync(path);
-    return isFile ? { path, size, modifiedAt: mtime?.getTime() ?? 0 } : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function isSameFile(a: TranscriptFile | undefined, b: TranscriptFile | undefined): boolean {
-  return a?.path === b?.path && a?.size === b?.size && a?.modifiedAt === b?.modifiedAt;
-}
-
 /** By `claudeSessionId`. */
-export async function allTranscripts(projectsDir: string): Promise<Map<string, TranscriptFile>> {
+export async function allTranscripts(configDirs: string[]): Promise<Map<string, TranscriptFile>> {
   const files = new Map<string, TranscriptFile>();
   let stats = 0;
-  for (const folder of await pathsIn(projectsDir)) {
+  for (const folder of await projectFolders(configDirs)) {
     for (const path of await pathsIn(folder, ".jsonl")) {
       if (++stats % STATS_PER_TURN === 0) await setImmediate();
       const id = basename(path, ".jsonl");
@@ -46,9 +27,9 @@ export async function allTranscripts(projectsDir: string): Promise<Map<string, T
 }
 
 /** A folder's name cannot be worked out from a session, so each is tried. */
-export async function findTranscript(projectsDir: string, id: string): Promise<TranscriptFile | undefined> {
+export async function findTranscript(configDirs: string[], id: string): Promise<TranscriptFile | undefined> {
   if (!ID.test(id)) return undefined;
-  const folders = await pathsIn(projectsDir);
+  const folders = await projectFolders(configDirs);
   return folders.map((folder) => fileAt(join(folder, `${id}.jsonl`))).reduce(fuller, undefined);
 }
 
@@ -71,6 +52,19 @@ export async function findSubagent(session: TranscriptFile, id: string): Promise
 /** What Claude Code notes of a subagent beside its transcript. */
 export async function metaOf({ path }: TranscriptFile): Promise<Fields> {
   return parseRecord(await readFile(path.replace(/\.jsonl$/, ".meta.json"), "utf8").catch(() => "")) ?? {};
+}
+
+export function isSubagentTranscript(path: string): boolean {
+  return basename(path).startsWith("agent-");
+}
+
+/** The folder of Claude Code's own files that a conversation's transcript lies in. */
+export function configDirOf(transcriptPath: string): string | undefined {
+  return transcriptPath.match(/^(\/.+)\/projects\/[^/]+\/[^/]+\.jsonl$/)?.[1];
+}
+
+async function projectFolders(configDirs: string[]): Promise<string[]> {
+  return (await Promise.all(configDirs.map((directory) => pathsIn(join(directory, "projects"))))).flat();
 }
 
 function subagentsDir(session: TranscriptFile): string {

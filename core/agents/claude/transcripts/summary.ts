@@ -1,32 +1,18 @@
 // What the history lists of a transcript, read from its two ends so that its size does not matter.
 
+import { type Summary, TITLE_CHARS } from "../../../history/summary.ts";
 import { entriesOf } from "./entries.ts";
+import { readRecord } from "./records.ts";
 import { type Fields, oneLine, text, timeOf } from "../../../history/records.ts";
 import type { Transcript } from "../../../history/transcript.ts";
 
 /** Of a prompt, this much is searchable. */
 const PROMPT_CHARS = 1000;
-const TITLE_CHARS = 120;
 /** How far from either end a prompt is looked for. */
 const MAX_LINES = 500;
 const MAX_BYTES = 32 * 1024 * 1024;
 /** Claude Code repeats its titles as a transcript grows, and on exit, so the current ones are within this of the end. */
 const TITLE_BYTES = 200 * 1024;
-
-export interface Summary {
-  cwd: string;
-  customTitle: string;
-  aiTitle: string;
-  firstPrompt: string;
-  lastPrompt: string;
-  gitBranch: string;
-  /** The time of the latest message, or 0. The file's own time moves when a conversation is merely opened. */
-  updatedAt: number;
-}
-
-export function titleOf({ customTitle, aiTitle, firstPrompt }: Summary): string | null {
-  return customTitle || aiTitle || oneLine(firstPrompt, TITLE_CHARS) || null;
-}
 
 /** Undefined until some record names a directory: there is nothing to read or resume before that. */
 export async function summarize(transcript: Transcript): Promise<Summary | undefined> {
@@ -51,7 +37,7 @@ async function readHead(transcript: Transcript): Promise<Summary> {
   const head = blank();
   let lines = 0;
   for await (const line of transcript.linesFrom(0)) {
-    const record = await transcript.record(line, { wants: (kind) => !head.cwd || isTelling(kind) }) ?? {};
+    const record = await readRecord(transcript, line, (kind) => !head.cwd || isTelling(kind)) ?? {};
     // Later records follow `cd`.
     head.cwd ||= text(record.cwd);
     head.firstPrompt = promptOf(record);
@@ -69,7 +55,7 @@ async function readTail(transcript: Transcript): Promise<Summary> {
   const wants = (kind: string): boolean =>
     kind === "user" ? !tail.lastPrompt : isTelling(kind) || (!tail.updatedAt && MESSAGES.includes(kind));
   for await (const line of transcript.linesBefore(transcript.size)) {
-    const record = await transcript.record(line, { wants }) ?? {};
+    const record = await readRecord(transcript, line, wants) ?? {};
     if (MESSAGES.includes(text(record.type))) tail.updatedAt ||= timeOf(record);
     tail.gitBranch ||= oneLine(text(record.gitBranch), PROMPT_CHARS);
     tail.lastPrompt ||= promptOf(record);

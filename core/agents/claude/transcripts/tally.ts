@@ -1,45 +1,14 @@
-// Counts a transcript's tokens and follows its to-do list, reading each byte once as the file grows.
+// Counts a transcript's tokens, and follows its to-do list.
 
-import pLimit from "p-limit";
 import { NO_TOKENS, type Tally } from "../../../../protocol/conversation.ts";
-import { blocksOf, count, type Fields, fields, text, timeOf } from "../../../history/records.ts";
+import { count, type Fields, fields, text, timeOf } from "../../../history/records.ts";
+import type { Line, Transcript } from "../../../history/transcript.ts";
+import type { TallyCounter } from "../../../history/transcript_reader.ts";
+import { blocksOf, readRecord } from "./records.ts";
 import { TodoList } from "./todos.ts";
-import { Transcript } from "../../../history/transcript.ts";
 
-export class Tallier {
-  readonly #path: string;
-  readonly #signal: AbortSignal;
-  #count = new Count();
-  readonly #counting = pLimit(1);
-
-  constructor(path: string, signal: AbortSignal) {
-    this.#path = path;
-    this.#signal = signal;
-  }
-
-  /** Up to the transcript's present end. */
-  tally(): Promise<Tally> {
-    return this.#counting(() => this.#catchUp());
-  }
-
-  async #catchUp(): Promise<Tally> {
-    using transcript = await Transcript.open(this.#path);
-    if (transcript.size < this.#count.offset) this.#count = new Count();
-    const count = this.#count;
-    const wants = (kind: string): boolean =>
-      kind === "assistant" || kind === "system" || (kind === "tool-result" && count.todos.awaitsResults);
-    for await (const line of transcript.linesFrom(count.offset)) {
-      this.#signal.throwIfAborted();
-      count.add(await transcript.record(line, { wants }) ?? {});
-      count.offset = line.end;
-    }
-    return count.tally;
-  }
-}
-
-class Count {
-  offset = 0;
-  readonly todos = new TodoList();
+export class UsageCounter implements TallyCounter {
+  readonly #todos = new TodoList();
   readonly #tokens = { ...NO_TOKENS };
   /** A message is written once for each of its blocks, with its usage so far. Only the output grows between them. */
   readonly #outputByMessage = new Map<string, number>();
@@ -48,24 +17,27 @@ class Count {
 
   get tally(): Tally {
     const tokens = { ...this.#tokens };
-    return { model: this.#model, contextTokens: this.#context.tokens, tokens, todos: this.todos.items };
+    return { model: this.#model, contextTokens: this.#context.tokens, tokens, todos: this.#todos.items };
   }
 
-  add(record: Fields): void {
+  async count(transcript: Transcript, line: Line): Promise<void> {
+    const wants = (kind: string): boolean =>
+      kind === "assistant" || kind === "system" || (kind === "tool-result" && this.#todos.awaitsResults);
+    const record = await readRecord(transcript, line, wants) ?? {};
     const message = fields(record.message);
-    if (record.type === "assistant" && message.model !== "<synthetic>") this.#addUsage(message, timeOf(record));
+    if (record.type === "assistant" && message.model !== "<synthetic>") this.#addUsage(message, timeOf(record), line);
     if (record.subtype === "compact_boundary") {
       this.#context = { tokens: count(fields(record.compactMetadata).postTokens), at: timeOf(record) };
     }
     for (const block of blocksOf(message.content)) {
-      if (block.type === "tool_use") this.todos.called(block);
-      if (block.type === "tool_result") this.todos.answered(block, fields(record.toolUseResult));
+      if (block.type === "tool_use") this.#todos.called(block);
+      if (block.type === "tool_result") this.#todos.answered(block, fields(record.toolUseResult));
     }
   }
 
-  #addUsage(message: Fields, at: number): void {
+  #addUsage(message: Fields, at: number, line: Line): void {
     const usage = fields(message.usage);
-    const id = text(message.id) || `at-${this.offset}`;
+    const id = text(message.id) || `at-${line.start}`;
     const counted = this.#outputByMessage.get(id);
     const output = Math.max(count(usage.output_tokens), counted ?? 0);
     this.#outputByMessage.set(id, output);

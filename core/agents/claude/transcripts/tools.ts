@@ -2,7 +2,8 @@
 
 import type { ToolCall, ToolResult } from "../../../../protocol/conversation.ts";
 import { editDiff } from "../edit_diff.ts";
-import { blocksOf, count, type Fields, fields, list, oneLine, text } from "../../../history/records.ts";
+import { count, type Fields, fields, list, oneLine, text } from "../../../history/records.ts";
+import { blocksOf } from "./records.ts";
 
 const SUMMARY_CHARS = 200;
 /** The inputs that say what a call acts on, the most telling first. */

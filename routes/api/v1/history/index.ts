@@ -7,6 +7,6 @@ const Query = v.object({ q: words, cursor: words, cached: v.optional(v.pipe(v.st
 
 export const handler: Handlers = define.handlers({
   async GET({ url, state: { daemon } }) {
-    return Response.json(await daemon.history.list(readQuery(url, Query), daemon.claude));
+    return Response.json(await daemon.history.list(readQuery(url, Query), daemon.sessions));
   },
 });

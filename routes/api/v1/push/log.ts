@@ -1,5 +1,5 @@
 import { define, type Handlers } from "../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
-  GET: ({ state }) => Response.json({ items: state.daemon.push.journal.list() }),
+  GET: ({ state }) => Response.json({ items: state.daemon.push.pushLog.list() }),
 });

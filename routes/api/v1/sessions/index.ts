@@ -21,5 +21,5 @@ const Body: v.GenericSchema<NewSession> = v.object({
 export const handler: Handlers = define.handlers({
   GET: ({ state }) => Response.json({ items: state.daemon.sessions.list() }),
   POST: async ({ req, state }) =>
-    Response.json(await state.daemon.sessions.create(await readJson(req, Body)), { status: 201 }),
+    Response.json(await state.daemon.sessions.create(await readJson(req, Body), state.requestId), { status: 201 }),
 });

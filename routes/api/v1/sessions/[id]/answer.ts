@@ -5,7 +5,7 @@ import { readJson } from "../../../../(_http)/body.ts";
 export const handler: Handlers = define.handlers({
   async POST({ req, params, state: { daemon, device } }) {
     const answer = await readJson(req, AnswerSchema);
-    await daemon.claude.answer(daemon.sessions.get(params.id).id, answer, device);
+    await daemon.sessions.answerDialog(daemon.sessions.get(params.id).id, answer, device);
     return Response.json({});
   },
 });

@@ -6,8 +6,8 @@ import { readJson } from "../../../../(_http)/body.ts";
 const Body: v.GenericSchema<NewPrompt> = v.object({ text: v.string(), images: v.optional(v.array(v.string())) });
 
 export const handler: Handlers = define.handlers({
-  async POST({ req, params, state: { daemon } }) {
+  async POST({ req, params, state: { daemon, requestId } }) {
     const prompt = await readJson(req, Body);
-    return Response.json(await daemon.claude.prompt(daemon.sessions.get(params.id).id, prompt));
+    return Response.json(await daemon.sessions.prompt(params.id, prompt, requestId));
   },
 });

@@ -1,8 +1,8 @@
 import { define, type Handlers } from "../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
-  async POST({ params, state: { daemon } }) {
-    await daemon.claude.markRead(daemon.sessions.get(params.id).id);
+  POST({ params, state: { daemon } }) {
+    daemon.sessions.agent(params.id)?.markRead();
     return Response.json({});
   },
 });

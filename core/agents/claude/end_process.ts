@@ -1,8 +1,6 @@
-// Claude Code processes that Arboretum did not start.
+// Ends a Claude Code process that Arboretum did not start.
 
-import { createHash } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import type { ProcessState } from "../../../protocol/sessions.ts";
 import { messageOf, Refusal } from "../../platform/refusal.ts";
 import { inspectProcesses } from "./liveness.ts";
 import type { RegistryEntry } from "./registry.ts";
@@ -11,17 +9,6 @@ import type { RegistryEntry } from "./registry.ts";
 const GRACE_MS = 3000;
 /** Only a parent is told of an exit. */
 const POLL_MS = 25;
-
-/** The same for the whole of the process's life, to every daemon, and for no other process. */
-export function externalId({ pid, procStart, startedAt }: RegistryEntry): string {
-  return createHash("sha256").update([pid, procStart, startedAt].join()).digest("hex").slice(0, 16);
-}
-
-export function processStateOf(entry: RegistryEntry): ProcessState {
-  const { cwd, pid, startedAt: createdAt } = entry;
-  const ending = { exitCode: null, signal: null, endedAt: null, stopped: false, cutShort: false, unresponsive: false };
-  return { id: externalId(entry), command: "claude", cwd, pid, status: "running", createdAt, ...ending };
-}
 
 /** Resolves once it has exited. Each signal goes only to a pid that has just been seen to be the same process. */
 export async function endProcess({ pid, procStart }: RegistryEntry): Promise<void> {

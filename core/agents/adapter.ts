@@ -1,0 +1,170 @@
+// All that the rest of the daemon knows of a coding agent. Only `agents/<name>/` knows its files, hooks and screens.
+
+import type { Dialog, DialogOption, Question } from "../../protocol/dialogs.ts";
+import type { Emitter } from "../../protocol/emitter.ts";
+import type { Activity, Command, Outcome, Retrying } from "../../protocol/sessions.ts";
+import type { TranscriptReader } from "../history/transcript_reader.ts";
+import { Refusal } from "../platform/refusal.ts";
+import type { Screen } from "../terminal/shim/protocol.ts";
+import type { TerminalProcess } from "../terminal/terminal_process.ts";
+
+/** One kind of agent. */
+export interface AgentAdapter extends Disposable {
+  /** The `command` of its sessions. */
+  readonly id: Command;
+  readonly transcripts: TranscriptReader;
+  /** Says how to run it, and starts nothing. Refuses a request that it can tell would fail. */
+  planLaunch(request: LaunchRequest): Promise<LaunchPlan>;
+  /** Begins to follow one running process. The events of one call to `emit` happened together. */
+  attach(target: AttachTarget, emit: (events: AgentEvent[]) => void): AgentDriver;
+  /** Why a process that failed did so, from the screen that it left. */
+  explainExit(screen: Screen): ExitExplanation | undefined;
+  /** Absent for an agent whose processes cannot be found unless Arboretum started them. */
+  readonly discovery?: Discovery;
+}
+
+export interface LaunchRequest {
+  sessionId: string;
+  cwd: string;
+  /** The conversation to go on with or, with `fork`, to copy. */
+  resume?: string;
+  fork?: boolean;
+  permissionMode?: string;
+  prompt?: string;
+}
+
+export interface LaunchPlan {
+  argv: string[];
+  env: Record<string, string>;
+  conversationId: string;
+  /** The first prompt is in `argv`. Otherwise it has to be queued. */
+  sendsPrompt: boolean;
+}
+
+export interface AttachTarget {
+  sessionId: string;
+  /** Absent for a process in someone else's terminal. */
+  terminal?: TerminalProcess;
+  /** As far as it is known so far. */
+  conversationId: string | null;
+  /** The prompt that it was started with, unless the turn for that is known to be over. */
+  firstPrompt?: string;
+}
+
+export interface ExitExplanation {
+  reason: string;
+  /** The user declined something that the agent cannot start without. */
+  isUsersChoice: boolean;
+}
+
+/** Acts on one running process. Disposing of it leaves the process running. */
+export interface AgentDriver extends Disposable {
+  /** Resolves once it has reported how the process stands. */
+  readonly ready: Promise<void>;
+  /**
+   * Tries once to send a prompt to an idle agent. Before the step that cannot be taken back it awaits `saveProgress`,
+   * whose value comes back as `prompt.typed` if the daemon dies, so that the next driver does not send it again.
+   */
+  send(prompt: OutgoingPrompt, saveProgress: (typed: unknown) => Promise<void>): Promise<SendResult>;
+  /** Resolves with a reason for denying that the dialog had no room for, if any, so that it can follow as a prompt. */
+  answer(dialogId: string, choice: Choice): Promise<string | undefined>;
+  /** Resolves once the turn has stopped. Does nothing if there is none. */
+  interrupt(): Promise<void>;
+}
+
+export interface OutgoingPrompt {
+  id: string;
+  text: string;
+  imagePaths: string[];
+  typed?: unknown;
+}
+
+/** `obstacle` tells the user what holds the prompt up, and what to do about it. */
+export type SendResult = { sent: true } | { sent: false; obstacle?: string };
+
+/** An answer that fits its dialog: either an option, or the answers to every question. */
+export interface Choice {
+  option?: DialogOption;
+  text?: string;
+  answers?: Map<Question, string[]>;
+}
+
+export function staleDialog(whatHappened = "that dialog is no longer open"): Refusal {
+  return new Refusal("conflict", `Cannot answer: ${whatHappened}`, "stale_dialog");
+}
+
+export type AgentEvent = Identified | ActivityChanged | DialogChanged | TurnStarted | TurnEnded;
+
+export interface Identified {
+  type: "Identified";
+  conversationId: string;
+  /** Left out while it is not known. */
+  title?: string;
+  /** Where it works now, if it says. An agent can move to another worktree. */
+  cwd?: string;
+  /** The conversation has a transcript, and can be resumed from that. */
+  isRecorded: boolean;
+}
+
+export interface ActivityChanged {
+  type: "ActivityChanged";
+  /** It is `idle` only once the latest turn's ending has been reported. */
+  activity: Activity;
+  waitingFor: string | null;
+  retrying?: Retrying;
+}
+
+export interface DialogChanged {
+  type: "DialogChanged";
+  dialog: Dialog | null;
+}
+
+/** Also reported for a turn that was under way when the driver was attached. */
+export interface TurnStarted {
+  type: "TurnStarted";
+  at: number;
+}
+
+/** Comes with no `TurnStarted` for a turn that went unseen, and may repeat an outcome that was reported before. */
+export interface TurnEnded {
+  type: "TurnEnded";
+  /** Null if it was interrupted, or had nothing to say. */
+  outcome: Outcome | null;
+  /** The `uuid` of the prompt's entry, if the turn was stopped so early that the agent forgot the prompt. */
+  withdrawnPrompt?: string;
+  /** The agent refused the prompt, and the outcome says why. */
+  refusedPrompt?: boolean;
+}
+
+/** Finds an agent's processes that Arboretum did not start. */
+export interface Discovery {
+  readonly changed: Emitter;
+  list(): ExternalProcess[];
+  /** Looks now, where `list` may be a moment behind. */
+  refresh(): void;
+  /** Resolves once it has exited. */
+  end(process: ExternalProcess): Promise<void>;
+  /** What a process that is no longer listed has left behind. */
+  inspectRemains(process: ExternalProcess, conversationId: string): Promise<Remains>;
+}
+
+/** Plain data, which is kept in the store. */
+export interface ExternalProcess {
+  /** The same for the whole of the process's life, to every daemon, and for no other process. */
+  id: string;
+  pid: number;
+  parentPid: number;
+  cwd: string;
+  startedAt: number;
+  /** False for a run by a script. */
+  isInteractive: boolean;
+}
+
+export interface Remains {
+  /** Its conversation can be resumed. */
+  isResumable: boolean;
+  /** It had no chance to clean up. */
+  wasKilled: boolean;
+  /** Its transcript stops in the middle of a turn. */
+  endsMidTurn: boolean;
+}

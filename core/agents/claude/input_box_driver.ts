@@ -1,0 +1,80 @@
+// Reads Claude's input box, and presses keys in it. Each is a conditional write, made only while Claude is idle.
+
+import type { Screen } from "../../terminal/shim/protocol.ts";
+import type { TerminalProcess } from "../../terminal/terminal_process.ts";
+import { KEYS } from "../screen/keys.ts";
+import { waitForScreen } from "../screen/wait.ts";
+import { findInputBox } from "./screen/layout.ts";
+
+/** After this long, there is nothing left on that side of the caret. */
+const ERASE_PATIENCE_MS = 1000;
+
+export class InputBoxDriver {
+  readonly #terminal: TerminalProcess;
+  readonly #isIdle: () => boolean;
+  /** For a screen reader, Claude draws no box: only a `$`, on the last line. */
+  #isScreenReaderMode = false;
+
+  /** `isIdle` reads the registry now. */
+  constructor(terminal: TerminalProcess, isIdle: () => boolean) {
+    this.#terminal = terminal;
+    this.#isIdle = isIdle;
+  }
+
+  /** Undefined when there is no box on screen. For a screen reader, it is only the draft's last line. */
+  draftOn(screen: Screen): string | undefined {
+    const box = findInputBox(screen);
+    if (box) {
+      this.#isScreenReaderMode = false;
+      return box.draft;
+    }
+    const { lines, undimmed, cursor: { row } } = screen;
+    if (lines.slice(row + 1).some((line) => line.trim())) return undefined;
+    this.#isScreenReaderMode ||= /^\$(\s|$)/.test(lines[row] ?? "") && this.#isIdle();
+    return this.#isScreenReaderMode ? undimmed[row]?.replace(/^\$(\s|$)/, "").trim() : undefined;
+  }
+
+  isReady(screen: Screen): boolean {
+    return this.draftOn(screen) !== undefined && this.#isIdle();
+  }
+
+  /** Presses `keys` if the box holds `draft`. A refused write means that the screen has moved on, so it looks again. */
+  async press(keys: string, draft: string | undefined): Promise<boolean> {
+    const result = await waitForScreen(this.#terminal, async () => {
+      const screen = await this.#terminal.screen();
+      if (!this.isReady(screen) || this.draftOn(screen) !== draft) return "unfit";
+      return await this.#terminal.writeIf(screen.revision, keys) && "written";
+    });
+    return result === "written";
+  }
+
+  /** Deletes `draft` line by line. Ctrl+C would do it at once, but a second one soon after ends the session. */
+  async erase(draft: string): Promise<boolean> {
+    let left = draft;
+    for (const key of [KEYS.deleteToStart, KEYS.deleteToEnd]) {
+      while (left) {
+        if (!await this.press(key.repeat(2 * left.split("\n").length), left)) return false;
+        const shorter = await this.until((now) => now !== left, ERASE_PATIENCE_MS);
+        if (shorter === undefined) break;
+        left = shorter;
+      }
+    }
+    return left === "";
+  }
+
+  /** The draft, once `test` holds of it. Undefined if it does not in time. */
+  async until(test: (draft: string) => boolean | Promise<boolean>, patienceMs?: number): Promise<string | undefined> {
+    const found = await waitForScreen(this.#terminal, async () => {
+      const draft = this.draftOn(await this.#terminal.screen());
+      return draft !== undefined && await test(draft) && { draft };
+    }, patienceMs);
+    return found?.draft;
+  }
+
+  /** Whether `draft` leaves the screen in time, or Claude sets to work. */
+  async untilGone(draft: string, patienceMs?: number): Promise<boolean> {
+    const isGone = async (): Promise<boolean> =>
+      this.draftOn(await this.#terminal.screen()) !== draft || !this.#isIdle();
+    return await waitForScreen(this.#terminal, isGone, patienceMs) ?? false;
+  }
+}

@@ -1,0 +1,153 @@
+// When one session's turns start and end. Claude says only that it is busy or idle; how a turn ended comes later.
+
+import type { Entry } from "../../../protocol/conversation.ts";
+import type { Outcome } from "../../../protocol/sessions.ts";
+import { CoalescingTimer } from "../../platform/coalescing_timer.ts";
+import type { Screen } from "../../terminal/shim/protocol.ts";
+import type { TurnEnded, TurnStarted } from "../adapter.ts";
+import type { HookEvent } from "./hooks/events.ts";
+import { endsIn, findInputBox } from "./screen/layout.ts";
+import { readBlockedPrompt } from "./screen/trouble.ts";
+import { hasEnded, outcomeOfHook, outcomeOfTurn } from "./turn_ending.ts";
+
+/** A turn whose ending is not found in this much idleness has none. A prompt that has not started one never will. */
+const ENDING_PATIENCE_MS = 3000;
+const ENDING_POLL_MS = 80;
+/** Once a turn is taken to be over, the transcript is read again after these intervals, in case it was very late. */
+const REREAD_AFTER_MS = [0, 1000, 4000];
+
+/** `menu` is one such as `/model`, which is no part of a turn. */
+export type Phase = "starting" | "working" | "menu" | "idle";
+
+interface Turn {
+  startedAt: number;
+  /** False while a prompt has been sent, and Claude has yet to say that it is busy. */
+  hasBegun: boolean;
+  idleSince?: number;
+}
+
+export interface TurnSources {
+  /** When the process started. Replies from before then are the conversation's past. */
+  since(): number;
+  read(): Promise<{ turn: Entry[]; screen?: Screen }>;
+  /** There are events to take, or `isSettled` has changed. */
+  onChange(): void;
+  /** Claude has put the prompt back in its input box, which now holds this. */
+  onPromptReturned(draft: string): void;
+}
+
+export class TurnTracker implements Disposable {
+  readonly #sources: TurnSources;
+  readonly #timer = new CoalescingTimer(() => this.#lookForEnding());
+  #events: (TurnStarted | TurnEnded)[] = [];
+  #turn: Turn | undefined;
+  #lastStartedAt = 0;
+  /** From a hook that ran before Claude said that it is idle. */
+  #announced: Outcome | undefined;
+  #phase: Phase = "starting";
+  #statusEpoch = "";
+  #rereads: number[] = [];
+  /** A turn may have ended while no daemon ran. */
+  #hasCaughtUp = false;
+
+  constructor(sources: TurnSources) {
+    this.#sources = sources;
+  }
+
+  /** No turn is under way, and the ending of the last has been reported. */
+  get isSettled(): boolean {
+    return this.#hasCaughtUp && !this.#turn;
+  }
+
+  get isAboutToStart(): boolean {
+    return this.#turn?.hasBegun === false;
+  }
+
+  takeEvents(): (TurnStarted | TurnEnded)[] {
+    return this.#events.splice(0);
+  }
+
+  /** A prompt has been sent, by keys that were pressed after `sentAt`. */
+  expect(sentAt: number): void {
+    if (!this.#turn && this.#lastStartedAt < sentAt) this.#start(sentAt, false);
+  }
+
+  /** `at` is when the phase began. */
+  follow(phase: Phase, statusEpoch: string, at: number): void {
+    const isNew = phase !== this.#phase || statusEpoch !== this.#statusEpoch;
+    [this.#phase, this.#statusEpoch] = [phase, statusEpoch];
+    if (phase === "working") {
+      if (this.#turn?.hasBegun && this.#turn.idleSince !== undefined) this.#end({ outcome: null });
+      if (this.#turn) Object.assign(this.#turn, { hasBegun: true, idleSince: undefined });
+      else this.#start(at, true);
+    } else if (phase === "starting") {
+      if (this.#turn) this.#turn.idleSince = undefined;
+    } else {
+      if (this.#announced) this.#end({ outcome: this.#announced });
+      const isNewlyIdle = phase === "idle" && this.#turn && this.#turn.idleSince === undefined;
+      if (this.#turn && isNewlyIdle) this.#turn.idleSince = Date.now();
+      if (isNew) this.#rereads = [...REREAD_AFTER_MS];
+      if (isNew || isNewlyIdle) this.#timer.set(0);
+    }
+  }
+
+  handleHook(event: HookEvent): void {
+    if (!event.agent_id) this.#announced = outcomeOfHook(event);
+  }
+
+  /** The process holds another conversation now, whose transcript says nothing of this turn. */
+  abandon(): void {
+    if (this.#turn?.hasBegun) this.#end({ outcome: null });
+  }
+
+  [Symbol.dispose](): void {
+    this.#timer[Symbol.dispose]();
+  }
+
+  #start(at: number, hasBegun: boolean): void {
+    this.#turn = { startedAt: at, hasBegun };
+    this.#lastStartedAt = at;
+    this.#hasCaughtUp = true;
+    this.#events.push({ type: "TurnStarted", at });
+  }
+
+  #end(ending: Omit<TurnEnded, "type">): void {
+    this.#turn = this.#announced = undefined;
+    this.#events.push({ type: "TurnEnded", ...ending });
+  }
+
+  async #lookForEnding(): Promise<void> {
+    const [statusEpoch, turn] = [this.#statusEpoch, this.#turn];
+    if (this.#phase === "working" || this.#phase === "starting") return;
+    const isOverdue = Date.now() - (turn?.idleSince ?? Infinity) > ENDING_PATIENCE_MS;
+    const { turn: entries, screen } = await this.#sources.read();
+    if (statusEpoch !== this.#statusEpoch || turn !== this.#turn) return this.#timer.set(0);
+
+    const outcome = outcomeOfTurn(entries, this.#sources.since());
+    const returned = screen && this.#returnedPrompt(entries, screen, turn);
+    if (returned) this.#end(returned);
+    else if (turn ? isOverdue || hasEnded(entries, turn.startedAt) : outcome) this.#end({ outcome });
+    this.#hasCaughtUp = true;
+
+    if (!this.#turn && !turn) this.#rereads.shift();
+    const next = this.#turn ? (this.#phase === "idle" ? ENDING_POLL_MS : undefined) : this.#rereads[0];
+    if (next !== undefined) this.#timer.set(next);
+    this.#sources.onChange();
+  }
+
+  /** A prompt that a hook blocked, or that Esc took back before the first word of a reply, leaves no ending. */
+  #returnedPrompt(entries: Entry[], screen: Screen, turn: Turn | undefined): Omit<TurnEnded, "type"> | undefined {
+    const draft = findInputBox(screen)?.draft ?? "";
+    const [prompt, ...answers] = entries.filter(({ kind }) => kind !== "notice");
+    const blocked = turn && !entries.some(({ at, kind }) => kind !== "notice" && at >= turn.startedAt) &&
+      readBlockedPrompt(screen);
+    const isWithdrawn = prompt?.kind === "prompt" && answers.length === 0 && draft && endsIn(draft, prompt.text);
+    if (!blocked && !isWithdrawn) return undefined;
+    this.#sources.onPromptReturned(draft);
+    if (!blocked) return { outcome: null, withdrawnPrompt: prompt?.uuid };
+    return {
+      outcome: { kind: "error", message: `One of your hooks blocked the prompt: ${blocked}`, at: Date.now() },
+      refusedPrompt: true,
+    };
+  }
+}

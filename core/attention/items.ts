@@ -1,0 +1,79 @@
+// The one function that decides what needs the user, and in which order. A new kind of item is added here.
+
+import type { AttentionItem, AttentionKind } from "../../protocol/attention.ts";
+import type { Retrying, SessionSummary } from "../../protocol/sessions.ts";
+import { obstacleIn, standingOf } from "../../protocol/standing.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
+
+/** Dialogs first, then trouble, then finished turns, then tasks that have yet to start. */
+const RANK: Record<AttentionKind, number> = {
+  dialog: 0,
+  error: 1,
+  limit: 1,
+  retrying: 1,
+  stuck_prompt: 1,
+  unresponsive: 1,
+  died: 1,
+  finished: 2,
+  setup: 3,
+};
+
+/** By then it has failed for about ten seconds. An overloaded service usually recovers sooner. */
+const WORRYING_ATTEMPT = 5;
+
+/** Gives the time since which a condition has held, for one that has no time of its own. */
+export type FirstSeen = (condition: string) => number;
+
+type Need = Pick<AttentionItem, "kind" | "since"> & { key: string | number };
+
+export function attentionItems(
+  sessions: SessionSummary[],
+  worktrees: Worktree[],
+  firstSeen: FirstSeen,
+): AttentionItem[] {
+  const live = new Set(sessions.filter(({ status }) => status !== "exited").map((it) => it.claudeSessionId));
+  const ofSessions = sessions.flatMap((session): AttentionItem[] => {
+    const { id, worktreeId, claudeSessionId, status } = session;
+    const wasResumedByHand = status === "exited" && claudeSessionId !== null && live.has(claudeSessionId);
+    const need = wasResumedByHand ? undefined : needOf(session, firstSeen);
+    if (!need) return [];
+    return [{ id: `${id}/${need.key}`, kind: need.kind, since: need.since, sessionId: id, worktreeId, machine: null }];
+  });
+  const ofWorktrees = worktrees.filter(({ setup }) => setup === "failed" || setup === "unapproved")
+    .map(({ id, setup }): AttentionItem => {
+      const since = firstSeen(`${id}/${setup}`);
+      return { id: `${id}/setup/${since}`, kind: "setup", since, sessionId: null, worktreeId: id, machine: null };
+    });
+  return [...ofSessions, ...ofWorktrees].sort((a, b) => RANK[a.kind] - RANK[b.kind] || a.since - b.since);
+}
+
+/** A session needs at most one thing. */
+function needOf(session: SessionSummary, firstSeen: FirstSeen): Need | undefined {
+  const { id, dialog, outcome, unread, endedAt, createdAt, retrying } = session;
+  const lasting = (kind: AttentionKind, detail = ""): Need => {
+    const since = firstSeen(`${id}/${kind}${detail}`);
+    return { kind, since, key: `${kind}/${since}` };
+  };
+  switch (standingOf(session)) {
+    case "cutShort":
+    case "crashed":
+      return { kind: "died", since: endedAt ?? createdAt, key: "died" };
+    case "waiting":
+      return dialog ? { kind: "dialog", since: dialog.openedAt, key: dialog.id } : undefined;
+    case "unresponsive":
+      return lasting("unresponsive");
+    case "retrying":
+      return retrying && isWorrying(retrying) ? lasting("retrying") : undefined;
+    case "stuck":
+      return lasting("stuck_prompt", obstacleIn(session)?.id);
+    case "finished":
+    case "error":
+    case "limit":
+      return outcome && unread ? { kind: outcome.kind, since: outcome.at, key: outcome.at } : undefined;
+  }
+}
+
+/** A wrong key does not mend itself. */
+function isWorrying({ error, attempt }: Retrying): boolean {
+  return attempt >= WORRYING_ATTEMPT || /\b40[13]\b|authenticat|api key/i.test(error);
+}

@@ -1,0 +1,194 @@
+// One session of any agent: turns its driver's events into an `AgentState`, and passes on what the user asks of it.
+
+import type { Answer } from "../../protocol/dialogs.ts";
+import { Emitter } from "../../protocol/emitter.ts";
+import type { AgentState } from "../../protocol/sessions.ts";
+import type {
+  ActivityChanged,
+  AgentDriver,
+  AgentEvent,
+  Identified,
+  TurnEnded,
+  TurnStarted,
+} from "../agents/adapter.ts";
+import type { Context } from "../context.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { within } from "../platform/within.ts";
+import { OpenDialog } from "./open_dialog.ts";
+import { Outcomes } from "./outcomes.ts";
+import { PromptQueue, storedPrompt } from "./prompt_queue.ts";
+import { type SessionRows, sessionRows, type StoredPrompt } from "./session_rows.ts";
+
+/** A prompt for an idle session that is not sent in this time is reported as queued. */
+const DELIVERY_MS = 5000;
+
+export class AgentSession implements Disposable {
+  /** `state` may have changed. */
+  readonly changed: Emitter = new Emitter();
+  readonly turns: Emitter<TurnStarted | TurnEnded> = new Emitter();
+  readonly rows: SessionRows;
+  readonly queue: PromptQueue;
+  readonly #context: Context;
+  readonly #outcomes: Outcomes;
+  readonly #dialog = new OpenDialog();
+  /** Present while the process runs. */
+  #driver: AgentDriver | undefined;
+  #activity: Pick<AgentState, "activity" | "waitingFor" | "retrying"> = { activity: null, waitingFor: null };
+  #isInTurn = false;
+
+  constructor(context: Context, readonly id: string) {
+    this.#context = context;
+    this.rows = sessionRows(context, id);
+    this.#outcomes = new Outcomes(this.rows.outcome);
+    this.queue = new PromptQueue({
+      rows: this.rows,
+      send: (prompt, saveProgress) => this.#driver?.send(prompt, saveProgress) ?? Promise.resolve({ sent: false }),
+      onChange: () => this.changed.emit(),
+    });
+  }
+
+  get state(): AgentState {
+    const { claudeSessionId = null, title = null } = this.rows.identity.get() ?? {};
+    return {
+      ...{ claudeSessionId, title, dialog: this.#dialog.current, queue: this.queue.list() },
+      ...this.#activity,
+      ...this.#outcomes.state,
+      exitReason: this.rows.exit.get()?.reason,
+    };
+  }
+
+  get isRunning(): boolean {
+    return this.#activity.activity !== null;
+  }
+
+  /** Resolves once the driver has reported how the process stands. */
+  get ready(): Promise<void> | undefined {
+    return this.#driver?.ready;
+  }
+
+  attach(createDriver: (emit: (events: AgentEvent[]) => void) => AgentDriver): void {
+    this.#activity = { activity: "busy", waitingFor: null };
+    this.#driver = createDriver((events) => {
+      for (const event of events) this.#apply(event);
+      this.changed.emit();
+    });
+  }
+
+  /** The process has exited. Its queue stays, for a session that resumes the conversation. */
+  detach(): void {
+    this.#driver?.[Symbol.dispose]();
+    this.#driver = undefined;
+    this.#dialog.current = null;
+    this.#activity = { activity: null, waitingFor: null };
+    this.queue.setIdle(false);
+    this.#endTurn({ type: "TurnEnded", outcome: null });
+  }
+
+  /** If the agent could take the prompt at once, this waits a little to see that it does. */
+  async prompt(prompt: StoredPrompt): Promise<{ queued: boolean }> {
+    const isNext = this.#activity.activity === "idle" && this.queue.list().every(({ pausedBy }) => pausedBy);
+    await this.queue.add(prompt);
+    const queued = () => this.queue.list().find(({ id }) => id === prompt.id);
+    const isDecided = (): boolean => !queued() || queued()?.obstacle !== undefined;
+    if (isNext && !isDecided()) {
+      const decided = Promise.withResolvers<void>();
+      await within(DELIVERY_MS, decided.promise).finally(this.changed.on(() => isDecided() && decided.resolve()));
+    }
+    return { queued: queued() !== undefined };
+  }
+
+  async submitAnswer(answer: Answer, by: { id: string; name: string }): Promise<void> {
+    const { dialogId } = answer;
+    const kind = this.#dialog.current?.kind;
+    const { option, text } = await this.#dialog.answerOnce(answer, by.name, async (choice) => {
+      const reason = await this.#driver?.answer(dialogId, choice);
+      if (reason) await this.queue.add(storedPrompt(`I denied that request. ${reason}`), { first: true });
+    });
+    const what = { dialogId, kind, intent: option?.intent ?? "answers", withText: text !== undefined };
+    this.#context.log.record("dialog.answered", { sessionId: this.id, ...what, deviceId: by.id, device: by.name });
+  }
+
+  /** With `pause`, the prompts that are queued wait until the user goes on. */
+  async stopTurn({ pause = false } = {}): Promise<void> {
+    const pausing = pause ? this.queue.pause("stop") : undefined;
+    // A full disk must not keep Stop from stopping.
+    await pausing?.catch(this.#logFailure);
+    await this.#driver?.interrupt();
+    await pausing;
+  }
+
+  /** Sends `text` in place of the turn that failed, and then what was paused. One failure is retried once. */
+  async retry(text: string): Promise<void> {
+    const { outcome } = this.#outcomes.state;
+    if (!outcome || outcome.kind === "finished") {
+      throw new Refusal("conflict", "Cannot retry: the session has gone on since that error", "nothing_to_retry");
+    }
+    const isQueuedStill = this.rows.prompts.get()?.some(({ refusal }) => refusal !== undefined);
+    if (!isQueuedStill) await this.queue.add(storedPrompt(text, [], `retry-${outcome.at}`), { first: true });
+    await this.queue.release();
+    this.markRead();
+  }
+
+  markRead(): void {
+    this.#outcomes.markRead();
+    this.changed.emit();
+  }
+
+  /** Leaves the process running. */
+  [Symbol.dispose](): void {
+    this.queue[Symbol.dispose]();
+    this.#driver?.[Symbol.dispose]();
+  }
+
+  get #logFailure(): (error: unknown) => void {
+    return this.#context.log.failure("session.save", { sessionId: this.id });
+  }
+
+  #apply(event: AgentEvent): void {
+    switch (event.type) {
+      case "Identified":
+        return this.#identify(event);
+      case "ActivityChanged":
+        return this.#setActivity(event);
+      case "DialogChanged":
+        return void (this.#dialog.current = event.dialog);
+      case "TurnStarted":
+        this.#isInTurn = true;
+        this.#outcomes.supersede();
+        return this.turns.emit(event);
+      case "TurnEnded":
+        return this.#endTurn(event);
+    }
+  }
+
+  #identify({ conversationId, title, cwd, isRecorded }: Identified): void {
+    const { identity, launch } = this.rows;
+    const before = identity.get();
+    const isSame = before?.claudeSessionId === conversationId;
+    if (!isSame) this.#outcomes.supersede();
+    identity.keep({
+      claudeSessionId: conversationId,
+      title: title ?? (isSame ? before.title : null),
+      cwd: cwd ?? before?.cwd,
+    });
+    if (isRecorded && launch.get()) launch.keep(undefined);
+  }
+
+  #setActivity({ activity, waitingFor, retrying }: ActivityChanged): void {
+    this.#activity = { activity, waitingFor, retrying };
+    this.queue.setIdle(activity === "idle");
+  }
+
+  #endTurn(event: TurnEnded): void {
+    const { outcome, refusedPrompt } = event;
+    const isNews = outcome !== null && this.#outcomes.isNews(outcome);
+    // The pause is saved first. After a crash between the two, the ending is found again and is still news.
+    if (isNews && outcome.kind !== "finished") this.queue.pause(outcome.kind).catch(this.#logFailure);
+    if (isNews && refusedPrompt) this.queue.takeBack(outcome.message).catch(this.#logFailure);
+    if (outcome) this.#outcomes.record(outcome);
+    if (!this.#isInTurn && !isNews && !event.withdrawnPrompt) return;
+    this.#isInTurn = false;
+    this.queue.forgetLastSent();
+    this.turns.emit(event);
+  }
+}

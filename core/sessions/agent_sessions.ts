@@ -1,0 +1,128 @@
+// Keeps one `AgentSession` for each of an agent's sessions, in Arboretum's terminals or not, with a driver while it runs.
+
+import { Emitter } from "../../protocol/emitter.ts";
+import type { AgentAdapter, TurnEnded, TurnStarted } from "../agents/adapter.ts";
+import type { Context } from "../context.ts";
+import { within } from "../platform/within.ts";
+import type { TerminalProcess } from "../terminal/terminal_process.ts";
+import type { TerminalService } from "../terminal/terminal_service.ts";
+import { AgentSession } from "./agent_session.ts";
+import { ExternalSessions } from "./external_sessions.ts";
+import { dropSessionRows } from "./session_rows.ts";
+
+/** The most that a first look at every session can add to the daemon's start. */
+const FIRST_LOOK_MS = 500;
+
+export interface TurnEvent {
+  session: AgentSession;
+  event: TurnStarted | TurnEnded;
+}
+
+export class AgentSessions extends DisposableStack {
+  /** A session's id, when its state may have changed, or it has come. */
+  readonly changed: Emitter<string> = new Emitter();
+  /** Fires while its rows are still there. */
+  readonly removed: Emitter<AgentSession> = new Emitter();
+  readonly turns: Emitter<TurnEvent> = new Emitter();
+  /** Absent if the agent's processes cannot be discovered. */
+  readonly external: ExternalSessions | undefined;
+  readonly #context: Context;
+  readonly #adapter: AgentAdapter;
+  readonly #terminals: TerminalService;
+  readonly #sessions = new Map<string, AgentSession>();
+
+  constructor(context: Context, adapter: AgentAdapter, terminals: TerminalService) {
+    super();
+    this.#context = context;
+    this.#adapter = adapter;
+    this.#terminals = terminals;
+    this.defer(() => this.#sessions.forEach((session) => session[Symbol.dispose]()));
+    this.external = adapter.discovery && this.use(new ExternalSessions(context, adapter.id, adapter.discovery));
+  }
+
+  async open(): Promise<void> {
+    // Ours come first, since a process that belongs to no terminal of ours counts as external.
+    for (const terminal of this.#terminals.list()) this.#followTerminal(terminal);
+    this.defer(this.#terminals.changed.on((terminal) => this.#followTerminal(terminal)));
+    this.defer(this.#terminals.removed.on((id) => this.#remove(id)));
+    if (this.external) this.defer(this.external.changed.on(() => this.#followExternal()));
+    await this.external?.open();
+    this.#followExternal();
+    dropSessionRows(this.#context, (id) => !this.#sessions.has(id));
+    await within(FIRST_LOOK_MS, Promise.all(this.list().map(({ ready }) => ready)));
+  }
+
+  find(id: string): AgentSession | undefined {
+    return this.#sessions.get(id);
+  }
+
+  list(): AgentSession[] {
+    return [...this.#sessions.values()];
+  }
+
+  /** Running or not. An agent may let more than one process hold a conversation. */
+  holding(conversationId: string): AgentSession[] {
+    return this.list().filter(({ rows }) => rows.identity.get()?.claudeSessionId === conversationId);
+  }
+
+  #followTerminal(terminal: TerminalProcess): void {
+    const { id, command, status, stopped, exitCode } = terminal.state;
+    if (command !== this.#adapter.id) return;
+    const session = this.#sessions.get(id) ?? this.#add(id);
+    this.#setRunning(session, status !== "exited", terminal);
+    if (terminal.finalScreen && exitCode && !stopped && !session.rows.exit.get()) {
+      session.rows.exit.keep(this.#adapter.explainExit(terminal.finalScreen));
+    }
+    this.changed.emit(id);
+  }
+
+  #followExternal(): void {
+    for (const { id } of this.list()) if (!this.#terminals.find(id) && !this.external?.find(id)) this.#remove(id);
+    for (const { process: { id }, cutShortAt } of this.external?.list() ?? []) {
+      const session = this.#sessions.get(id) ?? this.#add(id);
+      this.#setRunning(session, !cutShortAt);
+      // One of ours can outlive its terminal by a moment, and is then found here too.
+      const isDuplicate = cutShortAt &&
+        this.holding(session.state.claudeSessionId ?? "").some((other) => this.#wasLostInTerminal(other.id));
+      if (isDuplicate) return this.external?.forget(id);
+      this.changed.emit(id);
+    }
+  }
+
+  #wasLostInTerminal(id: string): boolean {
+    const state = this.#terminals.find(id)?.state;
+    return state?.status === "exited" && !state.stopped && state.exitCode !== 0;
+  }
+
+  #setRunning(session: AgentSession, isRunning: boolean, terminal?: TerminalProcess): void {
+    if (isRunning === session.isRunning) return;
+    if (!isRunning) return session.detach();
+    const { identity, launch, outcome } = session.rows;
+    const conversationId = identity.get()?.claudeSessionId ?? null;
+    const firstPrompt = outcome.get() ? undefined : launch.get()?.prompt;
+    session.attach((emit) =>
+      this.#adapter.attach({ sessionId: session.id, terminal, conversationId, firstPrompt }, emit)
+    );
+  }
+
+  #add(id: string): AgentSession {
+    const session = new AgentSession(this.#context, id);
+    this.#sessions.set(id, session);
+    session.changed.on(() => this.changed.emit(id));
+    session.turns.on((event) => {
+      this.external?.noteTurn(id, event.type === "TurnStarted");
+      this.turns.emit({ session, event });
+    });
+    return session;
+  }
+
+  #remove(id: string): void {
+    const session = this.#sessions.get(id);
+    if (!session) return;
+    this.#sessions.delete(id);
+    session.detach();
+    session[Symbol.dispose]();
+    this.removed.emit(session);
+    dropSessionRows(this.#context, (other) => other === id);
+  }
+}

@@ -1,0 +1,29 @@
+// What waits for the user. The dashboard, the badge, `arboretum ls` and push all read this one list.
+
+export type AttentionKind =
+  /** A permission, a question, a plan or a menu is open. */
+  | "dialog"
+  /** A turn has ended in this way, and nobody has read that. */
+  | "finished"
+  | "error"
+  | "limit"
+  /** Requests to the model keep failing, and the agent is still trying. */
+  | "retrying"
+  /** A queued prompt has an `obstacle`. */
+  | "stuck_prompt"
+  | "unresponsive"
+  /** It crashed, or was cut short. */
+  | "died"
+  /** A worktree's setup has failed, or waits for approval. */
+  | "setup";
+
+export interface AttentionItem {
+  /** Differs for each dialog, turn and failure, and outlives the daemon. */
+  id: string;
+  kind: AttentionKind;
+  since: number;
+  sessionId: string | null;
+  worktreeId: string | null;
+  /** Null for this machine. */
+  machine: string | null;
+}

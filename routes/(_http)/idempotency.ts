@@ -1,0 +1,44 @@
+// A write that carries an `Idempotency-Key` acts once, however often it arrives. Browsers repeat one by themselves.
+
+import { createHash } from "node:crypto";
+import { Refusal } from "../../core/platform/refusal.ts";
+import type { RecordedAnswer } from "../../core/platform/request_log.ts";
+import type { RouteContext } from "../../host/define.ts";
+import { MAX_IMAGE_BYTES, MAX_MESSAGE_BYTES } from "../../protocol/limits.ts";
+import { API_PREFIX, IDEMPOTENCY_HEADER, RUN_HEADER } from "../../protocol/rest.ts";
+import { readBytes } from "./body.ts";
+
+const WRITES = ["POST", "PATCH", "DELETE"];
+/** Signing in sets a cookie, which no recorded answer holds. A hook is never repeated, and may be held for a day. */
+const EXEMPT_ROUTES = /^\/(auth\/|hook$)/;
+/** Their answers are saved. What they make is named by `state.requestId`, in case the daemon dies before that. */
+const DURABLE_ROUTES = ["/sessions", "/sessions/:id/prompt", "/tasks"];
+/** Repeating it after a restart costs only a file that nobody uses. */
+const UPLOAD_ROUTE = "/images";
+
+/** Takes the place of `ctx.next()`, for a request that the guard has admitted. */
+export async function nextOnce(ctx: RouteContext): Promise<Response> {
+  const { req, url, state } = ctx;
+  const key = req.headers.get(IDEMPOTENCY_HEADER);
+  const route = ctx.route?.startsWith(API_PREFIX) ? ctx.route.slice(API_PREFIX.length) : undefined;
+  if (!key || !route || EXEMPT_ROUTES.test(route) || !WRITES.includes(req.method)) return await ctx.next();
+
+  const durable = DURABLE_ROUTES.includes(route);
+  const firstRun = req.headers.get(RUN_HEADER);
+  if (firstRun && firstRun !== state.daemon.run && !durable && route !== UPLOAD_ROUTE) {
+    const message = "Arboretum restarted before it answered. Check whether this took effect before you try again";
+    throw new Refusal("conflict", message, "daemon_restarted");
+  }
+  // A request that is cut off in its body has done nothing, and must not use up its key.
+  await readBytes(req.clone(), route === UPLOAD_ROUTE ? MAX_IMAGE_BYTES : MAX_MESSAGE_BYTES);
+
+  const scopedKey = createHash("sha256").update(JSON.stringify([state.device.id, req.method, url.pathname, key]))
+    .digest("hex");
+  state.requestId = scopedKey.slice(0, 16);
+  const { status, body } = await state.daemon.requests.once(scopedKey, () => ctx.next().then(record), { durable });
+  return new Response(body, { status, headers: { "content-type": "application/json" } });
+}
+
+async function record(response: Response): Promise<RecordedAnswer> {
+  return { status: response.status, body: await response.text() };
+}
