@@ -5,7 +5,7 @@ import { manifest } from "../_build/manifest.ts";
 import { NOBODY } from "../core/auth/devices.ts";
 import { CONTROL_SOCKET, type DaemonOptions } from "../core/context.ts";
 import { type Daemon, startDaemon } from "../core/daemon.ts";
-import { claimDataDir, httpUrl } from "../core/platform/instance_lock.ts";
+import { claimDataDir, httpUrl } from "../core/instance_lock.ts";
 import { messageOf, Refusal } from "../core/platform/refusal.ts";
 import { createApp } from "../host/app.ts";
 

@@ -54,7 +54,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const { repos, worktrees } = stack.use(await openRepoServices(context));
   const terminals = stack.use(await TerminalService.open(context));
   const claude = stack.use(await ClaudeAdapter.open(context));
-  const history = stack.use(History.open(context, claude.transcripts));
+  const history = stack.use(History.open(context, claude.transcripts, worktrees.removals));
   const sessions = stack.use(
     await SessionService.open(context, { adapter: claude, terminals, history, images, worktrees }),
   );

@@ -4,8 +4,10 @@ import type { List } from "./rest.ts";
 
 export interface PastConversation {
   claudeSessionId: string;
-  /** The directory that it was started in, and is resumed in. */
+  /** The directory that it was started in, under its present name. It is resumed there. */
   cwd: string;
+  /** Set while that directory is in the trash. */
+  trashId?: string;
   /** The user's name for it, else Claude's, else the start of its first prompt. */
   title: string | null;
   gitBranch: string | null;

@@ -1,26 +1,10 @@
 // A stand-in for the Messages API that the real Claude Code talks to. A keyword in the prompt chooses the reply.
 
 import { Emitter } from "../../protocol/emitter.ts";
-import { type Block, say, type Script, SCRIPTS } from "./scripts.ts";
+import { type Block, type ModelRequest, say, type Script, SCRIPTS } from "./scripts.ts";
 
 /** What the model names a conversation, unless it is given `titleOf`. */
 export const TITLE = "Fix the cart total";
-
-/** One request of a conversation. Side requests, such as the one for a title, are not recorded. */
-export interface ModelRequest {
-  /** The latest thing that the user typed. */
-  prompt: string;
-  /** How many replies have followed that prompt. */
-  step: number;
-  /** The directory that Claude says it works in. */
-  cwd: string;
-  /** The tool results since that prompt, in order. */
-  results: { text: string; isError: boolean }[];
-  /** How many images came with the prompt. */
-  images: number;
-  /** The whole request, as JSON. */
-  raw: string;
-}
 
 interface Content {
   type: string;

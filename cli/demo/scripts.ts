@@ -1,6 +1,20 @@
 // What the scripted model does for each `@keyword`.
 
-import type { ModelRequest } from "./scripted_model.ts";
+/** One request of a conversation. Side requests, such as the one for a title, are not recorded. */
+export interface ModelRequest {
+  /** The latest thing that the user typed. */
+  prompt: string;
+  /** How many replies have followed that prompt. */
+  step: number;
+  /** The directory that Claude says it works in. */
+  cwd: string;
+  /** The tool results since that prompt, in order. */
+  results: { text: string; isError: boolean }[];
+  /** How many images came with the prompt. */
+  images: number;
+  /** The whole request, as JSON. */
+  raw: string;
+}
 
 export type Block =
   | { type: "text"; text: string }

@@ -1,8 +1,7 @@
 // The tasks that the demo opens with, and what the scripted model does in each.
 
 import { REPOSITORIES } from "./repositories.ts";
-import type { ModelRequest } from "./scripted_model.ts";
-import { ask, bash, type Block, QUESTIONS, say, tool } from "./scripts.ts";
+import { ask, bash, type Block, type ModelRequest, QUESTIONS, say, tool } from "./scripts.ts";
 
 export interface DemoTask {
   repo: string;

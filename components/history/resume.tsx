@@ -24,7 +24,7 @@ export function useLiveSession(id: string): SessionSummary | undefined {
 
 /** `inList` is quieter, and on a phone leaves Fork to the conversation's own page. */
 export function Resume(
-  { item, inList }: { item: Pick<PastConversation, "claudeSessionId" | "cwd">; inList?: boolean },
+  { item, inList }: { item: Pick<PastConversation, "claudeSessionId" | "cwd" | "updatedAt">; inList?: boolean },
 ): VNode {
   const api = useApi();
   const variant = inList ? "secondary" : "primary";
@@ -74,24 +74,26 @@ export function Resume(
             </Actions>
           </Modal>
         )
-        : refusal && <NotStarted refusal={refusal} cwd={item.cwd} onRestored={() => start("resume")} onClose={close} />}
+        : refusal && <NotStarted refusal={refusal} item={item} onRestored={() => start("resume")} onClose={close} />}
     </div>
   );
 }
 
 interface NotStartedProps {
   refusal: ApiError;
-  cwd: string;
+  item: Pick<PastConversation, "cwd" | "updatedAt">;
   onRestored(): Promise<void>;
   onClose(): void;
 }
 
 /** Says why, or offers to restore the conversation's directory if that is in the trash. */
-function NotStarted({ refusal, cwd, onRestored, onClose }: NotStartedProps): VNode | null {
+function NotStarted({ refusal, item: { cwd, updatedAt }, onRestored, onClose }: NotStartedProps): VNode | null {
   const api = useApi();
   const trash = useResource((api) => api.trash.list());
   const isGone = refusal.code === "directory_gone";
-  const entry = isGone && trash.data?.items.find(({ path }) => `${cwd}/`.startsWith(`${path}/`));
+  // Of several that had this path, its own is the first to have been removed since.
+  const entry = isGone &&
+    trash.data?.items.findLast(({ path, removedAt }) => removedAt >= updatedAt && `${cwd}/`.startsWith(`${path}/`));
   const action = useAction((trashId: string) => restore(api, trashId).then(onRestored));
   if (isGone && !trash.data && !trash.error) return null;
   return (

@@ -16,7 +16,7 @@ import { RetryButton } from "./retry_button.tsx";
 
 export function Dock({ session }: { session: SessionSummary }): VNode | null {
   const { dialog, status, managed, command, claudeSessionId, cwd } = session;
-  const resume = claudeSessionId && <Resume item={{ claudeSessionId, cwd }} />;
+  const resume = claudeSessionId && <Resume item={{ claudeSessionId, cwd, updatedAt: session.createdAt }} />;
   const standing = standingOf(session);
   const hasFailed = standing === "error" || standing === "limit";
   const inTrouble = standing === "unresponsive" || standing === "retrying";

@@ -22,6 +22,7 @@ const SavedRow = v.object({
   file: v.object({ path: v.string(), size: v.number(), modifiedAt: v.number() }),
   summary: v.optional(v.object({
     ...v.entriesFromList(["cwd", "customTitle", "aiTitle", "firstPrompt", "lastPrompt", "gitBranch"], v.string()),
+    startedAt: v.number(),
     updatedAt: v.number(),
   })),
 });

@@ -2,6 +2,7 @@
 
 import type { HistoryList, PastConversation } from "../../protocol/history.ts";
 import type { Context } from "../context.ts";
+import type { DirectoryLocator } from "../platform/paths.ts";
 import { Catalog, type Listing } from "./catalog.ts";
 import { Conversations } from "./conversations.ts";
 import { follow } from "./follow.ts";
@@ -25,17 +26,19 @@ export interface HistoryQuery {
 export class History implements AsyncDisposable {
   readonly conversations: Conversations;
   readonly #catalog: Catalog;
+  readonly #directories: DirectoryLocator;
   readonly #resources = new AsyncDisposableStack();
 
-  private constructor(context: Context, reader: TranscriptReader) {
+  private constructor(context: Context, reader: TranscriptReader, directories: DirectoryLocator) {
+    this.#directories = directories;
     this.#catalog = this.#resources.use(new Catalog(context, reader));
     this.conversations = this.#resources.use(new Conversations(context, reader, this.#catalog));
     this.#resources.use(follow(context, this.#catalog, this.conversations));
   }
 
   /** Returns at once, and indexes in the background. */
-  static open(context: Context, reader: TranscriptReader): History {
-    const history = new History(context, reader);
+  static open(context: Context, reader: TranscriptReader, directories: DirectoryLocator): History {
+    const history = new History(context, reader, directories);
     history.refresh();
     return history;
   }
@@ -53,7 +56,7 @@ export class History implements AsyncDisposable {
     if (!cursor && !cached) await this.#catalog.refreshWithin(isReading ? BUSY_INDEX_PATIENCE_MS : INDEX_PATIENCE_MS);
     const { items, next, total } = search(this.#catalog.listings(), q, cursor);
     return {
-      items: items.map((listing) => ({ ...itemOf(listing), live: sessions.isLive(listing.claudeSessionId) })),
+      items: items.map((listing) => ({ ...this.#itemOf(listing), live: sessions.isLive(listing.claudeSessionId) })),
       next,
       total,
       indexing: this.#catalog.progress && { ...this.#catalog.progress },
@@ -63,7 +66,7 @@ export class History implements AsyncDisposable {
   /** Reads the file now if it is new or has changed. */
   async find(claudeSessionId: string): Promise<PastConversation & { path: string } | undefined> {
     const listing = await this.#catalog.find(claudeSessionId);
-    return listing && { ...itemOf(listing), path: listing.path };
+    return listing && { ...this.#itemOf(listing), path: listing.path };
   }
 
   /** Newest first, as of the latest refresh. */
@@ -74,10 +77,22 @@ export class History implements AsyncDisposable {
   [Symbol.asyncDispose](): Promise<void> {
     return this.#resources.disposeAsync();
   }
-}
 
-function itemOf(listing: Listing): PastConversation {
-  const { claudeSessionId, cwd, gitBranch, lastPrompt, updatedAt } = listing;
-  const title = titleOf(listing);
-  return { claudeSessionId, cwd, title, gitBranch: gitBranch || null, lastPrompt: lastPrompt || null, updatedAt };
+  /** Its worktree may have been removed, and restored under another name. */
+  #itemOf(listing: Listing): PastConversation {
+    const { claudeSessionId, gitBranch, lastPrompt, updatedAt } = listing;
+    const now = this.#directories.locate(listing.cwd, listing.startedAt || updatedAt);
+    const place = {
+      cwd: now.state === "present" ? now.path : listing.cwd,
+      ...now.state === "trashed" && { trashId: now.trashId },
+    };
+    return {
+      claudeSessionId,
+      ...place,
+      title: titleOf(listing),
+      gitBranch: gitBranch || null,
+      lastPrompt: lastPrompt || null,
+      updatedAt,
+    };
+  }
 }

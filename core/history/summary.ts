@@ -6,6 +6,8 @@ export const TITLE_CHARS = 120;
 
 export interface Summary {
   cwd: string;
+  /** A time at which it was in `cwd`, or 0. */
+  startedAt: number;
   customTitle: string;
   aiTitle: string;
   firstPrompt: string;

@@ -26,3 +26,13 @@ export function isTaken(path: string): boolean {
 export function isReachable(path: string): Promise<boolean> {
   return Deno.stat(path).then(() => true, () => false);
 }
+
+/** What has become of a directory. */
+export type Whereabouts = { state: "present"; path: string } | { state: "trashed"; trashId: string } | {
+  state: "deleted";
+};
+
+/** Finds the directory that was at `path` at the time `at`. Another may have taken that path since. */
+export interface DirectoryLocator {
+  locate(path: string, at: number): Whereabouts;
+}

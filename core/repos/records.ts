@@ -20,6 +20,8 @@ export type TaskStart = Pick<NewTask, "prompt" | "permissionMode" | "cols" | "ro
 /** Only a worktree that there is something to say about has one. */
 export interface WorktreeRecord {
   repoId: string;
+  /** Names the request that made it, so that a repeat of that request makes no other. */
+  requestId?: string;
   base?: string;
   /** Where `base` is another task's branch: the base of that task, which takes over once it has landed and is gone. */
   nextBase?: string;

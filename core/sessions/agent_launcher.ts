@@ -53,7 +53,7 @@ export class AgentLauncher {
     const launch = past
       ? { ...fresh, resume, fork, cwd: past.cwd, title: past.title }
       : this.#startingOver(resume, fresh);
-    await assertDirectory(launch.cwd);
+    await assertDirectory(launch.cwd, { isInTrash: past?.trashId !== undefined });
     await (fork ? this.#spawn(launch) : this.#takePlaceIn(resume, takeOver, launch));
   }
 
@@ -123,8 +123,9 @@ function noTranscript(conversationId: string): Refusal {
   return new Refusal("not_found", `Cannot resume conversation "${conversationId}": ${reason}`);
 }
 
-async function assertDirectory(cwd: string): Promise<void> {
-  if ((await stat(cwd).catch(() => undefined))?.isDirectory()) return;
+/** Another worktree may have taken the path of one that is in the trash. */
+async function assertDirectory(cwd: string, { isInTrash }: { isInTrash: boolean }): Promise<void> {
+  if (!isInTrash && (await stat(cwd).catch(() => undefined))?.isDirectory()) return;
   const advice = "Restore its worktree from the trash, or create the directory again, and then resume";
   throw new Refusal("conflict", `Cannot resume in "${cwd}": the directory is gone. ${advice}`, "directory_gone");
 }

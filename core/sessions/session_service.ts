@@ -9,7 +9,7 @@ import { type AgentAdapter, staleDialog } from "../agents/adapter.ts";
 import type { Context } from "../context.ts";
 import type { History } from "../history/history.ts";
 import { newId } from "../platform/ids.ts";
-import { resolveUserPath } from "../platform/paths.ts";
+import { type DirectoryLocator, resolveUserPath } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
@@ -37,6 +37,7 @@ export interface SessionDependencies {
     get(id: string): { path: string };
     holding(path: string): { id: string } | undefined;
     catchUp(): Promise<void>;
+    removals: DirectoryLocator;
   };
 }
 
@@ -208,7 +209,6 @@ export class SessionService extends DisposableStack {
 
   #summarize(process: ProcessState, more: Pick<SessionSummary, "managed" | "shellId">): SessionSummary {
     const agent = this.#agents.find(process.id);
-    const cwd = agent?.rows.identity.get()?.cwd ?? process.cwd;
     const stopped = process.stopped || (agent?.rows.exit.get()?.isUsersChoice ?? false);
     const wasShutDown = agent !== undefined && !stopped &&
       SHUTDOWN_ENDINGS.includes(process.signal ?? process.exitCode);
@@ -217,15 +217,20 @@ export class SessionService extends DisposableStack {
       ...process,
       ...agent?.state ?? NO_AGENT,
       ...more,
-      cwd,
+      ...this.#placeOf({ ...process, cwd: agent?.rows.identity.get()?.cwd ?? process.cwd }),
       stopped,
       cutShort,
-      worktreeId: this.#worktreeOf(cwd),
     };
   }
 
-  #worktreeOf(cwd: string): string | null {
-    return this.#deps.worktrees.holding(cwd)?.id ?? null;
+  /** One that has exited stays with its own worktree, though that was removed and another has taken its path. */
+  #placeOf({ cwd, status, createdAt }: ProcessState): Pick<SessionSummary, "cwd" | "worktreeId"> {
+    const { worktrees } = this.#deps;
+    const now = status === "exited"
+      ? worktrees.removals.locate(cwd, createdAt)
+      : { state: "present", path: cwd } as const;
+    if (now.state !== "present") return { cwd, worktreeId: null };
+    return { cwd: now.path, worktreeId: worktrees.holding(now.path)?.id ?? null };
   }
 
   #noteWithdrawnPrompt({ session, event }: TurnEvent): void {
@@ -236,8 +241,8 @@ export class SessionService extends DisposableStack {
   }
 
   #announceMoved(): void {
-    for (const { id, cwd, worktreeId } of this.#announced.values()) {
-      if (worktreeId !== this.#worktreeOf(cwd)) this.#announce(id);
+    for (const session of this.#announced.values()) {
+      if (session.worktreeId !== this.#placeOf(session).worktreeId) this.#announce(session.id);
     }
   }
 

@@ -16,6 +16,7 @@ export interface Creation {
   branch?: string;
   base?: string;
   task?: TaskStart;
+  requestId?: string;
 }
 
 export interface Created {
@@ -67,7 +68,8 @@ export async function createWorktree(
   const args = ["worktree", "add", "--quiet", ...isNew ? ["-b", branch, ...from] : [path, branch]];
   await tracker.keepingRecord(id, async () => {
     // Saved first: if the daemon dies while git works, the next one finds the base, the prompt and an unfinished setup.
-    await records.set(id, { repoId: repo.id, ...bases, task: request.task, setup: { state: "running" } });
+    const { task, requestId } = request;
+    await records.set(id, { repoId: repo.id, ...bases, task, requestId, setup: { state: "running" } });
     await git.run(args, { slow: true }).catch(async (error: unknown) => {
       await discard();
       throw error;

@@ -13,7 +13,7 @@ import { copyIncluded } from "./include.ts";
 import { scriptSpec } from "./script_spec.ts";
 import { labelOf } from "./worktrees.ts";
 
-const INTERRUPTED = "Setup was cut short when Arboretum stopped";
+export const INTERRUPTED = "Setup was cut short when Arboretum stopped";
 
 /** The session that the task started, if it got that far. */
 type Started = string | null;

@@ -6,7 +6,7 @@ import { cleanPrompt } from "../sessions/prompt_text.ts";
 import { createWorktree, type Creation } from "./create.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { BRIEF_FETCH_MS, remoteOf, tryFetch } from "./remotes.ts";
-import type { Setup } from "./setup.ts";
+import { INTERRUPTED, type Setup } from "./setup.ts";
 
 export class Tasks {
   readonly #deps: Dependencies;
@@ -19,15 +19,29 @@ export class Tasks {
     this.#home = home;
   }
 
-  async start({ repoId, branch, base, ...task }: NewTask): Promise<Task> {
+  /** A `requestId` that has made a worktree already gets that one. */
+  async start({ repoId, branch, base, ...task }: NewTask, requestId?: string): Promise<Task> {
+    const made = requestId && await this.#madeBy(requestId);
+    if (made) return made;
     const prompt = cleanPrompt(task.prompt ?? "") || undefined;
-    return await this.#create(repoId, { branch, base, task: { ...task, prompt } });
+    return await this.#create(repoId, { branch, base, task: { ...task, prompt }, requestId });
   }
 
   /** A worktree and its setup, with no Claude. */
   async createWorktree({ repoId, ...request }: NewWorktree): Promise<Worktree> {
     if (request.branch.trim() === "") throw new Refusal("invalid", "Cannot create a worktree: name its branch");
     return (await this.#create(repoId, request)).worktree;
+  }
+
+  /** For a request whose daemon died before it had answered. */
+  async #madeBy(requestId: string): Promise<Task | undefined> {
+    const { worktrees, worktreeSessions } = this.#deps;
+    const [id, record] = worktrees.records.entries().find(([, it]) => it.requestId === requestId) ?? [];
+    if (!id) return undefined;
+    await worktrees.catchUp();
+    if (!worktrees.find(id)) return undefined;
+    if (record?.setup?.error === INTERRUPTED) return await this.#setup.retry(id);
+    return { worktree: worktrees.get(id), sessionId: worktreeSessions.claudeIn(id)?.id ?? null };
   }
 
   async #create(repoId: string, request: Creation): Promise<Task> {

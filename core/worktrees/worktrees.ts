@@ -15,6 +15,7 @@ import { fingerprintOf, type Reading } from "../repos/reading.ts";
 import { amend, type WorktreeRecord } from "../repos/records.ts";
 import type { Repos } from "../repos/repos.ts";
 import type { Tracker } from "../repos/tracker.ts";
+import { RemovalLog } from "./trash/removal_log.ts";
 
 /** How long a read waits for a repository that is being read, before it makes do with what is known. */
 const CATCH_UP_MS = 2000;
@@ -35,6 +36,7 @@ export type Inspection = Required<WorktreeHandle>;
 export class Worktrees {
   readonly changed: Emitter<Worktree> = new Emitter();
   readonly removed: Emitter<string> = new Emitter();
+  readonly removals: RemovalLog;
   readonly records: Table<WorktreeRecord>;
   readonly #repos: Repos;
   readonly #topics: Topics;
@@ -44,6 +46,7 @@ export class Worktrees {
   readonly #activities = new Map<string, string>();
 
   constructor({ store, topics }: Context, repos: Repos) {
+    this.removals = new RemovalLog(store);
     this.records = store.table("worktrees");
     this.#repos = repos;
     this.#topics = topics;

@@ -4,11 +4,11 @@ import WorktreePage from "../../islands/worktree.tsx";
 import { branchName } from "../../protocol/standing.ts";
 
 export const handler: Handlers<WorktreeData> = define.handlers<WorktreeData>({
-  async GET({ params: { id }, state: { daemon: { review, setup, trash, worktrees } } }) {
+  async GET({ params: { id }, state: { daemon: { review, setup, worktrees } } }) {
     if (!worktrees.find(id)) await worktrees.catchUp();
     const worktree = worktrees.find(id);
     if (!worktree) {
-      const removal = trash.removals.find(id);
+      const removal = worktrees.removals.find(id);
       if (!removal) return { data: { id, name: "Worktree not found" }, status: 404 };
       return { data: { id, name: branchName(removal), removal } };
     }

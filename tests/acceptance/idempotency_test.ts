@@ -1,9 +1,11 @@
 // A request that comes again under its `Idempotency-Key` does nothing more, and gets the first answer.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Rig } from "../support/claude_rig.ts";
 import { TestRepo } from "../support/repo.ts";
+import { until } from "../support/until.ts";
 
 Deno.test("requests with an Idempotency-Key", async (t) => {
   await using rig = await Rig.start();
@@ -40,6 +42,18 @@ Deno.test("requests with an Idempotency-Key", async (t) => {
     await thrice("/sessions", "same", { command: "bash" });
     assert.deepEqual((await daemon.sessions()).map(({ command }) => command), ["claude", "bash"]);
     assert.equal((await daemon.api.get("/worktrees")).items.length, 2);
+  });
+
+  await t.step("so is a task whose daemon is killed before it can answer", async () => {
+    const request = { repoId: repo.id, prompt: "killed task" };
+    const lost = send("/tasks", "killed", request).catch(() => {});
+    await until("its worktree", daemon.client.message, () => existsSync(`${rig.project}.worktrees/killed-task/.git`));
+    await daemon.restart();
+    await lost;
+    const { worktree, sessionId } = (await send("/tasks", "killed", request)).body;
+    assert.equal(worktree.branch, "killed-task");
+    await rig.session(sessionId).finished("killed task");
+    assert.equal(rig.model.requests.filter(({ prompt }) => prompt === "killed task").length, 1);
   });
 
   await t.step("a refusal is repeated too, and another key or device is another request", async () => {

@@ -2,6 +2,7 @@
 
 import { ClaudeTranscripts } from "../../core/agents/claude/transcripts/reader.ts";
 import { History } from "../../core/history/history.ts";
+import { RemovalLog } from "../../core/worktrees/trash/removal_log.ts";
 import type { Entry } from "../../protocol/conversation.ts";
 import { Sandbox } from "./sandbox.ts";
 import { copyRecorded, TranscriptWriter } from "./transcripts.ts";
@@ -11,15 +12,16 @@ export async function openHistory({ recorded = false } = {}) {
   if (recorded) copyRecorded(sandbox.claudeDir);
   const context = await sandbox.context();
   const transcripts = new ClaudeTranscripts(() => [sandbox.claudeDir]);
+  const directories = new RemovalLog(context.store);
   const world = {
     context,
     transcripts,
-    history: History.open(context, transcripts),
+    history: History.open(context, transcripts, directories),
     write: (cwd?: string, id?: string) => new TranscriptWriter(sandbox.claudeDir, cwd, id),
     async restart(meanwhile = () => {}) {
       await world.history[Symbol.asyncDispose]();
       meanwhile();
-      world.history = History.open(context, transcripts);
+      world.history = History.open(context, transcripts, directories);
     },
     async list(q?: string, cursor?: string) {
       await world.history.refresh();

@@ -1,9 +1,11 @@
 // The demo's scripted model, which here also remembers what it was asked.
 
-import { type ModelRequest, ScriptedModel as DemoModel } from "../../cli/demo/scripted_model.ts";
+import { ScriptedModel as DemoModel } from "../../cli/demo/scripted_model.ts";
+import type { ModelRequest } from "../../cli/demo/scripts.ts";
 import { until } from "./until.ts";
 
-export { type ModelRequest, TITLE } from "../../cli/demo/scripted_model.ts";
+export { TITLE } from "../../cli/demo/scripted_model.ts";
+export type { ModelRequest };
 export * from "../../cli/demo/scripts.ts";
 
 export class ScriptedModel extends DemoModel {

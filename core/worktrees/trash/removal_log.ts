@@ -3,7 +3,7 @@
 // A path does not identify a worktree: `next` may be removed, made again, and the old one restored as `next-restored`.
 
 import type { RemovedWorktree } from "../../../protocol/trash.ts";
-import { isWithin, movedAlong } from "../../platform/paths.ts";
+import { isWithin, movedAlong, type Whereabouts } from "../../platform/paths.ts";
 import type { Store } from "../../platform/store/store.ts";
 import type { Table } from "../../platform/store/table.ts";
 import { worktreeId } from "../../repos/records.ts";
@@ -11,11 +11,6 @@ import type { TrashRecord } from "./record.ts";
 
 /** Years of use, and little enough to search at every look. */
 const MAX_ENTRIES = 2000;
-
-export type Whereabouts =
-  | { state: "present"; path: string }
-  | { state: "trashed"; trashId: string }
-  | { state: "deleted" };
 
 interface LogEntry extends Pick<RemovedWorktree, "repoName" | "path" | "branch" | "removedAt" | "trashId"> {
   worktreeId?: string;
@@ -25,11 +20,11 @@ interface LogEntry extends Pick<RemovedWorktree, "repoName" | "path" | "branch" 
 export class RemovalLog {
   /** Entries that have left the trash. */
   readonly #past: Table<LogEntry>;
-  readonly #inTrash: () => TrashRecord[];
+  readonly #trash: Table<TrashRecord>;
 
-  constructor(store: Store, inTrash: () => TrashRecord[]) {
+  constructor(store: Store) {
     this.#past = store.table("removals");
-    this.#inTrash = inTrash;
+    this.#trash = store.table("trash");
   }
 
   /** Call it before the entry leaves the trash. Without `restored`, it is deleted for good. */
@@ -49,7 +44,7 @@ export class RemovalLog {
 
   /** Where the directory is now that was at `path` at the time `at`. One that was never removed is still there. */
   locate(path: string, at: number): Whereabouts {
-    for (const { trashId, restored, ...removed } of this.#oldestFirst()) {
+    for (const { trashId, restored, ...removed } of this.#oldestFirst(at)) {
       if (removed.removedAt < at || !isWithin(path, removed.path)) continue;
       if (!restored) return trashId ? { state: "trashed", trashId } : { state: "deleted" };
       [path, at] = [movedAlong(path, removed.path, restored.path), restored.at];
@@ -57,9 +52,12 @@ export class RemovalLog {
     return { state: "present", path };
   }
 
-  #oldestFirst(): LogEntry[] {
-    const inTrash = this.#inTrash().filter(({ id }) => !this.#past.get(id)).map(logEntryOf);
-    return [...this.#past.values(), ...inTrash].sort((a, b) => a.removedAt - b.removedAt);
+  #oldestFirst(since = 0): LogEntry[] {
+    const isRecent = ({ removedAt }: { removedAt: number }): boolean => removedAt >= since;
+    const inTrash = this.#trash.values().filter((it) =>
+      isRecent(it) && it.state !== "removing" && !this.#past.get(it.id)
+    ).map(logEntryOf);
+    return [...this.#past.values().filter(isRecent), ...inTrash].sort((a, b) => a.removedAt - b.removedAt);
   }
 }
 

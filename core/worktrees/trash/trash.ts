@@ -17,13 +17,11 @@ import { setupAfterTeardown } from "../setup.ts";
 import { freePlace, keptWork } from "./destination.ts";
 import { dropLandedBranch, shelve, unshelve } from "./moves.ts";
 import { pinRef, shelvedAdminDir, shelves, type TrashRecord } from "./record.ts";
-import { RemovalLog } from "./removal_log.ts";
 
 const KEEP_MS = TRASH_DAYS * 24 * 3600_000;
 const EXPIRY_CHECK_MS = 3600_000;
 
 export class Trash implements AsyncDisposable {
-  readonly removals: RemovalLog;
   readonly #context: Context;
   readonly #deps: Dependencies;
   readonly #table: Table<TrashRecord>;
@@ -37,7 +35,6 @@ export class Trash implements AsyncDisposable {
     this.#context = context;
     this.#deps = deps;
     this.#table = context.store.table("trash");
-    this.removals = new RemovalLog(context.store, () => this.#table.values().filter((it) => this.#isRestorable(it)));
   }
 
   /** Newest first. */
@@ -168,7 +165,7 @@ export class Trash implements AsyncDisposable {
       await this.#deps.worktrees.records.set(id, { ...entry.kept, repoId, setup, work: keptWork(entry, destination) });
       await unshelve(tracker.git, entry, destination, dataDir);
     });
-    await this.removals.record(entry, { worktreeId: id, path: destination.path, at: Date.now() });
+    await this.#deps.worktrees.removals.record(entry, { worktreeId: id, path: destination.path, at: Date.now() });
     await this.#forget(entry);
     await tracker.refresh();
     return id;
@@ -176,7 +173,7 @@ export class Trash implements AsyncDisposable {
 
   async #purge(entry: TrashRecord): Promise<void> {
     await this.journal({ ...entry, state: "purging" });
-    await this.removals.record(entry).catch(this.#context.log.failure("trash.purge"));
+    await this.#deps.worktrees.removals.record(entry).catch(this.#context.log.failure("trash.purge"));
     for (const directory of [...shelves(entry, this.#context.options.dataDir), shelvedAdminDir(entry)]) {
       const remove = (): Promise<void> => rm(directory, { recursive: true, force: true });
       // Some package caches make their folders read-only.

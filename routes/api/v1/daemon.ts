@@ -1,4 +1,4 @@
-import { describeDaemon } from "../../../core/platform/instance_lock.ts";
+import { describeDaemon } from "../../../core/instance_lock.ts";
 import { define, type Handlers } from "../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({

@@ -17,5 +17,5 @@ const Body: v.GenericSchema<NewTask> = v.object({
 
 export const handler: Handlers = define.handlers({
   POST: async ({ req, state }) =>
-    Response.json(await state.daemon.tasks.start(await readJson(req, Body)), { status: 201 }),
+    Response.json(await state.daemon.tasks.start(await readJson(req, Body), state.requestId), { status: 201 }),
 });

@@ -10,12 +10,12 @@ Deno.test("a directory is found by its path and a time, wherever it has gone sin
   const old = await project.create("next");
   old.commit("Old", { "src/a.txt": "" });
   const [source, then] = [join(old.path, "src"), Date.now()];
-  const locate = (at: number) => project.services.trash.removals.locate(source, at);
+  const locate = (at: number) => project.services.worktrees.removals.locate(source, at);
   assert.deepEqual(locate(then), { state: "present", path: source });
 
   await project.land(old);
   const { trashId } = await remove(project.services, old.id);
-  assert.partialDeepStrictEqual(project.services.trash.removals.find(old.id), { branch: "next", trashId });
+  assert.partialDeepStrictEqual(project.services.worktrees.removals.find(old.id), { branch: "next", trashId });
   assert.equal((await project.create("next")).path, old.path);
   const since = Date.now();
   assert.deepEqual(locate(then), { state: "trashed", trashId });
@@ -29,5 +29,8 @@ Deno.test("a directory is found by its path and a time, wherever it has gone sin
   assert.deepEqual(locate(then), { state: "trashed", trashId: again.trashId });
   await project.services.trash.purge(again.trashId);
   assert.deepEqual([locate(then), locate(since).state], [{ state: "deleted" }, "present"]);
-  assert.partialDeepStrictEqual(project.services.trash.removals.find(restored.id), { trashId: null, restoredAs: null });
+  assert.partialDeepStrictEqual(project.services.worktrees.removals.find(restored.id), {
+    trashId: null,
+    restoredAs: null,
+  });
 });

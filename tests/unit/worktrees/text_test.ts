@@ -60,6 +60,7 @@ Deno.test("colour carries across lines, and a comment follows its line", () => {
     text: "B",
     colour: "text-code-comment",
   }]);
-  assert.equal(findAnchor(LINES, { side: "new", line: 9, quote: "}" }), LINES[7]);
-  assert.equal(findAnchor(LINES, { side: "new", line: 2, quote: "b" }), undefined);
+  const page = { items: LINES, blobs: { old: "a", new: "b" } };
+  assert.equal(findAnchor(page, { side: "new", line: 9, quote: "}" }), LINES[7]);
+  assert.equal(findAnchor(page, { side: "new", line: 2, quote: "b" }), undefined);
 });

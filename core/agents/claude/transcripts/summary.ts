@@ -30,7 +30,16 @@ export async function summarize(transcript: Transcript): Promise<Summary | undef
 }
 
 function blank(): Summary {
-  return { cwd: "", customTitle: "", aiTitle: "", firstPrompt: "", lastPrompt: "", gitBranch: "", updatedAt: 0 };
+  return {
+    cwd: "",
+    startedAt: 0,
+    customTitle: "",
+    aiTitle: "",
+    firstPrompt: "",
+    lastPrompt: "",
+    gitBranch: "",
+    updatedAt: 0,
+  };
 }
 
 async function readHead(transcript: Transcript): Promise<Summary> {
@@ -39,7 +48,7 @@ async function readHead(transcript: Transcript): Promise<Summary> {
   for await (const line of transcript.linesFrom(0)) {
     const record = await readRecord(transcript, line, (kind) => !head.cwd || isTelling(kind)) ?? {};
     // Later records follow `cd`.
-    head.cwd ||= text(record.cwd);
+    if (!head.cwd) [head.cwd, head.startedAt] = [text(record.cwd), timeOf(record)];
     head.firstPrompt = promptOf(record);
     noteTitles(head, record);
     if (head.cwd && (head.firstPrompt || ++lines > MAX_LINES || line.end > MAX_BYTES)) break;

@@ -1,10 +1,10 @@
 // One daemon to a data directory, and where to find it.
 
 import { join } from "node:path";
-import type { DaemonInfo } from "../../protocol/daemon.ts";
-import type { DaemonOptions } from "../context.ts";
-import { messageOf, Refusal } from "./refusal.ts";
-import { VERSION } from "../version.ts";
+import type { DaemonInfo } from "../protocol/daemon.ts";
+import type { DaemonOptions } from "./context.ts";
+import { messageOf, Refusal } from "./platform/refusal.ts";
+import { VERSION } from "./version.ts";
 
 const LOCK_FILE = "daemon.lock";
 
