@@ -45,3 +45,79 @@ Deno.test("core/ knows no transport", () => {
     [],
   );
 });
+
+const SOURCES = globSync("{cli,components,core,host,islands,protocol,routes,static}/**/*.{ts,tsx}", { cwd: root });
+
+/** Each file with the files of ours that it imports, types included. */
+const GRAPH = new Map(
+  SOURCES.map((
+    file,
+  ) => [file, importsOf(file).filter((it) => it.startsWith(".")).map((it) => join(dirname(file), it))]),
+);
+
+/** The folders of `core`, lowest first. Each may import those before it. */
+const CORE_LAYERS = [
+  "platform",
+  "base",
+  "auth",
+  "git",
+  "history",
+  "terminal",
+  "repos",
+  "scripts",
+  "agents",
+  "sessions",
+  "worktrees",
+  "attention",
+  "live",
+  "daemon",
+];
+
+function coreLayerOf(file: string): number {
+  const [, name = "", inside] = file.split("/");
+  return CORE_LAYERS.indexOf(inside ? name : name === "daemon.ts" ? "daemon" : "base");
+}
+
+/** As "file → imported", for the imports within `core` that `test` picks. */
+function coreImports(test: (file: string, imported: string) => boolean): string[] {
+  return [...GRAPH].flatMap(([file, all]) =>
+    all.filter((to) => file.startsWith("core/") && to.startsWith("core/") && test(file, to)).map((to) =>
+      `${file} → ${to}`
+    )
+  );
+}
+
+/** One path for each import that closes a cycle. */
+function cyclesIn(graph: Map<string, string[]>): string[] {
+  const [done, cycles] = [new Set<string>(), [] as string[]];
+  const visit = (file: string, path: string[]) => {
+    if (path.includes(file)) return cycles.push([...path.slice(path.indexOf(file)), file].join(" → "));
+    if (done.has(file)) return;
+    for (const next of graph.get(file) ?? []) visit(next, [...path, file]);
+    done.add(file);
+  };
+  for (const file of graph.keys()) visit(file, []);
+  return cycles;
+}
+
+Deno.test("each folder of core/ imports only the ones below it", () => {
+  assert.deepEqual(SOURCES.filter((file) => file.startsWith("core/") && coreLayerOf(file) < 0), []);
+  assert.deepEqual(coreImports((file, imported) => coreLayerOf(imported) > coreLayerOf(file)), []);
+});
+
+Deno.test("in core/, only the daemon's wiring names an agent", () => {
+  const agentOf = (file: string) => file.match(/^core\/agents\/(?!screen\/)(\w+)\//)?.[1];
+  const crossings = coreImports((file, imported) => !!agentOf(imported) && agentOf(imported) !== agentOf(file));
+  assert.deepEqual(crossings, ["core/daemon.ts → core/agents/claude/adapter.ts"]);
+});
+
+Deno.test("no files import each other in a cycle", () => {
+  assert.deepEqual(cyclesIn(new Map([["a", ["b"]], ["b", ["a"]]])), ["a → b → a"]);
+  assert.deepEqual(cyclesIn(GRAPH), []);
+});
+
+Deno.test("only the typed client knows the API's paths", () => {
+  const byHand = /\bAPI_PREFIX\b|\/api\/v1/;
+  const pages = SOURCES.filter((file) => /^(components\/(?!client\/)|islands\/)/.test(file));
+  assert.deepEqual(pages.filter((file) => byHand.test(Deno.readTextFileSync(join(root, file)))), []);
+});
