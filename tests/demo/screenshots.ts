@@ -1,6 +1,7 @@
-// `deno task screenshots`: remakes the README's pictures from the demo.
+// `deno task screenshots`: remakes the pictures of the README and the tour from the demo.
 
 import { fileURLToPath } from "node:url";
+import type { Page } from "playwright-core";
 import { DESK, PHONE, TestBrowser } from "../support/browser.ts";
 import { startDemo } from "./demo.ts";
 
@@ -15,6 +16,10 @@ const FONTS = `<fontconfig>${
 export function preferInter(home: string): void {
   Deno.mkdirSync(`${home}/.config/fontconfig`, { recursive: true });
   Deno.writeTextFileSync(`${home}/.config/fontconfig/fonts.conf`, FONTS);
+}
+
+function save(page: Page, name: string): Promise<unknown> {
+  return page.screenshot({ path: fileURLToPath(new URL(`../../docs/images/${name}.png`, import.meta.url)) });
 }
 
 if (import.meta.main) {
@@ -46,6 +51,30 @@ if (import.meta.main) {
     });
     const page = await browser.visit(path);
     await page.locator("article button[aria-disabled=false]").first().waitFor();
-    await page.screenshot({ path: fileURLToPath(new URL(`../../docs/images/${name}.png`, import.meta.url)) });
+    await save(page, name);
   }
+
+  await using phone = await TestBrowser.open(daemon, {
+    ...PHONE,
+    viewport: { width: 390, height: 640 },
+    deviceScaleFactor: 1.5,
+    reducedMotion: "reduce",
+  });
+  const { worktree, sessionId } = tasks["fix-cart-total"]!;
+  const page = await phone.visit("/");
+  const allow = page.locator("article button[aria-disabled=false]").first();
+  await allow.waitFor();
+  await save(page, "tour-answer");
+  await allow.tap();
+  await daemon.untilSession(sessionId, ({ outcome }) => outcome);
+  await page.getByRole("button", { name: "New task" }).tap();
+  await page.keyboard.type("The cart's total counts items instead of adding up their prices. Fix it and commit.");
+  await save(page, "tour-new-task");
+
+  await phone.visit(`/worktrees/${worktree.id}`);
+  await page.getByText("item.price").first().waitFor();
+  await save(page, "tour-review");
+  await page.getByRole("button", { name: /^Land/ }).tap();
+  await page.getByRole("dialog").waitFor();
+  await save(page, "tour-land");
 }
