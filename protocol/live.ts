@@ -25,6 +25,8 @@ export type Topic =
   | "notifications"
   | `conversation:${string}`
   | `changes:${string}`
+  /** The turns and undos of a worktree, or the turns of a conversation, by its id. */
+  | `turns:${string}`
   | `setup:${string}`
   | `teardown:${string}`;
 

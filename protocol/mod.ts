@@ -19,5 +19,6 @@ export * from "./rest.ts";
 export type * from "./sessions.ts";
 export * from "./terminal.ts";
 export type * from "./trash.ts";
+export * from "./turns.ts";
 export * from "./visible.ts";
 export type * from "./worktrees.ts";

@@ -10,6 +10,7 @@ import { ReposApi } from "./api/repos.ts";
 import { ReviewApi } from "./api/review.ts";
 import { SessionsApi } from "./api/sessions.ts";
 import { TrashApi } from "./api/trash.ts";
+import { TurnsApi } from "./api/turns.ts";
 import { WorktreesApi } from "./api/worktrees.ts";
 
 export interface DaemonApi {
@@ -22,6 +23,7 @@ export interface DaemonApi {
   review: ReviewApi;
   sessions: SessionsApi;
   trash: TrashApi;
+  turns: TurnsApi;
   worktrees: WorktreesApi;
 }
 
@@ -36,6 +38,7 @@ export function daemonApi(http: Api): DaemonApi {
     review: new ReviewApi(http),
     sessions: new SessionsApi(http),
     trash: new TrashApi(http),
+    turns: new TurnsApi(http),
     worktrees: new WorktreesApi(http),
   };
 }
