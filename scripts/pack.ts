@@ -6,13 +6,11 @@ import { DENO_FLAGS } from "../core/self.ts";
 import { deno } from "../host/deno.ts";
 
 export const PACKED = "dist/arboretum.js";
-/** `write-file-atomic` is CommonJS and reads this, which the bundler leaves undefined. */
-const PRELUDE = "const __filename = import.meta.url;";
 
 if (import.meta.main) {
   const bundle = await deno("bundle", "--minify", "main.ts");
   await Deno.mkdir("dist", { recursive: true });
-  await writeExecutable(PACKED, `#!/usr/bin/env -S deno run ${DENO_FLAGS.join(" ")}\n${PRELUDE}\n${bundle}`);
+  await writeExecutable(PACKED, `#!/usr/bin/env -S deno run ${DENO_FLAGS.join(" ")}\n${bundle}`);
   console.log(`Wrote ${PACKED}, ${Math.round(bundle.length / 1000)} kB`);
 }
 

@@ -27,7 +27,7 @@ export class ExternalSessions extends DisposableStack {
   readonly #agent: AgentAdapter["id"];
   readonly #discovery: Discovery;
   readonly #table: Table<ExternalRecord>;
-  /** What is listed. It is ahead of the table when the disk is full. */
+  /** Those that are listed. */
   readonly #records = new Map<string, ExternalRecord>();
   /** Those whose end is being brought about or looked into. */
   readonly #ending = new Set<string>();

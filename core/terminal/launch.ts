@@ -67,7 +67,7 @@ export async function startShim(
   config: ShimConfig,
   { dataDir, env }: Pick<DaemonOptions, "dataDir" | "env">,
 ): Promise<number> {
-  const [executable, ...args] = shimCommand(dataDir);
+  const [executable, ...args] = await shimCommand(dataDir);
   const stdio = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
   const shim = new Deno.Command(executable, { args, cwd: dataDir, env, clearEnv: true, detached: true, ...stdio })
     .spawn();

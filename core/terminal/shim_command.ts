@@ -17,16 +17,16 @@ export const SMALL_HEAP_FLAG = "--v8-flags=--max-semi-space-size=1,--no-memory-r
 /** Copies that this process made. Any other may be an earlier version's. */
 const written = new Set<string>();
 
-export function shimCommand(dataDir: string): Argv {
+export async function shimCommand(dataDir: string): Promise<Argv> {
   if (Deno.build.standalone) return selfCommand(["shim"]);
   const script = join(dataDir, "shim.mjs");
-  if (!written.has(script) || !existsSync(script)) write(script);
+  if (!written.has(script) || !existsSync(script)) await write(script);
   return [EXECUTABLE, "run", "-A", "--no-config", SMALL_HEAP_FLAG, script, "shim"];
 }
 
-function write(script: string): void {
+async function write(script: string): Promise<void> {
   try {
-    writeFileAtomic.sync(script, source, { fsync: false });
+    await writeFileAtomic(script, source);
     written.add(script);
   } catch (error) {
     throw new Refusal("unavailable", `Cannot start a session: ${messageOf(error)}`);

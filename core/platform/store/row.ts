@@ -23,8 +23,8 @@ export class Row<T> {
     return row === undefined ? this.#table.delete(this.#id) : this.#table.set(this.#id, row);
   }
 
-  /** For a row that can be worked out again, and so is not worth waiting or failing for. */
+  /** For a row that can be worked out again, and so is not worth waiting or failing for. It holds on a full disk too. */
   keep(row: T | undefined): void {
-    this.set(row).catch(this.#onFailure);
+    this.#table.keep(this.#id, row).catch(this.#onFailure);
   }
 }

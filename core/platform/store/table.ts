@@ -29,6 +29,12 @@ export class Table<T> {
     return this.#write(id, row);
   }
 
+  /** Like `set` or `delete`, but readers go on seeing the change even if it cannot be saved. */
+  keep(id: string, row: T | undefined): Promise<void> {
+    this.#remember(id, row);
+    return this.#save(id, row);
+  }
+
   delete(id: string): Promise<void> {
     return this.#write(id, undefined);
   }

@@ -47,12 +47,12 @@ export async function unshelve(git: Git, entry: TrashRecord, to: Place, dataDir:
   }
   const admin = shelvedAdminDir(entry);
   if (existsSync(admin)) {
-    writeFileAtomic.sync(join(admin, "gitdir"), join(to.path, ".git") + "\n");
+    await writeFileAtomic(join(admin, "gitdir"), join(to.path, ".git") + "\n");
     if (to.branch) await nameBranchIn(git, admin, to.branch);
   }
   const files = shelves(entry, dataDir).find(existsSync);
   if (files) {
-    writeFileAtomic.sync(join(files, ".git"), `gitdir: ${to.adminDir}\n`);
+    await writeFileAtomic(join(files, ".git"), `gitdir: ${to.adminDir}\n`);
     await move(files, to.path);
   }
   if (existsSync(admin)) await move(admin, to.adminDir);
@@ -71,7 +71,7 @@ async function nameBranchIn(git: Git, adminDir: string, branch: string): Promise
   if (current && current !== `refs/heads/${branch}`) await own.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
   for (const file of SUSPENDED_BRANCH_FILES.map((name) => join(adminDir, name)).filter(existsSync)) {
     const prefix = file.endsWith("BISECT_START") ? "" : /^refs\/heads\//.exec(readFileSync(file, "utf8"))?.[0];
-    if (prefix !== undefined) writeFileAtomic.sync(file, `${prefix}${branch}\n`);
+    if (prefix !== undefined) await writeFileAtomic(file, `${prefix}${branch}\n`);
   }
 }
 
@@ -82,7 +82,7 @@ async function reconnectSubmodules(git: Git, from: Place, to: Place): Promise<vo
     const gitDir = isWithin(stale, from.adminDir) ? join(to.adminDir, relative(from.adminDir, stale)) : stale;
     if (!isWithin(gitDir, to.adminDir)) continue;
     await git.run(["config", "--file", join(gitDir, "config"), "core.worktree", relative(gitDir, path)]);
-    writeFileAtomic.sync(join(path, ".git"), `gitdir: ${relative(path, gitDir)}\n`);
+    await writeFileAtomic(join(path, ".git"), `gitdir: ${relative(path, gitDir)}\n`);
     await reconnectSubmodules(git.at(path), from, to);
   }
 }
