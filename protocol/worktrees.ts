@@ -29,6 +29,10 @@ export interface Worktree {
   ahead: number;
   behind: number;
   landed: boolean;
+  /** How many paths hold work that Land leaves out, if any. `Changes.excluded` names them. */
+  excluded?: number;
+  /** The user has put it aside. It is out of To review until its work changes. */
+  snoozed?: boolean;
   operation: Operation | null;
   /** A null `worktreeId` is a conflict with the base branch. `ref` then names it, if it is only `origin/main` or such. */
   conflicts: { worktreeId: string | null; files: string[]; ref?: string }[];

@@ -8,11 +8,13 @@ interface Titled {
   children?: ComponentChildren;
 }
 
-/** A scrolling page of readable width, under its heading. */
-export function PageBody({ title, actions, children }: Titled): VNode {
+/** A scrolling page of readable width, under its heading. A `wide` one has room for two columns at a desk. */
+export function PageBody({ title, actions, wide, children }: Titled & { wide?: boolean }): VNode {
   return (
     <div class="relative min-h-0 flex-1 overflow-y-auto">
-      <div class="mx-auto flex max-w-4xl flex-col gap-6 px-3 pt-4 pb-10 sm:px-6 lg:pt-6">
+      <div
+        class={`mx-auto flex max-w-4xl flex-col gap-6 px-3 pt-4 pb-10 sm:px-6 lg:pt-6 ${wide ? "xl:max-w-400" : ""}`}
+      >
         <header class="flex min-h-8 items-center gap-2">
           <h1 class="min-w-0 flex-1 truncate text-lg font-semibold">{title}</h1>
           {actions}

@@ -1,9 +1,11 @@
 // Everything that git can say about one worktree. Each part is worked out again only when what it rests on has changed.
 
+import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { FileChange } from "../../protocol/changes.ts";
 import type { Operation } from "../../protocol/worktrees.ts";
 import { diffFiles, diffFilesAgain } from "../git/diff.ts";
+import { editedMarkedFiles } from "../git/marked.ts";
 import { operationIn } from "../git/operation.ts";
 import type { Ref } from "../git/refs.ts";
 import type { Git } from "../git/run.ts";
@@ -27,6 +29,8 @@ export interface Reading extends WorktreeLocation, Standing {
   incoming: number;
   /** From `fork` to the snapshot. */
   files: FileChange[];
+  /** Edited files that git is told not to look at. Finding them reads the whole index, so it waits for a landing. */
+  marked?: string[];
 }
 
 export interface ReadOptions {
@@ -64,7 +68,16 @@ export async function readWorktree(
   const incoming = sameCommits && previous.pushed?.commit === location.pushed?.commit
     ? previous.incoming
     : await countIncoming(objects, location, location.pushed);
-  return { ...location, status, snapshot, operation, incoming, ahead, behind, landed, fork, own, files };
+  const marked = landed
+    ? sameFiles && previous.marked || await editedMarkedFiles(scratch.git.at(path), scratch)
+    : undefined;
+  return { ...location, status, snapshot, operation, incoming, ahead, behind, landed, fork, own, files, marked };
+}
+
+/** Differs whenever the work does. Committing it, or a base that moves on, changes nothing. */
+export function workDigestOf({ files, snapshot, status }: Reading): string {
+  const work = [files.map(({ path, version }) => [path, version]), [...snapshot.leftOut], status.nested];
+  return createHash("sha256").update(JSON.stringify([...work, status.dirtySubmodules])).digest("base64url");
 }
 
 /** Differs whenever the Changes view would. */

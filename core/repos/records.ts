@@ -34,6 +34,8 @@ export interface WorktreeRecord {
   comments?: LineComment[];
   /** A digest of each file version that was marked as viewed. */
   viewed?: string[];
+  /** A digest of the work as it was snoozed. It is dropped as soon as the work differs. */
+  snoozedWork?: string;
   /** The last landing, for Undo. */
   landing?: { target: string; before: string; after: string };
 }

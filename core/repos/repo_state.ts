@@ -14,7 +14,8 @@ import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import { hasBaseLanded, resolveBase } from "./base.ts";
 import { ConflictDetector, hasUnlandedWork, landTogether } from "./conflict_detector.ts";
-import { type Reading, readWorktree } from "./reading.ts";
+import { exclusionsOf } from "./exclusions.ts";
+import { type Reading, readWorktree, workDigestOf } from "./reading.ts";
 import { amend, type RepoRecord, worktreeId, type WorktreeRecord } from "./records.ts";
 import type { RepoWatcher } from "./watch/repo_watcher.ts";
 
@@ -129,6 +130,8 @@ export class RepoState {
       ...reading?.pushed && reading.incoming > 0 &&
         { incoming: { from: reading.pushed.name, commits: reading.incoming } },
       ...this.#undoableLanding(id),
+      ...reading && this.#excluded(reading),
+      ...this.#records.get(id)?.snoozedWork !== undefined && { snoozed: true },
       ...checkout.locked !== null && { locked: checkout.locked },
       ...problem !== undefined && { problem },
     }));
@@ -139,6 +142,15 @@ export class RepoState {
       reading?.base.target && hasUnlandedWork(reading)
     );
     return landTogether(ready.map(({ id }) => ({ id, conflicts: this.#conflicts.get(id) ?? [] })));
+  }
+
+  worktreePaths(): string[] {
+    return Array.from(this.worktrees.values(), ({ checkout }) => checkout.path);
+  }
+
+  #excluded(reading: Reading): Pick<Worktree, "excluded"> {
+    const { length } = exclusionsOf(reading, reading.marked ?? [], this.worktreePaths());
+    return length > 0 ? { excluded: length } : {};
   }
 
   #undoableLanding(id: string): Pick<Worktree, "undoableLanding"> {
@@ -191,6 +203,10 @@ export class RepoState {
     if (reading.status !== previous?.status) await watcher.track(path, gitDir, reading.status.ignored);
     if (reading.ahead > 0 && !base.isOwn && (work?.commit !== head || work.branch !== branch)) {
       await amend(this.#records, { id, repoId: repo.id }, { work: { branch, commit: head } });
+    }
+    const snoozedWork = this.#records.get(id)?.snoozedWork;
+    if (snoozedWork && snoozedWork !== workDigestOf(reading)) {
+      await amend(this.#records, { id, repoId: repo.id }, { snoozedWork: undefined });
     }
   }
 }

@@ -10,6 +10,7 @@ import { Repos } from "../repos/repos.ts";
 import { fetchWhenViewed } from "./remotes.ts";
 import { Review } from "./review/review.ts";
 import { Setup } from "./setup.ts";
+import { Summaries } from "./summary/summaries.ts";
 import { Tasks } from "./tasks.ts";
 import { Trash } from "./trash/trash.ts";
 import { Worktrees } from "./worktrees.ts";
@@ -28,6 +29,7 @@ export interface WorktreeServices extends Dependencies {
   tasks: Tasks;
   setup: Setup;
   review: Review;
+  summaries: Summaries;
   trash: Trash;
 }
 
@@ -61,5 +63,6 @@ export async function openWorktreeServices(
   fetchWhenViewed(deps, context.topics);
   const open = stack.move();
   const review = new Review(deps, context);
-  return { ...deps, tasks, setup, review, trash, [Symbol.asyncDispose]: () => open.disposeAsync() };
+  const summaries = new Summaries(worktrees, review);
+  return { ...deps, tasks, setup, review, summaries, trash, [Symbol.asyncDispose]: () => open.disposeAsync() };
 }

@@ -3,6 +3,7 @@
 import type { Committed, Delivery, Landed, Landing, Pushed, Updated } from "../../../protocol/changes.ts";
 import type { Api } from "../../../protocol/rest.ts";
 import type { Removal, RemovedWorktree } from "../../../protocol/trash.ts";
+import type { WorkSummary } from "../../../protocol/work_summary.ts";
 import type { NewTask, SetupReport, Task, TeardownReport, Worktree } from "../../../protocol/worktrees.ts";
 
 export class WorktreesApi {
@@ -38,6 +39,18 @@ export class WorktreesApi {
 
   stopTeardown(id: string): Promise<unknown> {
     return this.#http.delete(`/worktrees/${id}/teardown`);
+  }
+
+  summary(id: string): Promise<WorkSummary> {
+    return this.#http.get(`/worktrees/${id}/summary`);
+  }
+
+  snooze(id: string): Promise<Worktree> {
+    return this.#http.post(`/worktrees/${id}/snooze`);
+  }
+
+  unsnooze(id: string): Promise<Worktree> {
+    return this.#http.delete(`/worktrees/${id}/snooze`);
   }
 
   changeBase(id: string, base: string): Promise<Worktree> {
