@@ -72,6 +72,15 @@ function Page({ sessionId, isPhone, conversation }: Omit<SessionProps, "overview
 }
 
 function Gone({ claudeSessionId }: { claudeSessionId?: string | null }): VNode {
+  const { sessions } = useLive();
+  const successor = claudeSessionId && sessions.value.find((other) => other.claudeSessionId === claudeSessionId);
+  if (successor) {
+    return (
+      <Empty icon={CircleSlash} title="This session has ended" hint="Its conversation goes on in another session.">
+        <Button variant="primary" href={`/sessions/${successor.id}`}>Open that session</Button>
+      </Empty>
+    );
+  }
   const hint = claudeSessionId ? "Its conversation is kept, and can be resumed." : "It has left nothing to read.";
   return (
     <Empty icon={CircleSlash} title="This session is gone" hint={hint}>

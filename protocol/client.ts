@@ -115,6 +115,7 @@ export class Client {
 
   #onMessage(message: ServerMessage): void {
     this.#attachments.message(message);
+    this.#confirm(message);
     if (message.type === "answered") this.#answers.get(answerKey(message))?.resolve();
     else if (message.type === "error" && message.request === "answer") {
       const status = message.code === "invalid" ? 400 : 409;
@@ -123,6 +124,14 @@ export class Client {
       for (const { topic, onChange } of [...this.#watchers]) if (topic === message.topic) onChange();
     }
     this.message.emit(message);
+  }
+
+  /** A caller that does not list what it has drawn has seen whatever has reached it. */
+  #confirm(message: ServerMessage): void {
+    const attention = this.#attention;
+    if (!attention || attention.seen) return;
+    const isAttended = message.type === "session" && attention.sessionIds.includes(message.session.id);
+    if (isAttended || message.type === "attention") this.attend(attention);
   }
 }
 

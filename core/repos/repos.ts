@@ -48,7 +48,7 @@ export class Repos implements AsyncDisposable {
 
   tracker(id: string): Tracker {
     const tracker = this.#trackers.get(id);
-    if (!tracker) throw new Refusal("not_found", `There is no repository "${id}"`);
+    if (!tracker) throw new Refusal("not_found", `There is no repository "${id}". If it was forgotten, add it again`);
     return tracker;
   }
 

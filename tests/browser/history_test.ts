@@ -62,6 +62,14 @@ browserTest("a conversation that is open in another terminal can be forked, or t
 
   assert.notEqual((await choose("Fork")).claudeSessionId, other.claudeSessionId);
   assert(await isOtherAlive());
-  assert.equal((await choose("Take over")).claudeSessionId, other.claudeSessionId);
+  const leftOpen = await browser.context.newPage();
+  await leftOpen.goto(`/sessions/${other.id}`);
+  await browser.page.bringToFront();
+  const ours = await choose("Take over");
+  assert.equal(ours.claudeSessionId, other.claudeSessionId);
   assert(!await isOtherAlive());
+
+  await leftOpen.bringToFront();
+  await leftOpen.getByRole("link", { name: "Open that session" }).tap();
+  await leftOpen.waitForURL(`**/sessions/${ours.id}`);
 });

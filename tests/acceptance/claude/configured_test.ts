@@ -9,9 +9,9 @@ import { bash, tool } from "../../support/scripted_model.ts";
 
 const IS_OLD = CLAUDE_VERSION === "2.1.175";
 
-function bind(rig: Rig, bindings: object): void {
+function bind(rig: Rig, bindings: object, configDir = rig.sandbox.claudeDir): void {
   Deno.writeTextFileSync(
-    join(rig.sandbox.claudeDir, "keybindings.json"),
+    join(configDir, "keybindings.json"),
     JSON.stringify({ bindings: [{ context: "Chat", bindings }] }),
   );
 }
@@ -44,6 +44,30 @@ Deno.test("with Enter and Ctrl+S rebound, a prompt goes by the user's own keys, 
   terminal.type("\x15");
   await claude.until(({ queue }) => queue[0]?.obstacle?.includes("chat:submit"));
   assert.deepEqual(prompts(rig), ["By another key"]);
+});
+
+Deno.test("a prompt that Claude does not take stays queued, says why, and is sent once the keys work", async () => {
+  await using rig = await Rig.start({ path: "screen" });
+  // With no hooks, nothing tells Arboretum of the wrapper's config folder, so it reads the wrong keybindings.json.
+  const { home, claudeDir } = rig.sandbox;
+  const second = join(home, "second account");
+  Deno.mkdirSync(second);
+  Deno.copyFileSync(join(home, ".claude.json"), join(second, ".claude.json"));
+  Deno.copyFileSync(join(claudeDir, "settings.json"), join(second, "settings.json"));
+  Deno.mkdirSync(join(claudeDir, "sessions"), { recursive: true });
+  Deno.symlinkSync(join(claudeDir, "sessions"), join(second, "sessions"));
+  const keys = { enter: "chat:newline", "ctrl+j": "chat:submit" };
+  bind(rig, keys, second);
+  wrap(rig, `#!/bin/sh\nCLAUDE_CONFIG_DIR="$HOME/second account" exec $REAL "$@"\n`);
+  const claude = await rig.claude();
+  await claude.idle();
+
+  assert.deepEqual(await claude.prompt("Held up"), { queued: true });
+  await claude.until(({ queue }) => queue[0]?.obstacle?.includes("did not take this prompt"));
+  assert.deepEqual(prompts(rig), []);
+  bind(rig, keys);
+  await rig.model.request("Held up");
+  assert.deepEqual(prompts(rig).map((prompt) => prompt.trim()), ["Held up"]);
 });
 
 Deno.test("in vim mode one Stop stops, marks the prompt that it withdrew, and leaves nothing in the way", async () => {

@@ -1,6 +1,8 @@
 // How a turn ended, and whether anyone has looked.
 
 import assert from "node:assert/strict";
+import { Client } from "../../../protocol/client.ts";
+import { TestTerminal } from "../../support/terminal.ts";
 import { PATHS, Rig } from "../../support/claude_rig.ts";
 import { until } from "../../support/until.ts";
 
@@ -46,6 +48,27 @@ Deno.test("a finished turn stays unread across restarts, until it is looked at",
   assert.equal((await claude.finished("Again")).unread, true);
   await claude.post("read");
   assert.equal((await claude.get()).unread, false);
+});
+
+Deno.test("a turn that ends before a client that only attends, as attach does, is read with no ping", async () => {
+  await using rig = await Rig.start();
+  const claude = await rig.claude();
+  const openSocket = (url: string) => {
+    const socket = new WebSocket(url, { headers: { authorization: `Bearer ${rig.daemon.token}` } });
+    const send = socket.send.bind(socket);
+    socket.send = (data) => void (String(data).includes('"ping"') || send(data));
+    return socket;
+  };
+  const client = new Client({ url: rig.daemon.url, openSocket });
+  rig.sandbox.defer(() => client.close());
+  client.attend({ sessionIds: [claude.id], queue: false });
+  await new TestTerminal(client, claude.id).untilLine(/❯/);
+  let connections = 0;
+  client.linkChanged.on(() => connections++);
+
+  await claude.prompt("Hello");
+  await claude.until(({ outcome, unread }) => outcome && !unread);
+  assert.equal(connections, 0);
 });
 
 Deno.test("a session that has been given a prompt is not idle until it has answered", async () => {
