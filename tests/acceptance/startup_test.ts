@@ -59,5 +59,5 @@ Deno.test("a page loads its own island only, compressed and cached for good", as
 
   const missing = await daemon.fetch("/sessions/%E0%A4%A");
   assert.equal(missing.status, 404);
-  assert.match(await missing.text(), /There is no session/);
+  assert.match(await missing.text(), /no longer listed/);
 });

@@ -58,7 +58,7 @@ shellTest("a probe replaces a socket that only claims to be open, and fails what
   tap.silenced = tap.sockets;
   const answer = client.answer(id, { dialogId: "d" });
   client.probe();
-  await assert.rejects(answer, /before the answer was confirmed/);
+  await assert.rejects(answer, /Check whether your answer arrived/);
   await untilLink(true);
   assert.equal(tap.sockets, 2);
   await assert.rejects(client.answer(id, { dialogId: "d" }), { status: 409 });
