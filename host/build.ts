@@ -1,4 +1,4 @@
-// Writes _build/: the list of routes and islands, every asset that a browser loads, and the shim's script.
+// Writes _build/: the list of routes and islands, every asset that a browser loads, and the scripts of the shim and the indexer.
 
 import { createHash } from "node:crypto";
 import { existsSync, globSync, rmSync } from "node:fs";
@@ -17,6 +17,12 @@ const TYPES: Record<string, string> = {
   ".svg": "image/svg+xml",
   ".webmanifest": "application/manifest+json",
 };
+
+const SHIM_SOURCES = ["cli/shim.ts", "core/platform/refusal.ts", "{core/terminal/shim,protocol}/**/*.ts"];
+const INDEXER_SOURCES = [
+  ...["cli/indexer.ts", "core/platform/refusal.ts", "protocol/{conversation,search}.ts"],
+  ...["core/{history,agents/claude/transcripts}/**/*.ts", "core/agents/claude/edit_diff.ts"],
+];
 
 const find = (pattern: string): string[] => globSync(pattern).sort();
 const read = (file: string): string => Deno.readTextFileSync(file);
@@ -119,10 +125,11 @@ async function buildPages(buildId: string): Promise<void> {
   await deno("install", "--entrypoint", "main.ts");
 }
 
-async function buildShim(): Promise<void> {
-  await Deno.writeTextFile("_build/tmp/shim.ts", `import { runShim } from "../../cli/shim.ts";\nawait runShim();\n`);
-  await deno("bundle", "--minify", "--output=_build/tmp/shim.js", "_build/tmp/shim.ts");
-  await Deno.writeTextFile("_build/shim.json", JSON.stringify(read("_build/tmp/shim.js")));
+/** One of cli/'s programs that the daemon starts, as a single script. `main` is the function that runs it. */
+async function bundleProgram(name: string, main: string): Promise<void> {
+  await Deno.writeTextFile("_build/tmp/main.ts", `import { ${main} } from "../../cli/${name}.ts";\nawait ${main}();\n`);
+  await deno("bundle", "--minify", "--output=_build/tmp/main.js", "_build/tmp/main.ts");
+  await Deno.writeTextFile(`_build/${name}.json`, JSON.stringify(read("_build/tmp/main.js")));
 }
 
 /** `build` is given a hash of its sources. With --if-stale, it is skipped while that stays the same. */
@@ -140,5 +147,6 @@ async function step(name: string, sources: string[], build: (id: string) => Prom
 
 refuseWindows();
 Deno.chdir(fileURLToPath(new URL("..", import.meta.url)));
-await step("shim", ["cli/shim.ts", "core/platform/refusal.ts", "{core/terminal/shim,protocol}/**/*.ts"], buildShim);
+await step("shim", SHIM_SOURCES, () => bundleProgram("shim", "runShim"));
+await step("indexer", INDEXER_SOURCES, () => bundleProgram("indexer", "runIndexer"));
 await step("pages", ["{components,islands,routes,protocol,host,static}/**/*.*"], buildPages);

@@ -4,6 +4,7 @@ import { ArrowLeft } from "lucide-preact";
 import type { VNode } from "preact";
 import { Conversation } from "../components/session/conversation/conversation.tsx";
 import { Place, UNTITLED } from "../components/history/history_row.tsx";
+import { MatchReader, type Sought } from "../components/history/match_reader.tsx";
 import { Resume } from "../components/history/resume.tsx";
 import { Shell } from "../components/shell/shell.tsx";
 import { IconButton } from "../components/ui/button.tsx";
@@ -15,21 +16,26 @@ export interface PastConversationProps {
   overview: Overview;
   item: PastConversation;
   initial: ConversationPage;
+  /** What a search found in it. `initial` is then the page around that. */
+  sought?: Sought;
 }
 
-export default function PastConversationPage({ overview, item, initial }: PastConversationProps): VNode {
+export default function PastConversationPage({ overview, item, initial, sought }: PastConversationProps): VNode {
   const title = item.title ?? UNTITLED;
+  const back = sought?.q ? `/history?${new URLSearchParams({ q: sought.q })}` : "/history";
   return (
     <Shell overview={overview} title={title} page="history" ownHeader>
       <header class="flex min-h-13 items-center gap-1 border-b bg-surface px-1 sm:gap-2 sm:px-2">
-        <IconButton icon={ArrowLeft} label="Back to history" href="/history" />
+        <IconButton icon={ArrowLeft} label="Back to history" href={back} />
         <div class="min-w-0 flex-1">
           <h1 class="truncate text-sm font-semibold">{title}</h1>
           <Place item={item} />
         </div>
         <Resume item={item} />
       </header>
-      <Conversation claudeSessionId={item.claudeSessionId} initial={initial} />
+      {sought
+        ? <MatchReader initial={initial} {...sought} />
+        : <Conversation claudeSessionId={item.claudeSessionId} initial={initial} />}
     </Shell>
   );
 }

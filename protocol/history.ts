@@ -16,9 +16,17 @@ export interface PastConversation {
   updatedAt: number;
 }
 
+/** Where a search found its words in what was said or run. */
+export interface Match {
+  entryId: string;
+  /** The text around them, plain and on one line. */
+  snippet: string;
+}
+
 export interface HistoryItem extends PastConversation {
   /** Some process has it open, in Arboretum or elsewhere. */
   live: boolean;
+  match?: Match;
 }
 
 export interface IndexProgress {
@@ -31,4 +39,6 @@ export interface HistoryList extends List<HistoryItem> {
   total: number;
   /** Set while transcripts are still being read, and the list may be incomplete. */
   indexing: IndexProgress | null;
+  /** Why only titles, prompts, branches and folders were searched. */
+  problem?: string;
 }

@@ -1,6 +1,6 @@
 // `deno task compile [target...]`: the packed file and Deno's runtime in one binary for each target.
 
-import { SMALL_HEAP_FLAG } from "../core/terminal/shim_command.ts";
+import { SMALL_HEAP_FLAG } from "../core/bundled_command.ts";
 import { DENO_FLAGS } from "../core/self.ts";
 import { deno } from "../host/deno.ts";
 import { PACKED } from "./pack.ts";

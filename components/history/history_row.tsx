@@ -2,7 +2,7 @@
 
 import { GitBranch, Radio } from "lucide-preact";
 import type { VNode } from "preact";
-import type { PastConversation } from "../../protocol/history.ts";
+import type { HistoryItem, PastConversation } from "../../protocol/history.ts";
 import { folderName } from "../../protocol/standing.ts";
 import { useLive } from "../client/live.ts";
 import { Age } from "../ui/age.tsx";
@@ -10,6 +10,7 @@ import { Badge } from "../ui/badge.tsx";
 import { Row } from "../ui/layout.tsx";
 import { Path } from "../ui/path.tsx";
 import { Resume, useLiveSession } from "./resume.tsx";
+import { Snippet } from "./snippet.tsx";
 
 export const UNTITLED = "Untitled conversation";
 
@@ -17,17 +18,21 @@ interface Props {
   item: PastConversation;
 }
 
-export function HistoryRow({ item }: Props): VNode {
-  const { claudeSessionId, title, lastPrompt, updatedAt } = item;
+/** `query` is the search that found it. */
+export function HistoryRow({ item, query }: { item: HistoryItem; query: string }): VNode {
+  const { claudeSessionId, title, lastPrompt, updatedAt, match } = item;
+  const atMatch = match ? `?${new URLSearchParams({ at: match.entryId, q: query })}` : "";
   const session = useLiveSession(claudeSessionId);
   return (
     <Row>
-      <a href={`/history/${claudeSessionId}`} class="group flex min-w-0 flex-1 flex-col gap-0.5">
+      <a href={`/history/${claudeSessionId}${atMatch}`} class="group flex min-w-0 flex-1 flex-col gap-0.5">
         <span class="flex items-center gap-2">
           <span class="truncate text-sm font-medium group-hover:underline">{title ?? UNTITLED}</span>
           {session && <Badge tone="accent" icon={Radio}>Live</Badge>}
         </span>
-        {lastPrompt !== title && <span class="truncate text-sm text-muted">{lastPrompt}</span>}
+        {match
+          ? <Snippet text={match.snippet} query={query} />
+          : lastPrompt !== title && <span class="truncate text-sm text-muted">{lastPrompt}</span>}
         <span class="flex gap-3">
           <Age at={updatedAt} />
           <Place item={item} />

@@ -24,17 +24,21 @@ export function HistorySearch({ q, initial }: { q: string; initial: HistoryList 
         {...VERBATIM}
         type="search"
         aria-label="Search conversations"
-        placeholder="Title, prompt, branch or folder"
+        placeholder="Anything said or run, a branch or a folder"
         maxLength={1000}
         value={query}
         onInput={({ currentTarget }) => setQuery(currentTarget.value)}
       />
-      <Notice>{error}</Notice>
+      <Notice>{error ?? list.problem}</Notice>
       <div role="status" class="flex min-h-6 items-center gap-3 text-xs text-muted tabular-nums">
         {list.indexing ? <Progress {...list.indexing} /> : list.total > 0 && count(list.total, "conversation")}
       </div>
       {list.items.length > 0
-        ? <Card>{list.items.map((item) => <HistoryRow key={item.claudeSessionId} item={item} />)}</Card>
+        ? (
+          <Card>
+            {list.items.map((item) => <HistoryRow key={item.claudeSessionId} item={item} query={answered} />)}
+          </Card>
+        )
         : !list.indexing && <Nothing query={answered.trim()} />}
       {list.next && <Button class="mt-2 self-center" busy={showMore.busy} onClick={showMore.run}>Show older</Button>}
     </div>
@@ -57,7 +61,7 @@ function Progress({ done, total }: IndexProgress): VNode {
 
 function Nothing({ query }: { query: string }): VNode {
   if (query) {
-    const hint = `No title, first or last prompt, branch or folder has “${query}”. Try fewer words.`;
+    const hint = `No conversation has “${query}”. Try fewer words.`;
     return <Empty icon={SearchX} title="Nothing found" hint={hint} />;
   }
   const hint = "Start a task here, or run claude in any terminal. Each conversation is listed from its first prompt.";

@@ -19,10 +19,8 @@ const PROGRESS_EVERY_FILES = 250;
 /** The few files of live sessions change all day, and are not worth rewriting the cache for. */
 const SAVE_AFTER_FILES = 50;
 
-export interface Listing extends Summary {
+export interface Listing extends Summary, TranscriptFile {
   claudeSessionId: string;
-  path: string;
-  modifiedAt: number;
 }
 
 export class Catalog implements AsyncDisposable {
@@ -35,6 +33,8 @@ export class Catalog implements AsyncDisposable {
   readonly #cachePath: string;
   readonly #log: Log;
   readonly #rows = new Map<string, Row>();
+  /** A row keeps its listing, so that what a search works out about one can be kept too. */
+  readonly #listings = new WeakMap<Row, Listing | undefined>();
   #latest: Promise<void>;
   #queued: Promise<void> | undefined;
   #unsaved = 0;
@@ -63,7 +63,10 @@ export class Catalog implements AsyncDisposable {
   }
 
   listings(): Listing[] {
-    return [...this.#rows.values()].flatMap((row) => listingOf(row) ?? []);
+    return [...this.#rows.values()].flatMap((row) => {
+      if (!this.#listings.has(row)) this.#listings.set(row, listingOf(row));
+      return this.#listings.get(row) ?? [];
+    });
   }
 
   async locate(id: string): Promise<TranscriptFile | undefined> {
@@ -132,6 +135,6 @@ export class Catalog implements AsyncDisposable {
   }
 }
 
-function listingOf({ id, file: { path, modifiedAt }, summary }: Row): Listing | undefined {
-  return summary && { ...summary, claudeSessionId: id, path, modifiedAt, updatedAt: summary.updatedAt || modifiedAt };
+function listingOf({ id, file, summary }: Row): Listing | undefined {
+  return summary && { ...summary, ...file, claudeSessionId: id, updatedAt: summary.updatedAt || file.modifiedAt };
 }

@@ -13,7 +13,7 @@ import type { Context } from "../context.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import type { Catalog } from "./catalog.ts";
-import { entriesAt, EXPANDED, pageAfter, pageBefore, PREVIEW } from "./pages.ts";
+import { expandedEntry, pageAfter, pageAround, pageBefore, PREVIEW } from "./pages.ts";
 import { Tallier } from "./tallier.ts";
 import { Transcript } from "./transcript.ts";
 import type { TranscriptFile } from "./transcript_file.ts";
@@ -24,10 +24,12 @@ const TALLY_PATIENCE_MS = 100;
 /** More than are ever on screen together. */
 const KEPT_TALLIERS = 32;
 
-/** With neither, the last page. */
+/** With none, the last page. */
 export interface PageRequest {
   before?: number;
   after?: number;
+  /** An entry's id. */
+  around?: string;
 }
 
 export class Conversations implements Disposable {
@@ -70,10 +72,7 @@ export class Conversations implements Disposable {
   entry(ref: TranscriptRef, entryId: string): Promise<Entry> {
     return this.#reading(ref, async (path) => {
       using transcript = await Transcript.open(path);
-      const offset = /^\d+-\d+$/.test(entryId) ? parseInt(entryId) : transcript.size;
-      const { done, value: line } = await transcript.linesFrom(offset).next();
-      const entry = !done &&
-        (await entriesAt(this.#reader, transcript, line, EXPANDED)).find(({ id }) => id === entryId);
+      const entry = await expandedEntry(this.#reader, transcript, entryId);
       if (!entry) throw new Refusal("not_found", `Cannot find the entry "${entryId}" in this conversation`);
       return entry;
     });
@@ -137,9 +136,11 @@ export function noTranscript({ claudeSessionId, subagent }: TranscriptRef): Refu
 async function readPage(
   reader: TranscriptReader,
   path: string,
-  { before = Infinity, after }: PageRequest,
+  { before = Infinity, after, around }: PageRequest,
 ): Promise<Page> {
   using transcript = await Transcript.open(path);
+  const entry = around && await expandedEntry(reader, transcript, around);
+  if (entry) return await pageAround(reader, transcript, entry);
   if (after !== undefined && after <= transcript.size) return await pageAfter(reader, transcript, after, PREVIEW);
   return await pageBefore(reader, transcript, Math.min(before, transcript.size), PREVIEW);
 }

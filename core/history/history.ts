@@ -1,13 +1,16 @@
 // Past and present conversations, from the transcripts that agents keep. It only ever reads them.
 
 import type { HistoryList, PastConversation } from "../../protocol/history.ts";
+import { termsOf } from "../../protocol/search.ts";
 import type { Context } from "../context.ts";
 import type { DirectoryLocator } from "../platform/paths.ts";
 import { Catalog, type Listing } from "./catalog.ts";
 import { Conversations } from "./conversations.ts";
 import { follow } from "./follow.ts";
-import { newestFirst, search } from "./search.ts";
+import { newestFirst, pageOf, withSymbols, withTerms } from "./search.ts";
 import { titleOf } from "./summary.ts";
+import type { IndexedFile } from "./text_index/messages.ts";
+import { NOT_SEARCHED, TextIndex } from "./text_index/text_index.ts";
 import type { TranscriptReader } from "./transcript_reader.ts";
 
 /** A list waits this long for the index to catch up, and then goes out with what there is. */
@@ -26,6 +29,7 @@ export interface HistoryQuery {
 export class History implements AsyncDisposable {
   readonly conversations: Conversations;
   readonly #catalog: Catalog;
+  readonly #text: TextIndex;
   readonly #directories: DirectoryLocator;
   readonly #resources = new AsyncDisposableStack();
 
@@ -33,6 +37,8 @@ export class History implements AsyncDisposable {
     this.#directories = directories;
     this.#catalog = this.#resources.use(new Catalog(context, reader));
     this.conversations = this.#resources.use(new Conversations(context, reader, this.#catalog));
+    this.#text = this.#resources.use(new TextIndex(context));
+    this.#text.changed.on(() => context.topics.publish("history"));
     this.#resources.use(follow(context, this.#catalog, this.conversations));
   }
 
@@ -54,12 +60,27 @@ export class History implements AsyncDisposable {
   ): Promise<HistoryList> {
     const isReading = (this.#catalog.progress?.total ?? 0) > LONG_PASS_FILES;
     if (!cursor && !cached) await this.#catalog.refreshWithin(isReading ? BUSY_INDEX_PATIENCE_MS : INDEX_PATIENCE_MS);
-    const { items, next, total } = search(this.#catalog.listings(), q, cursor);
+    const [terms, listings] = [termsOf(q), this.#catalog.listings().sort(newestFirst)];
+    const isText = terms.length > 0;
+    // Taken with the listings, so that an answer from a part of the transcripts never passes for complete.
+    const catalogProgress = this.#catalog.progress;
+    const { inText, progress } = isText
+      ? await this.#text.find(listings.map(fileOf), terms, { isAll: !catalogProgress })
+      : NOT_SEARCHED;
+    const found = isText ? withTerms(listings, terms, inText) : withSymbols(listings, q);
+    const { items, next } = pageOf(found, cursor);
+    const matches = isText ? await this.#text.matches(items.map((it) => it.claudeSessionId), terms) : [];
+    const indexing = catalogProgress ?? progress;
     return {
-      items: items.map((listing) => ({ ...this.#itemOf(listing), live: sessions.isLive(listing.claudeSessionId) })),
+      items: items.map((listing, at) => ({
+        ...this.#itemOf(listing),
+        live: sessions.isLive(listing.claudeSessionId),
+        ...matches[at] && { match: matches[at] },
+      })),
       next,
-      total,
-      indexing: this.#catalog.progress && { ...this.#catalog.progress },
+      total: found.length,
+      indexing: indexing && { ...indexing },
+      ...isText && this.#text.problem && { problem: `Cannot search what was said: ${this.#text.problem}` },
     };
   }
 
@@ -95,4 +116,8 @@ export class History implements AsyncDisposable {
       updatedAt,
     };
   }
+}
+
+function fileOf({ claudeSessionId, path, size, modifiedAt }: Listing): IndexedFile {
+  return { claudeSessionId, path, size, modifiedAt };
 }

@@ -42,6 +42,24 @@ export async function pageAfter(
   return { entries, start: after, end: lines.at(-1)?.end ?? after, more: isFull };
 }
 
+/** The pages before and from `entry`, which is kept as it is given. */
+export async function pageAround(reader: TranscriptReader, transcript: Transcript, entry: Entry): Promise<Page> {
+  const before = await pageBefore(reader, transcript, entry.offset, PREVIEW);
+  const after = await pageAfter(reader, transcript, entry.offset, PREVIEW);
+  const entries = [...before.entries, ...after.entries.map((it) => it.id === entry.id ? { ...entry, at: it.at } : it)];
+  return { ...after, start: before.start, entries: inOrder(entries) };
+}
+
+export async function expandedEntry(
+  reader: TranscriptReader,
+  transcript: Transcript,
+  entryId: string,
+): Promise<Entry | undefined> {
+  const offset = /^\d+-\d+$/.test(entryId) ? parseInt(entryId) : transcript.size;
+  const { done, value: line } = await transcript.linesFrom(offset).next();
+  return done ? undefined : (await entriesAt(reader, transcript, line, EXPANDED)).find(({ id }) => id === entryId);
+}
+
 export async function entriesAt(
   reader: TranscriptReader,
   transcript: Transcript,

@@ -1,6 +1,7 @@
 // Searching and paging the list of conversations.
 
 import type { List } from "../../protocol/rest.ts";
+import { fold } from "../../protocol/search.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Listing } from "./catalog.ts";
 
@@ -14,26 +15,41 @@ export function newestFirst(a: Place, b: Place): number {
     Number(a.claudeSessionId > b.claudeSessionId) - Number(a.claudeSessionId < b.claudeSessionId);
 }
 
-/** Every word of `query` must occur, in any case and in any of the fields. */
-export function search(listings: Listing[], query: string, cursor?: string): List<Listing> & { total: number } {
-  const words = folded(query).split(/\s+/).filter(Boolean);
-  const matches = listings.filter((listing) => words.length === 0 || hasAll(listing, words)).sort(newestFirst);
+/** Each term must occur in what the list holds of a conversation, or in its text. `inText` has a set for each term. */
+export function withTerms(listings: Listing[], terms: string[], inText: Set<string>[]): Listing[] {
+  return listings.filter((listing) =>
+    terms.every((term, at) => inText[at]?.has(listing.claudeSessionId) || isListedWith(listing, term))
+  );
+}
+
+/** `listings` are newest first. */
+export function pageOf(listings: Listing[], cursor?: string): List<Listing> {
   const after = cursor ? placeOf(cursor) : undefined;
-  const rest = after ? matches.filter((listing) => newestFirst(after, listing) < 0) : matches;
+  const rest = after ? listings.filter((listing) => newestFirst(after, listing) < 0) : listings;
   const last = rest.length > PAGE_ITEMS ? rest[PAGE_ITEMS - 1] : undefined;
-  const next = last && `${last.updatedAt}.${last.modifiedAt}.${last.claudeSessionId}`;
-  return { items: rest.slice(0, PAGE_ITEMS), next, total: matches.length };
+  return {
+    items: rest.slice(0, PAGE_ITEMS),
+    next: last && `${last.updatedAt}.${last.modifiedAt}.${last.claudeSessionId}`,
+  };
 }
 
-function hasAll(listing: Listing, words: string[]): boolean {
-  const { customTitle, aiTitle, firstPrompt, lastPrompt, gitBranch, cwd, claudeSessionId } = listing;
-  const haystack = folded([customTitle, aiTitle, firstPrompt, lastPrompt, gitBranch, cwd].join("\n"));
-  return words.every((word) => haystack.includes(word) || word === claudeSessionId);
+/** For a query of nothing but punctuation, which the full-text index does not hold. */
+export function withSymbols(listings: Listing[], query: string): Listing[] {
+  const words = query.match(/\S+/g) ?? [];
+  return listings.filter((listing) => words.every((word) => fieldsOf(listing).some((field) => field.includes(word))));
 }
 
-/** macOS spells an accented folder name differently from a keyboard. */
-function folded(words: string): string {
-  return words.normalize().toLowerCase();
+const foldedListings = new WeakMap<Listing, { fields: string; id: string }>();
+
+function isListedWith(listing: Listing, term: string): boolean {
+  const folded = foldedListings.get(listing) ??
+    { fields: fieldsOf(listing).map(fold).join("\n"), id: fold(listing.claudeSessionId) };
+  foldedListings.set(listing, folded);
+  return folded.fields.includes(term) || folded.id === term;
+}
+
+function fieldsOf({ customTitle, aiTitle, firstPrompt, lastPrompt, gitBranch, cwd }: Listing): string[] {
+  return [customTitle, aiTitle, firstPrompt, lastPrompt, gitBranch, cwd];
 }
 
 function placeOf(cursor: string): Place {

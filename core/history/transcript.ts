@@ -1,6 +1,7 @@
 // Reads a transcript's lines in either direction, in constant memory, while the agent appends to it.
 
 import { Buffer } from "node:buffer";
+import { crc32 } from "node:zlib";
 import { Abridger } from "./abridger.ts";
 import { type Fields, parseRecord } from "./records.ts";
 
@@ -12,6 +13,8 @@ export const MAX_RECORD_BYTES: number = 16 * 1024 * 1024;
 const BYTES_PER_CHAR = 6;
 /** Enough of a line to tell what kind of record it holds. */
 export const OPENING_BYTES = 400;
+/** Every record ends in an id or a time, so this much tells one transcript from another. */
+const FINGERPRINT_BYTES = 4096;
 const NEWLINE = 0x0a;
 
 const decoder = new TextDecoder();
@@ -78,6 +81,11 @@ export class Transcript implements Disposable {
     if (!wants(decoder.decode(await this.#bytes(start, Math.min(end, start + OPENING_BYTES))))) return undefined;
     const bytes = end - start > WINDOW_BYTES ? await this.#abridged(line, chars) : await this.#bytes(start, end);
     return bytes && parseRecord(decoder.decode(bytes));
+  }
+
+  /** Stays the same for as long as the file is only appended to. */
+  async fingerprint(end: number): Promise<string> {
+    return crc32(await this.#bytes(Math.max(0, end - FINGERPRINT_BYTES), end)).toString(16);
   }
 
   [Symbol.dispose](): void {

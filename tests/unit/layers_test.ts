@@ -8,7 +8,7 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 /** What each folder may import, besides itself and npm. */
 const ALLOWED: Record<string, string[]> = {
   protocol: [],
-  core: ["protocol/", "deno.json", "_build/shim.json"],
+  core: ["protocol/", "deno.json", "_build/shim.json", "_build/indexer.json"],
   components: ["protocol/"],
   islands: ["protocol/", "components/"],
   static: ["protocol/", "components/"],

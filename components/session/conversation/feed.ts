@@ -31,6 +31,8 @@ export class Feed {
   readonly newFrom: Signal<number | null>;
   /** The `uuid`s of the prompts that Stop took back. */
   readonly withdrawn: Signal<string[]>;
+  /** The transcript went on after the last page that was read forwards. */
+  readonly hasLater: Signal<boolean>;
   readonly error: Signal<string | null> = signal(null);
 
   readonly #history: HistoryApi;
@@ -44,6 +46,7 @@ export class Feed {
   constructor(history: HistoryApi, readonly ref: TranscriptRef, initial?: ConversationPage) {
     this.#history = history;
     this.stretch = signal(initial ?? null);
+    this.hasLater = signal(initial?.more ?? false);
     this.withdrawn = signal(initial?.withdrawn ?? []);
     this.tally = signal(initial?.tally ?? null);
     this.newFrom = signal(initial ? unreadFrom(initial, initial.seen) : null);
@@ -74,6 +77,11 @@ export class Feed {
     });
   }
 
+  /** One page, for a reader who started in the middle. */
+  loadLater(): Promise<void> {
+    return this.#inTurn(async () => void await this.#append());
+  }
+
   /** Replaces a clipped entry with as much of it as the daemon gives. */
   async expand({ id, at }: Entry): Promise<void> {
     const expanded = { ...await this.#history.entry(this.ref, id), at };
@@ -99,7 +107,7 @@ export class Feed {
     this.withdrawn.value = page.withdrawn ?? [];
     if (page.tally) this.tally.value = page.tally;
     else this.#awaitTally();
-    return page.more;
+    return this.hasLater.value = page.more;
   }
 
   #awaitTally(): void {

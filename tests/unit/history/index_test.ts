@@ -40,7 +40,7 @@ Deno.test("a search finds words of the title, first and last prompt, branch and 
   for (const q of ["TILL", "rounding", "ship it", "(v2.*)", "coupons", "café", " till  coupons ", wanted.id]) {
     assert.deepEqual(titles(await world.list(q)), ["Fix the till"], q);
   }
-  for (const q of ["till else", "clear", "s.ip"]) assert.deepEqual(titles(await world.list(q)), [], q);
+  for (const q of ["till else", "command-name", "s.ip"]) assert.deepEqual(titles(await world.list(q)), [], q);
 });
 
 Deno.test("pages hold each conversation once, although one moves to the top between them", async () => {
