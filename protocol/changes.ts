@@ -26,6 +26,39 @@ export interface ChangedFile extends FileChange {
   uncommitted: boolean;
   /** Marked as viewed, and unchanged since. */
   viewed: boolean;
+  /** A lock file, or another file that a program wrote. */
+  generated?: boolean;
+}
+
+/** Which part of the work is shown. With neither field, all of it. */
+export interface Scope {
+  /** A turn's id. */
+  turn?: string;
+  /** `unreviewed`: what has changed since the work was last marked as reviewed. */
+  scope?: "uncommitted" | "unreviewed";
+}
+
+/** What a worktree's page shows: the diff of a scope, or else one file or folder. */
+export interface ReviewView extends Scope {
+  /** From the worktree's root, which is the empty path. */
+  file?: string;
+  line?: number;
+}
+
+export function reviewUrl(worktreeId: string, view: ReviewView): string {
+  return `/worktrees/${worktreeId}${queryOf(view)}`;
+}
+
+/** With its `?`, and without the fields that are undefined. */
+export function queryOf(fields: object): string {
+  const query = new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== undefined));
+  return query.size > 0 ? `?${query}` : "";
+}
+
+export function parseReviewView(query: URLSearchParams): ReviewView {
+  const { turn, scope, file, line } = Object.fromEntries(query);
+  const isScope = !turn && (scope === "uncommitted" || scope === "unreviewed");
+  return { turn: turn || undefined, scope: isScope ? scope : undefined, file, line: Number(line) || undefined };
 }
 
 /** Work in the worktree that Commit and Land leave out. */
@@ -40,11 +73,21 @@ export interface Exclusion {
 
 /** The result of `GET /worktrees/:id/changes`: committed, uncommitted and untracked work against the merge base. */
 export interface Changes {
+  /** Those of the scope that was asked for. Every other field is about all of the work. */
   files: ChangedFile[];
+  /** Differs whenever the work does. Committing it changes nothing. */
+  version: string;
+  /** When the work was last marked as reviewed. */
+  reviewedAt: number | null;
+  /** It has not changed since then. */
+  reviewed: boolean;
   excluded: Exclusion[];
   /** The subjects of the branch's own commits, oldest first. */
   commits: string[];
+  /** Not yet sent. */
   comments: LineComment[];
+  /** Sent, and not yet closed. */
+  sentComments: SentComment[];
   /** The local branch that Land would move. Null where there is nothing to land on. */
   target: string | null;
   /** Only with a long list of files. Sent back as `?since=`, it makes the next answer a `ChangesUpdate`. */
@@ -71,11 +114,28 @@ export interface DiffLine {
   crlf?: boolean;
   /** Only for a line that was cut short. */
   fullLength?: number;
+  /** For a `hunk` in a diff that was asked for with `reveal`: the unchanged lines that are left out above it. */
+  hidden?: LineRange;
+}
+
+/** Both ends count, and are numbered as in the new file. */
+export type LineRange = [first: number, last: number];
+
+export interface DiffOptions extends Scope {
+  /** Lines that differ only in their blanks count as unchanged. */
+  ignoreWhitespace?: boolean;
+  /** Unchanged lines to show as well. */
+  reveal?: LineRange[];
 }
 
 /** A line as the diff shows it, and as a comment quotes it. */
 export function shortenLine(text: string): string {
   return text.length > MAX_LINE_CHARS ? `${text.slice(0, MAX_LINE_CHARS).toWellFormed()}…` : text;
+}
+
+export function shortened(line: DiffLine): DiffLine {
+  const text = shortenLine(line.text);
+  return text === line.text ? line : { ...line, text, fullLength: line.text.length };
 }
 
 /** The result of `GET /worktrees/:id/diff`. */
@@ -92,11 +152,13 @@ export interface Anchor {
   /** A removed line is numbered as in the `old` file. */
   side: "old" | "new";
   line: number;
-  /** The line as it was when the comment was written. */
+  /** For a range, which starts at `line`. */
+  endLine?: number;
+  /** The first line as it was when the comment was written. */
   quote: string;
   /** The content that `line` counts in. Without it, the nearest line that reads as `quote` is meant. */
   blob?: string;
-  /** The line has been rewritten or deleted since, and `line` is what took its place. */
+  /** The line, or one in the range, has been rewritten or deleted since, and `line` is what took its place. */
   outdated?: boolean;
 }
 
@@ -106,6 +168,15 @@ export interface NewComment extends Anchor {
 
 export interface LineComment extends NewComment {
   id: string;
+}
+
+export interface SentComment extends LineComment {
+  sentAt: number;
+}
+
+/** Such as `cart.ts:10-14`. */
+export function placeOfAnchor({ path, line, endLine }: Anchor): string {
+  return `${path}:${line}${endLine ? `-${endLine}` : ""}`;
 }
 
 /** Where a composed prompt went. */
@@ -122,6 +193,8 @@ export interface Landing {
   message?: string;
   /** Lands although others have pushed commits to the branch that the worktree lacks. */
   withoutIncoming?: boolean;
+  /** The `version` of the changes that the user saw. Any other work is refused. */
+  version?: string;
 }
 
 /** What a squash of commits with these subjects says, unless the user words it. */

@@ -65,7 +65,7 @@ export function lastWords(session: SessionSummary): string {
 }
 
 /** Drops the marks of code, bold and headings, which are noise in a single line. */
-function withoutMarkup(markdown: string): string {
+export function withoutMarkup(markdown: string): string {
   return markdown.replace(/`+|\*\*|^#+ /gm, "");
 }
 

@@ -1,16 +1,15 @@
-// The top of a worktree's page: where it is, how it stands, and who works in it.
+// The top of a worktree's page: where it is, and how it stands.
 
 import { ArrowLeft, GitBranch, GitCompareArrows, LoaderCircle, Lock, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { branchName, standingOf, titleOf } from "../../protocol/standing.ts";
+import { branchName, standingOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useApi, useLive } from "../client/live.ts";
 import { useAttention } from "../client/use_attention.ts";
 import { worktreeActions } from "../session/actions.ts";
-import { StandingMark } from "../session/standing_mark.tsx";
 import { Badge } from "../ui/badge.tsx";
-import { Button, IconButton } from "../ui/button.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { BaseForm } from "./base_form.tsx";
 import { useRemoval } from "./removal.tsx";
@@ -22,7 +21,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
   const removal = useRemoval(worktree);
   const [isChangingBase, setChangingBase] = useState(false);
   const sessions = live.sessions.value.filter((it) => it.worktreeId === id && it.status !== "exited");
-  // Coming to review a turn's work counts as having looked at it. A dialog or a later reply is not shown here.
+  // Coming to review a turn's work counts as having looked at it. A later reply may go unnoticed under the diff.
   const [reviewed] = useState(() => new Map(sessions.map(({ id, outcome }) => [id, outcome?.at])));
   const seen = sessions.filter((it) => standingOf(it) === "finished" && it.outcome?.at === reviewed.get(it.id));
   useAttention({ sessionIds: seen.map((it) => it.id), queue: false });
@@ -57,16 +56,6 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
           ]}
         />
       </div>
-      {sessions.length > 0 && (
-        <nav aria-label="Sessions in this worktree" class="flex flex-wrap gap-1.5">
-          {sessions.map((session) => (
-            <Button key={session.id} href={`/sessions/${session.id}`} class="max-w-full font-normal sm:max-w-sm">
-              <StandingMark session={session} />
-              <span class="truncate">{titleOf(session)}</span>
-            </Button>
-          ))}
-        </nav>
-      )}
       {isChangingBase && <BaseForm worktree={worktree} onClose={() => setChangingBase(false)} />}
       {removal.dialog}
     </header>

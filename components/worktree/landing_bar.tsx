@@ -96,11 +96,11 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
     : isDone && { children: "Remove worktree", icon: Trash2, busy: removal.busy, onClick: removal.run };
   useKeys({ l: changedFiles > 0 || canLand ? () => setForm(canLand ? "land" : "commit") : undefined });
   return (
-    <div class="flex flex-col gap-2 border-b px-3 py-2 not-has-[button,span]:hidden">
+    <div class="flex flex-col gap-2 border-b px-2 py-1.5 @2xl:px-3">
       <div class="flex flex-wrap items-center gap-x-2 gap-y-1">
         {children}
         {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
-        <div class="ml-auto flex gap-1.5 empty:hidden @max-xl:w-full @max-xl:*:flex-1 @max-sm:*:px-2 @max-sm:[&_svg:not(.animate-spin)]:hidden">
+        <div class="ml-auto flex gap-1.5 empty:hidden @max-xl:grow @max-xl:*:grow @max-sm:*:px-2.5 @max-sm:[&_svg:not(.animate-spin)]:hidden">
           {undoableLanding && <Button icon={Undo2} {...stepProps("undo")}>Undo landing</Button>}
           {(incoming || (!isDone && (behind > 0 || remote))) && (
             <Button

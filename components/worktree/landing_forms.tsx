@@ -13,6 +13,7 @@ import { toast } from "../ui/toast.tsx";
 import { type Action, submitOnCtrlEnter, submits, useAction } from "../ui/use_action.ts";
 import { useStored } from "../ui/use_stored.ts";
 import { count } from "../ui/words.ts";
+import { Comment } from "./changes/comments.tsx";
 import { AskToResolve } from "./warnings.tsx";
 
 const METHODS: [LandMethod, name: string, effect: string][] = [
@@ -45,8 +46,12 @@ export function CommitForm({ worktree: { id, changedFiles, operation, branch }, 
   );
 }
 
-export function LandForm({ worktree, changes: { commits, target }, onClose }: Props & { changes: Changes }): VNode {
+export function LandForm({ worktree, changes, onClose }: Props & { changes: Changes }): VNode {
   const api = useApi();
+  const { commits, target } = changes;
+  // Work that arrives while this form covers the diff has not been seen.
+  const [version] = useState(changes.version);
+  const open = [...changes.sentComments, ...changes.comments];
   const { id, repoId, branch, conflicts, incoming } = worktree;
   const [method, setMethod] = useStored<LandMethod>(`land.${repoId}`, "squash");
   const [typed, setTyped] = useState<Partial<Record<LandMethod, string>>>({});
@@ -55,7 +60,7 @@ export function LandForm({ worktree, changes: { commits, target }, onClose }: Pr
   const message = typed[method] ?? usual;
 
   const land = useAction(async () => {
-    const landed = await api.worktrees.land(id, { method, message: typed[method], withoutIncoming });
+    const landed = await api.worktrees.land(id, { method, message: typed[method], withoutIncoming, version });
     onClose(landed.warning);
     const undo = (): unknown => api.worktrees.undoLanding(id).then(() => toast(`${landed.target} is as it was`));
     toast(`Landed on ${landed.target}`, { label: "Undo", run: undo });
@@ -70,6 +75,14 @@ export function LandForm({ worktree, changes: { commits, target }, onClose }: Pr
       onClose={onClose}
       also={resolve}
     >
+      {open.length > 0 && (
+        <section aria-label="Open comments">
+          <h3 class="text-sm font-medium">{count(open.length, "comment is", "comments are")} still open</h3>
+          <div class="-mx-2 max-h-56 overflow-y-auto">
+            {open.map((it) => <Comment key={it.id} worktreeId={id} comment={it} detached />)}
+          </div>
+        </section>
+      )}
       <div role="radiogroup" aria-label="Method">
         {METHODS.map(([value, name, effect]) => (
           <Choice

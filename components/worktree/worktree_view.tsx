@@ -2,20 +2,24 @@
 
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { Changes as ChangesData } from "../../protocol/changes.ts";
+import type { Changes as ChangesData, ReviewView } from "../../protocol/changes.ts";
 import type { RemovedWorktree } from "../../protocol/trash.ts";
 import type { SetupReport } from "../../protocol/worktrees.ts";
 import { useLive } from "../client/live.ts";
+import { AgentPanel } from "./agent_panel.tsx";
 import { Changes } from "./changes/changes.tsx";
 import { Header } from "./header.tsx";
 import { Removed } from "./removed.tsx";
 import { Setup } from "./setup.tsx";
 import { Teardown } from "./teardown.tsx";
+import { useReviewView } from "./use_review_view.ts";
 
 export interface WorktreeData {
   id: string;
   /** The page's title. */
   name: string;
+  /** What the address asks for. */
+  view?: ReviewView;
   setup?: SetupReport;
   /** Missing if the worktree cannot be read. */
   changes?: ChangesData;
@@ -23,7 +27,8 @@ export interface WorktreeData {
   removal?: RemovedWorktree;
 }
 
-export function WorktreeView({ id, setup, changes, removal }: WorktreeData): VNode {
+export function WorktreeView({ id, setup, changes, removal, view: initialView }: WorktreeData): VNode {
+  const [view, setView] = useReviewView(id, initialView);
   const live = useLive();
   const worktree = live.worktree(id);
 
@@ -42,7 +47,8 @@ export function WorktreeView({ id, setup, changes, removal }: WorktreeData): VNo
       <Header worktree={worktree} />
       <Teardown worktreeId={id} />
       {worktree.setup && <Setup worktree={worktree} state={worktree.setup} initial={setup} />}
-      {hasMore && <Changes worktreeId={id} initial={changes} />}
+      {hasMore && <Changes worktreeId={id} initial={changes} view={view} onView={setView} />}
+      {hasMore && <AgentPanel worktreeId={id} onOpen={(place) => setView({ ...view, ...place })} />}
     </>
   );
 }

@@ -13,22 +13,41 @@ const DIFF_BLOBS = [
 /** A file's patch is held whole for each page of it, so one with a few huge lines is cut off here. */
 export const MAX_PATCH_BYTES = 16 * 1024 * 1024;
 
+interface PatchOptions {
+  contextLines?: number;
+  ignoreWhitespace?: boolean;
+}
+
 /** `git` must be a scratch one, since an empty file is written to stand for a missing side. */
-export async function diffLines(git: Git, { version, oldKind, kind }: FileChange): Promise<DiffLine[]> {
+export async function diffLines(git: Git, file: FileChange, options: PatchOptions = {}): Promise<DiffLine[]> {
+  const { version, oldKind, kind } = file;
   const write = (input: string): Promise<string> => git.line(["hash-object", "-w", "--stdin"], { input });
   const blobOf = (id: string | undefined, isSubmodule: boolean): Promise<string> | string =>
     !id ? write("") : isSubmodule ? write(`Subproject commit ${id}\n`) : id;
   const from = await blobOf(objectOf(version, "old"), oldKind === "submodule");
   const to = await blobOf(objectOf(version, "new"), kind === "submodule");
-  return await diffBlobs(git, from, to, 3);
+  return await diffBlobs(git, from, to, options);
 }
 
-export async function diffBlobs(git: Git, from: string, to: string, contextLines: number): Promise<DiffLine[]> {
-  const args = [...DIFF_BLOBS, `--unified=${contextLines}`, `${from}^{blob}`, `${to}^{blob}`, "--"];
+export async function diffBlobs(git: Git, from: string, to: string, options: PatchOptions): Promise<DiffLine[]> {
+  const { contextLines = 3, ignoreWhitespace } = options;
+  const flags = [`--unified=${contextLines}`, ...ignoreWhitespace ? ["--ignore-all-space"] : []];
+  const args = [...DIFF_BLOBS, ...flags, `${from}^{blob}`, `${to}^{blob}`, "--"];
   const patch = await git.run(args, { maxBytes: MAX_PATCH_BYTES });
   if (Buffer.byteLength(patch) <= MAX_PATCH_BYTES) return parsePatch(patch);
   const note: DiffLine = { kind: "note", old: null, new: null, text: "The rest of this file is too large to show" };
   return [...parsePatch(patch.slice(0, MAX_PATCH_BYTES)), note];
+}
+
+/** Undefined if it is missing, or too large to be read whole. */
+export async function readBlob(git: Git, blob: string): Promise<string | undefined> {
+  const content = await git.run(["cat-file", "blob", blob], { maxBytes: MAX_PATCH_BYTES }).catch(() => undefined);
+  return content !== undefined && Buffer.byteLength(content) <= MAX_PATCH_BYTES ? content : undefined;
+}
+
+/** `line` has lost its line feed. */
+export function contentOf(line: string): Pick<DiffLine, "text" | "crlf"> {
+  return line.endsWith("\r") ? { text: line.slice(0, -1), crlf: true } : { text: line };
 }
 
 export function parsePatch(patch: string): DiffLine[] {
@@ -36,7 +55,7 @@ export function parsePatch(patch: string): DiffLine[] {
   let at: { old: number; new: number } | undefined;
   for (const line of patch.split("\n").slice(0, -1)) {
     const hunk = /^@@ -(\d+)\S* \+(\d+)\S* @@ ?(.*)/s.exec(line);
-    const content = line.endsWith("\r") ? { text: line.slice(1, -1), crlf: true } : { text: line.slice(1) };
+    const content = contentOf(line.slice(1));
     if (hunk) {
       at = { old: Number(hunk[1]), new: Number(hunk[2]) };
       lines.push({ kind: "hunk", old: null, new: null, text: hunk[3] ?? "" });
@@ -70,4 +89,16 @@ export function followLine(diff: DiffLine[], number: number): { line: number; ch
   const replacing = following.slice(0, following.concat(found).findIndex(({ kind }) => kind !== "added"));
   const line = replacing[index - before - 1] ?? replacing.at(-1) ?? following[0] ?? diff[before];
   return { line: line?.new ?? 1, changed: true };
+}
+
+/** Like `followLine`, for the lines from `first` to `last`. A line that was put between them is a change too. */
+export function followRange(
+  diff: DiffLine[],
+  first: number,
+  last: number,
+): { line: number; endLine: number; changed: boolean } {
+  const [start, end] = [followLine(diff, first), followLine(diff, last)];
+  const lostLine = diff.some(({ kind, old }) => kind === "removed" && old! > first && old! < last);
+  const changed = start.changed || end.changed || lostLine || end.line - start.line !== last - first;
+  return { line: start.line, endLine: end.line, changed };
 }

@@ -1,7 +1,7 @@
 // What Arboretum remembers about repositories and worktrees, beyond what git knows.
 
 import { createHash } from "node:crypto";
-import type { LineComment } from "../../protocol/changes.ts";
+import type { LineComment, SentComment } from "../../protocol/changes.ts";
 import type { Hooks, NewTask, RepoSettings, Worktree } from "../../protocol/worktrees.ts";
 import type { Location } from "../git/repository.ts";
 import type { Table } from "../platform/store/table.ts";
@@ -32,12 +32,28 @@ export interface WorktreeRecord {
   /** The session to start when setup has succeeded. */
   task?: TaskStart;
   comments?: LineComment[];
+  /** A closed one is kept until the next are sent, so that it can be opened again. */
+  sentComments?: (SentComment & { closed?: boolean })[];
+  reviewed?: ReviewedWork;
   /** A digest of each file version that was marked as viewed. */
   viewed?: string[];
   /** A digest of the work as it was snoozed. It is dropped as soon as the work differs. */
   snoozedWork?: string;
   /** The last landing, for Undo. */
   landing?: { target: string; before: string; after: string };
+}
+
+/** The work as it was when the user last reviewed it. */
+export interface ReviewedWork {
+  at: number;
+  version: string;
+  /** Holds the work's files, on top of `fork`. */
+  commit: string;
+  fork: string;
+  /** The folder with the objects of `commit` that the base lacks. */
+  store: string;
+  /** The files that are too large to be in `commit`, each with its stamp. */
+  leftOut: [path: string, stamp: string][];
 }
 
 /** Derived, so that a worktree made outside Arboretum has the same id after every start. */

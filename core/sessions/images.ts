@@ -5,10 +5,9 @@ import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "../context.ts";
 import { newId } from "../platform/ids.ts";
+import { imageFormatOf } from "../platform/image_format.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 
-/** The formats that Claude reads, each by its first bytes in hex. The name is both extension and media subtype. */
-const SIGNATURES = { png: /^89504e470d0a1a0a/, jpeg: /^ffd8ff/, gif: /^47494638/, webp: /^52494646.{8}57454250/ };
 /** Claude copies an image into its transcript, so ours is needed only by a draft or a queued prompt. */
 const KEEP_MS = 30 * 24 * 3600_000;
 
@@ -23,8 +22,7 @@ export class Images {
 
   /** Returns its id, which is its file's name. */
   async add(bytes: Uint8Array): Promise<string> {
-    const start = bytes.subarray(0, 12).toHex();
-    const [format] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
+    const format = imageFormatOf(bytes);
     if (!format) throw new Refusal("invalid", "Cannot attach the file: it is not a PNG, JPEG, GIF or WebP image");
 
     const id = `${newId()}.${format}`;

@@ -14,6 +14,7 @@ import { moveCheckout } from "./merging.ts";
 import { countOf, someOf } from "./names.ts";
 import { refuse } from "./refuse.ts";
 import { BRIEF_FETCH_MS, fetchFor } from "./remotes.ts";
+import { refuseIfChanged } from "./review/changed_files.ts";
 import { type Inspection, labelOf } from "./worktrees.ts";
 
 export function land(deps: Dependencies, id: string, request: Landing): Promise<Landed> {
@@ -76,13 +77,14 @@ async function landNow(deps: Dependencies, inspection: Inspection, request: Land
   return { target, commit: after, ...warning && { warning } };
 }
 
-function targetIfReady({ reading }: Inspection, action: string, { withoutIncoming }: Landing): string {
+function targetIfReady({ reading }: Inspection, action: string, { withoutIncoming, version }: Landing): string {
   const { base, operation, status, ahead, landed, pushed, incoming } = reading;
   const target = base.target ??
     refuse(
       action,
       base.isOwn ? "it is the base branch" : `its base "${base.name}" is no branch. Change the base first`,
     );
+  if (version !== undefined && !landed) refuseIfChanged(action, reading, version);
   if (operation) refuse(action, `a ${operation} is in progress in it`);
   if (status.changed.length > 0) refuse(action, `it has uncommitted changes: ${someOf(status.changed)}`, "uncommitted");
   if (incoming > 0 && !withoutIncoming) {

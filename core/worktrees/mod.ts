@@ -1,5 +1,6 @@
 // Repositories and worktrees: watching them, and taking a worktree from creation to removal.
 
+import { Refusal } from "../platform/refusal.ts";
 import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import { Git, type Timeouts } from "../git/run.ts";
@@ -62,7 +63,9 @@ export async function openWorktreeServices(
   await setup.recover();
   fetchWhenViewed(deps, context.topics);
   const open = stack.move();
-  const review = new Review(deps, context);
+  const review = new Review(deps, {
+    range: (_, turnId) => Promise.reject(new Refusal("not_found", `There is no turn "${turnId}"`)),
+  }, context);
   const summaries = new Summaries(worktrees, review);
   return { ...deps, tasks, setup, review, summaries, trash, [Symbol.asyncDispose]: () => open.disposeAsync() };
 }

@@ -1,10 +1,11 @@
 import type { WorktreeData } from "../../components/worktree/worktree_view.tsx";
 import { define, type Handlers, type Page } from "../../host/define.ts";
 import WorktreePage from "../../islands/worktree.tsx";
+import { parseReviewView } from "../../protocol/changes.ts";
 import { branchName } from "../../protocol/standing.ts";
 
 export const handler: Handlers<WorktreeData> = define.handlers<WorktreeData>({
-  async GET({ params: { id }, state: { daemon: { review, setup, worktrees } } }) {
+  async GET({ url, params: { id }, state: { daemon: { review, setup, worktrees } } }) {
     if (!worktrees.find(id)) await worktrees.catchUp();
     const worktree = worktrees.find(id);
     if (!worktree) {
@@ -12,9 +13,10 @@ export const handler: Handlers<WorktreeData> = define.handlers<WorktreeData>({
       if (!removal) return { data: { id, name: "Worktree not found" }, status: 404 };
       return { data: { id, name: branchName(removal), removal } };
     }
+    const view = parseReviewView(url.searchParams);
     // The page says why, when it asks again.
-    const changes = await review.changes(id).catch(() => undefined);
-    return { data: { id, name: branchName(worktree), changes, setup: await setup.report(id) } };
+    const changes = await review.changes(id, view).catch(() => undefined);
+    return { data: { id, name: branchName(worktree), view, changes, setup: await setup.report(id) } };
   },
 });
 

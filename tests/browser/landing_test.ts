@@ -26,7 +26,8 @@ browserTest("a colleague's commit is shown and taken in, and a landing can be un
   await page.getByRole("article", { name: "theirs.txt" }).waitFor();
   await press("Dismiss");
 
-  await press("Worktree actions");
+  // The toast lay over this button, so a click would be taken for the second half of a double click.
+  await page.getByRole("button", { name: "Worktree actions" }).press("Enter");
   await press("Change base");
   await page.getByLabel("New base").fill("main");
   await browser.assertAccessible();

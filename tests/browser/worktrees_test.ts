@@ -129,6 +129,7 @@ browserTest("the diff follows edits, keeps a draft, and works by keyboard on the
   await page.getByRole("button", { name: "1 comment" }).waitFor();
   assert.partialDeepStrictEqual((await forest.changes(tree)).comments, [{ side: "new", line: 3, text: "Too long" }]);
   await browser.assertAccessible();
+  await page.getByRole("button", { name: "View options" }).click();
   await page.getByRole("button", { name: "Show side by side" }).click();
   await browser.assertAccessible();
 });

@@ -6,10 +6,14 @@ import {
   type Changes,
   type ChangesUpdate,
   type Delivery,
+  type DiffOptions,
   type DiffPage,
   type LineComment,
   type NewComment,
+  queryOf,
+  type Scope,
 } from "../../../protocol/changes.ts";
+import type { WorktreeFile } from "../../../protocol/files.ts";
 import type { Api } from "../../../protocol/rest.ts";
 
 export class ReviewApi {
@@ -20,16 +24,30 @@ export class ReviewApi {
   }
 
   /** Given the `earlier` answer, only the files that differ from it travel. */
-  async changes(worktreeId: string, earlier?: Changes): Promise<Changes> {
-    const query = earlier?.revision ? `?since=${earlier.revision}` : "";
+  async changes(worktreeId: string, earlier?: Changes, scope?: Scope): Promise<Changes> {
+    const query = queryOf({ ...scope, since: earlier?.revision });
     return applyUpdate(earlier, await this.#http.get<ChangesUpdate>(`/worktrees/${worktreeId}/changes${query}`));
   }
 
-  diff(worktreeId: string, query: { path: string; cursor: string }): Promise<DiffPage> {
-    return this.#http.get(`/worktrees/${worktreeId}/diff?${new URLSearchParams(query)}`);
+  diff(worktreeId: string, query: DiffOptions & { path: string; cursor: string }): Promise<DiffPage> {
+    const reveal = query.reveal?.map((range) => range.join("-")).join();
+    return this.#http.get(`/worktrees/${worktreeId}/diff${queryOf({ ...query, reveal })}`);
   }
 
-  markViewed(worktreeId: string, mark: { path: string; version: string; viewed: boolean }): Promise<unknown> {
+  file(worktreeId: string, path: string): Promise<WorktreeFile> {
+    return this.#http.get(`/worktrees/${worktreeId}/files${queryOf({ path })}`);
+  }
+
+  /** Without a `side`, the file on disk. A new `stamp` makes a browser fetch it again. */
+  pictureUrl(worktreeId: string, query: Scope & { path: string; side?: "old" | "new"; stamp?: string }): string {
+    return this.#http.urlOf(`/worktrees/${worktreeId}/picture${queryOf(query)}`);
+  }
+
+  markReviewed(worktreeId: string, version: string): Promise<unknown> {
+    return this.#http.post(`/worktrees/${worktreeId}/reviewed`, { version });
+  }
+
+  markViewed(worktreeId: string, mark: Scope & { path: string; version: string; viewed: boolean }): Promise<unknown> {
     return this.#http.post(`/worktrees/${worktreeId}/viewed`, mark);
   }
 
@@ -45,7 +63,12 @@ export class ReviewApi {
     return this.#http.delete(`/worktrees/${worktreeId}/comments/${commentId}`);
   }
 
-  sendComments(worktreeId: string): Promise<Delivery> {
-    return this.#http.post(`/worktrees/${worktreeId}/comments/send`);
+  setCommentClosed(worktreeId: string, commentId: string, closed: boolean): Promise<unknown> {
+    return this.#http.patch(`/worktrees/${worktreeId}/comments/${commentId}`, { closed });
+  }
+
+  /** With the `version` that the user has read, the work counts as reviewed. */
+  sendComments(worktreeId: string, version?: string): Promise<Delivery> {
+    return this.#http.post(`/worktrees/${worktreeId}/comments/send`, { version });
   }
 }

@@ -19,6 +19,7 @@ import {
 import type { ComponentChildren, VNode } from "preact";
 import type { Entry, ToolCall, ToolResult } from "../../../protocol/conversation.ts";
 import { CodeBlock } from "../../ui/text/code.tsx";
+import { FileLink } from "../../ui/text/file_link.tsx";
 import { Prose } from "../../ui/text/prose.tsx";
 import { UnifiedDiff } from "../../ui/text/unified_diff.tsx";
 import { Badge } from "../../ui/badge.tsx";
@@ -52,6 +53,7 @@ export function Tool({ feed, call, result, children }: Props): VNode {
   const [, icon = Wrench, name = call.name.replace(/^mcp__/, "").replace("__", " ")] =
     LOOKS.find(([names]) => names.test(call.name)) ?? [];
   const diff = result?.diff ?? call.diff;
+  const path = call.input.file_path ?? call.input.notebook_path ?? (diff && call.summary);
   // A diff says all that there is to say about an edit that went through.
   const output = diff && result?.outcome === "done" ? "" : result?.text;
   const shown = result?.diff ? [result] : result ? [call, result] : [call];
@@ -64,7 +66,12 @@ export function Tool({ feed, call, result, children }: Props): VNode {
     >
       {children || (
         <>
-          {diff ? <Edit path={call.summary} diff={diff} /> : <Input input={call.input} />}
+          {typeof path === "string" && (
+            <p class="font-mono text-xs text-muted wrap-anywhere">
+              <FileLink reference={path}>{call.summary}</FileLink>
+            </p>
+          )}
+          {diff ? <UnifiedDiff text={diff} /> : <Input input={call.input} />}
           {output && (
             <div class="max-h-96 overflow-y-auto rounded-md" tabIndex={0}>
               <CodeBlock text={output} wrap />
@@ -88,16 +95,6 @@ function Status({ result, isPlan }: { result?: Entry<ToolResult>; isPlan: boolea
       added={result.diff.match(/^\+/gm)?.length ?? 0}
       removed={result.diff.match(/^-/gm)?.length ?? 0}
     />
-  );
-}
-
-function Edit({ path, diff }: { path: string; diff: string }): VNode {
-  return (
-    <>
-      {/* A phone cuts it short in the line above. */}
-      <p class="font-mono text-xs text-muted wrap-anywhere sm:hidden">{path}</p>
-      <UnifiedDiff text={diff} />
-    </>
   );
 }
 

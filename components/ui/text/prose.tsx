@@ -1,9 +1,10 @@
-// Untrusted Markdown as Preact nodes. No string ever becomes HTML, and nothing is fetched.
+// Untrusted Markdown as Preact nodes. No string ever becomes HTML, and nothing is fetched from elsewhere.
 
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import type { ComponentChildren, JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useContext, useMemo, useState } from "preact/hooks";
 import { CodeBlock } from "./code.tsx";
+import { FileLink, FileLinks, looksLikePath, NO_FILES, withFileLinks } from "./file_link.tsx";
 
 /** Deeper nesting is shown as it was written. */
 const MAX_DEPTH = 24;
@@ -69,17 +70,22 @@ function node(token: MarkedToken, inside: Render): ComponentChildren {
     case "del":
       return <del>{inside(token.tokens)}</del>;
     case "codespan":
-      return <code class="rounded bg-sunken px-1 py-0.5 font-mono text-[0.875em]">{token.text}</code>;
+      return (
+        <code class="rounded bg-sunken px-1 py-0.5 font-mono text-[0.875em]">
+          {looksLikePath(token.text) ? <FileLink reference={token.text}>{token.text}</FileLink> : token.text}
+        </code>
+      );
     case "link":
       return <Link href={token.href}>{inside(token.tokens)}{token.title && ` (${token.title})`}</Link>;
     case "image":
-      return <Link href={token.href}>{token.text ? `[Image: ${token.text}]` : "[Image]"}</Link>;
+      return <Image href={token.href} text={token.text} />;
     case "html":
       return token.block ? <p class="whitespace-pre-wrap">{token.text.trimEnd()}</p> : token.text;
     case "escape":
       return token.text;
     case "text":
-      return token.tokens ? inside(token.tokens) : token.text.replace(/&(\w+);/g, (all, name) => entity(name) ?? all);
+      if (token.tokens) return inside(token.tokens);
+      return withFileLinks(token.text.replace(/&(\w+);/g, (all, name) => entity(name) ?? all));
   }
 }
 
@@ -87,12 +93,35 @@ function entity(name: string): string | undefined {
   return Object.hasOwn(ENTITIES, name) ? ENTITIES[name] : undefined;
 }
 
-/** Only the web and mail are linked. Any other address, a script or a path, is left as its words. */
+/** Only the web, mail and a worktree's files are linked. Any other address, such as a script, is left as its words. */
 function Link({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
-  if (!/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{children}</span>;
+  if (!/^(https?:\/\/|mailto:)/i.test(href)) {
+    return (
+      <span title={href}>
+        <FileLink reference={pathIn(href)}>{children}</FileLink>
+      </span>
+    );
+  }
   return (
-    <a href={href} title={href} target="_blank" rel="noopener noreferrer" class="text-accent underline">{children}</a>
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer" class="text-accent underline">
+      <FileLinks.Provider value={NO_FILES}>{children}</FileLinks.Provider>
+    </a>
   );
+}
+
+function Image({ href, text }: { href: string; text: string }): JSX.Element {
+  const url = useContext(FileLinks)(pathIn(href))?.pictureUrl;
+  const [hasFailed, setFailed] = useState(false);
+  if (!url || hasFailed) return <Link href={href}>{text ? `[Image: ${text}]` : "[Image]"}</Link>;
+  return <img src={url} alt={text} loading="lazy" class="inline max-w-full" onError={() => setFailed(true)} />;
+}
+
+function pathIn(href: string): string {
+  try {
+    return decodeURIComponent(href);
+  } catch {
+    return href;
+  }
 }
 
 function Table({ table, inside }: { table: Tokens.Table; inside: Render }): JSX.Element {

@@ -8,7 +8,7 @@ import { TextArea } from "../../ui/field.tsx";
 import { Actions } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { submitOnCtrlEnter, submits } from "../../ui/use_action.ts";
-import { Place } from "./comments.tsx";
+import { linesOf, Place } from "./comments.tsx";
 import type { Draft, Drafts } from "./drafts.ts";
 
 /** A `detached` one is not under its line, so it says where it belongs. */
@@ -52,15 +52,26 @@ export function CommentForm({ drafts, draft, detached }: { drafts: Drafts; draft
         required
         rows={2}
         aria-label="Comment"
-        placeholder={`What should Claude change at line ${anchor.line}?`}
+        placeholder={`What should Claude change at ${linesOf(anchor)}?`}
         readOnly={draft.saving.value}
         value={draft.text.value}
         onInput={({ currentTarget }) => draft.update({ text: currentTarget.value })}
       />
       <Notice>{draft.error.value}</Notice>
       <Actions>
+        {!detached && (
+          <Button
+            variant="ghost"
+            class="mr-auto px-2! whitespace-nowrap aria-pressed:text-accent"
+            aria-pressed={draft.extending.value}
+            title="Or hold Shift, and click a line's number"
+            onClick={() => draft.extending.value = !draft.extending.value}
+          >
+            {draft.extending.value ? "Pick a line" : "Select range"}
+          </Button>
+        )}
         <Button onClick={() => drafts.close(draft)}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={draft.saving.value}>Add comment</Button>
+        <Button type="submit" variant="primary" class="whitespace-nowrap" busy={draft.saving.value}>Add comment</Button>
       </Actions>
     </form>
   );

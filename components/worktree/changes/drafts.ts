@@ -9,6 +9,8 @@ export class Draft {
   readonly anchor: Signal<Anchor>;
   readonly text: Signal<string>;
   readonly saving: Signal<boolean> = signal(false);
+  /** The next line that is picked ends a range. A phone has no Shift key to say so. */
+  readonly extending: Signal<boolean> = signal(false);
   readonly error: Signal<string | null> = signal(null);
   /** Set while the draft should have the focus and its form is not there to take it. */
   selection?: [start: number, end: number];
@@ -52,6 +54,7 @@ export class Drafts {
     const draft = this.all.value.get(anchor.path) ?? new Draft(this.#prefix + anchor.path, anchor, "");
     draft.selection = [draft.text.value.length, draft.text.value.length];
     draft.opener = document.activeElement as HTMLElement;
+    draft.extending.value = false;
     draft.update({ anchor });
     this.all.value = new Map(this.all.value).set(anchor.path, draft);
   }

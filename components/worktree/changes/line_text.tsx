@@ -4,6 +4,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { DiffLine } from "../../../protocol/changes.ts";
 import { RAW_BYTE, spellRawBytes } from "../../../protocol/raw_bytes.ts";
 import type { Span } from "../../ui/text/highlight.ts";
+import { type Stretch, withMarks } from "./rows.ts";
 
 /** Controls, characters that draw nothing, and spaces other than the usual one. Within an emoji they are its parts. */
 const INVISIBLE =
@@ -16,17 +17,24 @@ const BLANK_MARKS: Record<string, string> = { " ": "before:content-['·']", "\t"
 interface Props {
   line: DiffLine;
   spans?: Span[];
+  /** The words that changed. */
+  marks?: Stretch[];
   showBlanks: boolean;
   showEnding: boolean;
 }
 
-export function LineText({ line, spans = [{ text: line.text }], showBlanks, showEnding }: Props): VNode {
+export function LineText({ line, spans = [{ text: line.text }], marks = [], showBlanks, showEnding }: Props): VNode {
   const reveal = (text: string): ComponentChildren =>
     text.split(showBlanks ? HIDDEN_OR_BLANK : HIDDEN).map((piece, index) => index % 2 ? revealed(piece) : piece);
+  const markTone = line.kind === "added" ? "bg-accent/25" : "bg-danger/25";
   return (
     <>
-      {spans.map(({ text, colour }, index) =>
-        colour ? <span key={index} class={colour}>{reveal(text)}</span> : reveal(text)
+      {withMarks(spans, marks).map(({ text, colour, isMarked }, index) =>
+        isMarked
+          ? <mark key={index} class={`text-ink ${markTone}`}>{reveal(text)}</mark>
+          : colour
+          ? <span key={index} class={colour}>{reveal(text)}</span>
+          : reveal(text)
       )}
       {showEnding && <Tag title="The line's ending">{line.crlf ? "CRLF" : "LF"}</Tag>}
       {line.fullLength && <Tag>cut short: the line has {line.fullLength.toLocaleString("en")} characters</Tag>}

@@ -4,6 +4,11 @@ import type { Anchor, DiffLine, DiffPage } from "../../../protocol/changes.ts";
 import type { Span } from "../../ui/text/highlight.ts";
 
 export const TAB_SIZE = 4;
+/** Git shows this many unchanged lines around a change, and joins hunks whose lines touch. */
+const CONTEXT_LINES = 3;
+
+/** A part of a line's text, up to but not including `end`. */
+export type Stretch = [start: number, end: number];
 
 /** One cell spans the row. Of two, the first is the old file's and the second the new one's. */
 export type DiffRow = [DiffLine] | [DiffLine | undefined, DiffLine | undefined];
@@ -28,14 +33,60 @@ export function anchorOf(path: string, { blobs }: DiffPage, { old, new: current,
   return { path, side, line: current ?? old ?? 0, quote: text, blob: blobs[side] };
 }
 
-/** The daemon numbers an anchor. Only while that and the diff are of two versions does the line's text decide. */
-export function findAnchor(
-  { items, blobs }: DiffPage,
-  { side, line, quote, blob, outdated }: Anchor,
-): DiffLine | undefined {
-  if (outdated || blob === blobs[side]) return items.find((it) => it[side] === line);
-  const distance = (candidate: DiffLine): number => Math.abs((candidate[side] ?? 0) - line);
-  return items.filter((it) => it.text === quote && it[side] !== null).sort((a, b) => distance(a) - distance(b))[0];
+/**
+ * The lines that an anchor covers, if they are in the diff. The daemon numbers an anchor in the file as it is now. In a
+ * diff of any other version, the text of its first line decides.
+ */
+export function findAnchor({ items, blobs }: DiffPage, anchor: Anchor): DiffLine[] {
+  const { side, line, endLine = line, quote, blob } = anchor;
+  const ofSide = items.filter((it) => it[side] !== null);
+  const distance = (candidate: DiffLine): number => Math.abs(candidate[side]! - line);
+  const first = blob === blobs[side]
+    ? line
+    : ofSide.filter(({ text }) => text === quote).sort((a, b) => distance(a) - distance(b))[0]?.[side];
+  return first ? ofSide.filter((it) => it[side]! >= first && it[side]! <= first + endLine - line) : [];
+}
+
+/** The range from one end of `from` to `line`. Undefined if `line` is not on the same side of the same file. */
+export function extendAnchor(diff: DiffPage, from: Anchor, line: DiffLine): Anchor | undefined {
+  const { path, side } = from;
+  const covered = findAnchor(diff, from);
+  if (!covered[0] || line[side] === null) return undefined;
+  const [first, last] = line[side] < covered[0][side]! ? [line, covered.at(-1)!] : [covered[0], line];
+  const endLine = first === last ? undefined : last[side]!;
+  return { path, side, line: first[side]!, endLine, quote: first.text, blob: diff.blobs[side] };
+}
+
+/** Each hunk as git cuts it: from the row that it starts at, to its first changed line. */
+export function hunkStarts(lines: DiffLine[]): Map<DiffLine, DiffLine> {
+  const starts = new Map<DiffLine, DiffLine>();
+  let unchanged = Infinity;
+  lines.forEach((line, index) => {
+    if (line.kind === "hunk") unchanged = Infinity;
+    else if (line.kind === "context") unchanged++;
+    else if (line.kind !== "note") {
+      if (unchanged > 2 * CONTEXT_LINES) {
+        const before = lines.slice(Math.max(index - CONTEXT_LINES - 1, 0), index + 1);
+        starts.set(before.findLast(({ kind }) => kind === "hunk") ?? before.at(-CONTEXT_LINES - 1) ?? before[0]!, line);
+      }
+      unchanged = 0;
+    }
+  });
+  return starts;
+}
+
+/** Cuts the spans of a line where its `marks` start and end. */
+export function withMarks(spans: Span[], marks: Stretch[]): (Span & { isMarked: boolean })[] {
+  let offset = 0;
+  return spans.flatMap(({ text, colour }) => {
+    const [start, end] = [offset, offset += text.length];
+    const cuts = [start, ...marks.flat().filter((at) => at > start && at < end)];
+    return cuts.map((from, index) => ({
+      text: text.slice(from - start, (cuts[index + 1] ?? end) - start),
+      colour,
+      isMarked: marks.some((mark) => mark[0] <= from && from < mark[1]),
+    }));
+  });
 }
 
 /** The changed lines that could pass for a line on the other side, since only their blanks or their endings differ. */

@@ -1,22 +1,21 @@
 // Follows a commented line through later edits of its file.
 
 import { Buffer } from "node:buffer";
-import { mkdir, readdir, rm, stat } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Anchor, type FileChange, shortenLine } from "../../../protocol/changes.ts";
 import { objectOf } from "../../git/diff.ts";
 import { encode } from "../../git/encoding.ts";
-import { diffBlobs, followLine, MAX_PATCH_BYTES } from "../../git/patch.ts";
+import { diffBlobs, followRange, readBlob } from "../../git/patch.ts";
 import type { Git } from "../../git/run.ts";
 import { writeFileAtomic } from "../../platform/atomic_write.ts";
-import type { Reading } from "../../repos/reading.ts";
 import type { Inspection } from "../worktrees.ts";
-
-/** Longer than a worktree and its comments stay in the trash. */
-const UNUSED_COPY_MS = 30 * 24 * 60 * 60 * 1000;
+import { blobOnDisk } from "./browse.ts";
+import { deleteUnused } from "./unused.ts";
 
 /** A file as it is now, on one side of the diff. It has no blob if it is gone. */
 type CurrentFile = Pick<Anchor, "path" | "blob">;
+type Position = Pick<Anchor, "line" | "endLine" | "outdated">;
 
 export class Anchors {
   /** Holds a copy of each file as it was commented on, since git keeps no uncommitted version. */
@@ -28,13 +27,14 @@ export class Anchors {
   }
 
   /** Where the line is now. */
-  async follow<T extends Anchor>({ tracker, reading }: Inspection, anchor: T): Promise<T> {
-    const git = tracker.state.scratch.diffGit;
-    const file = await currentFile(git, reading, anchor);
+  async follow<T extends Anchor>(inspection: Inspection, anchor: T): Promise<T> {
+    const git = inspection.tracker.state.scratch.diffGit;
+    const file = await currentFile(inspection, anchor);
     const known = this.#followed.get(anchor) ?? anchor;
     const isKnown = file.blob !== undefined && known.blob === file.blob;
-    const { line, outdated } = isKnown ? known : await this.#locate(git, anchor, file);
-    const followed = { ...anchor, ...file, line, ...outdated && { outdated } };
+    const { line, endLine = line, outdated } = isKnown ? known : await this.#locate(git, anchor, file);
+    const range = anchor.endLine ? { endLine: endLine > line ? endLine : undefined } : {};
+    const followed = { ...anchor, ...file, line, ...range, ...outdated && { outdated } };
     this.#followed.set(anchor, followed);
     return followed;
   }
@@ -48,30 +48,28 @@ export class Anchors {
   }
 
   /** Deletes the old copies that none of these anchors needs. */
-  async prune(anchors: Anchor[]): Promise<void> {
-    const needed = new Set(anchors.map(({ blob }) => blob));
-    for (const name of await readdir(this.#directory).catch(() => [])) {
-      const copy = join(this.#directory, name);
-      const info = needed.has(name) ? undefined : await stat(copy).catch(() => undefined);
-      if (info && Date.now() - info.mtimeMs > UNUSED_COPY_MS) await rm(copy, { force: true });
-    }
+  prune(anchors: Anchor[]): Promise<void> {
+    return deleteUnused(this.#directory, anchors.map(({ blob }) => blob));
   }
 
-  async #locate(git: Git, anchor: Anchor, { blob }: CurrentFile): Promise<Pick<Anchor, "line" | "outdated">> {
-    if (!blob) return { line: anchor.line, outdated: true };
+  async #locate(git: Git, anchor: Anchor, { blob }: CurrentFile): Promise<Position> {
+    const { line: first, endLine: last = first } = anchor;
+    if (!blob) return { line: first, endLine: last, outdated: true };
     if (anchor.blob) {
       await git.ask(["hash-object", "-w", "--no-filters", "--", join(this.#directory, anchor.blob)]);
-      const diff = await diffBlobs(git, anchor.blob, blob, 1).catch(() => undefined);
-      const found = diff && followLine(diff, anchor.line);
-      if (found) return { line: found.line, outdated: anchor.outdated || found.changed };
+      const diff = await diffBlobs(git, anchor.blob, blob, { contextLines: 1 }).catch(() => undefined);
+      const found = diff && followRange(diff, first, last);
+      if (found) return { ...found, outdated: anchor.outdated || found.changed };
     }
     // The text that was commented on is unknown, and the nearest line that reads the same is the best guess.
-    const line = nearestLine(await readBlob(git, blob) ?? "", anchor);
-    return { line: line ?? anchor.line, outdated: anchor.outdated || (!line && anchor.blob !== undefined) };
+    const nearest = nearestLine(await readBlob(git, blob) ?? "", anchor);
+    const line = nearest ?? first;
+    return { line, endLine: line + last - first, outdated: anchor.outdated || (!nearest && anchor.blob !== undefined) };
   }
 }
 
-async function currentFile(git: Git, { files, fork, snapshot }: Reading, anchor: Anchor): Promise<CurrentFile> {
+async function currentFile(inspection: Inspection, anchor: Anchor): Promise<CurrentFile> {
+  const { tracker: { state: { scratch: { diffGit: git } } }, reading: { files, fork, snapshot } } = inspection;
   const { path, side } = anchor;
   const current = (file: FileChange): CurrentFile => ({ path: file.path, blob: objectOf(file.version, side) });
   const changed = files.find((file) => file.path === path) ?? files.find((file) => file.oldPath === path);
@@ -83,11 +81,9 @@ async function currentFile(git: Git, { files, fork, snapshot }: Reading, anchor:
   if (blob) return { path, blob };
   // The diff shows no rename of a file that the base never had.
   const moved = files.find((file) => file.status === "added" && anchor.blob && current(file).blob === anchor.blob);
-  return moved ? current(moved) : { path, blob: undefined };
-}
-
-function readBlob(git: Git, blob: string): Promise<string | undefined> {
-  return git.run(["cat-file", "blob", blob], { maxBytes: MAX_PATCH_BYTES }).catch(() => undefined);
+  if (moved) return current(moved);
+  // An ignored file is in no commit.
+  return { path, blob: side === "new" ? await blobOnDisk(inspection, path) : undefined };
 }
 
 function nearestLine(content: string, { line, quote }: Anchor): number | undefined {

@@ -39,5 +39,5 @@ export class SentLists {
 /** The other fields follow from these. */
 function isSame(a: ChangedFile, b: ChangedFile | undefined): boolean {
   return a.version === b?.version && a.oldPath === b.oldPath && a.oldKind === b.oldKind && a.kind === b.kind &&
-    a.uncommitted === b.uncommitted && a.viewed === b.viewed;
+    a.uncommitted === b.uncommitted && a.viewed === b.viewed && a.generated === b.generated;
 }

@@ -14,7 +14,7 @@ Deno.test("a comment follows its own line through edits, a restart and a rename"
   const place = async () => (await rig.changes()).comments.map((it) => [it.path, it.line, it.outdated ?? false]);
   rig.tree.write({ "a.js": TWINS });
   await rig.changes();
-  await rig.parts.review.addComment(rig.id, ON_TEN);
+  await rig.parts.review.comments.add(rig.id, ON_TEN);
 
   rig.tree.write({ "a.js": null, "b.js": TWINS });
   assert.deepEqual(await place(), [["b.js", 10, false]]);
@@ -38,13 +38,13 @@ Deno.test("a comment is on the line that was shown, though the file changed whil
   tree.commit("Work", { "a.js": TWINS });
   await rig.changes();
   const { blobs } = await review.diff(id, "a.js", 0);
-  await review.addComment(id, { ...ON_TEN, side: "old", quote: "line 10", blob: blobs.old });
+  await review.comments.add(id, { ...ON_TEN, side: "old", quote: "line 10", blob: blobs.old });
   main.commit("Meanwhile", { "a.js": SEVEN + numbered() });
   tree.git("merge", "--quiet", "main");
   await rig.changes();
 
-  assert.equal((await review.follow(id, { ...ON_TEN, blob: blobs.new })).line, 17);
-  await review.addComment(id, { ...ON_TEN, blob: blobs.new });
+  assert.equal((await review.comments.follow(id, { ...ON_TEN, blob: blobs.new })).line, 17);
+  await review.comments.add(id, { ...ON_TEN, blob: blobs.new });
   assert.deepEqual((await rig.changes()).comments.map(({ side, line }) => [side, line]), [["old", 17], ["new", 17]]);
 });
 

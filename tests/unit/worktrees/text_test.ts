@@ -61,6 +61,6 @@ Deno.test("colour carries across lines, and a comment follows its line", () => {
     colour: "text-code-comment",
   }]);
   const page = { items: LINES, blobs: { old: "a", new: "b" } };
-  assert.equal(findAnchor(page, { side: "new", line: 9, quote: "}" }), LINES[7]);
-  assert.equal(findAnchor(page, { side: "new", line: 2, quote: "b" }), undefined);
+  assert.deepEqual(findAnchor(page, { side: "new", line: 9, quote: "}" }), [LINES[7]]);
+  assert.deepEqual(findAnchor(page, { side: "new", line: 2, quote: "b" }), []);
 });

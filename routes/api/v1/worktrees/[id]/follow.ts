@@ -4,5 +4,5 @@ import { readJson } from "../../../../(_http)/body.ts";
 
 export const handler: Handlers = define.handlers({
   POST: async ({ req, params, state }) =>
-    Response.json(await state.daemon.review.follow(params.id, await readJson(req, AnchorBody))),
+    Response.json(await state.daemon.review.comments.follow(params.id, await readJson(req, AnchorBody))),
 });

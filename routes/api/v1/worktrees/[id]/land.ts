@@ -3,12 +3,13 @@ import { land, undoLanding } from "../../../../../core/worktrees/landing.ts";
 import { define, type Handlers } from "../../../../../host/define.ts";
 import type { Landing } from "../../../../../protocol/changes.ts";
 import { readJson } from "../../../../(_http)/body.ts";
-import { Text } from "../../../../(_http)/fields.ts";
+import { Name, Text } from "../../../../(_http)/fields.ts";
 
 const Body: v.GenericSchema<Landing> = v.object({
   method: v.picklist(["merge", "squash", "fast-forward"]),
   message: v.optional(Text),
   withoutIncoming: v.optional(v.boolean()),
+  version: v.optional(Name),
 });
 
 export const handler: Handlers = define.handlers({

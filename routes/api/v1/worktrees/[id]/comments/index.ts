@@ -12,7 +12,7 @@ const Body: v.GenericSchema<NewComment> = v.intersect([
 
 export const handler: Handlers = define.handlers({
   POST: async ({ req, params, state }) =>
-    Response.json(await state.daemon.review.addComment(params.id, await readJson(req, Body)), {
+    Response.json(await state.daemon.review.comments.add(params.id, await readJson(req, Body)), {
       status: 201,
     }),
 });

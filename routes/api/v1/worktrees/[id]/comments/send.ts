@@ -1,5 +1,11 @@
+import * as v from "valibot";
 import { define, type Handlers } from "../../../../../../host/define.ts";
+import { readJson } from "../../../../../(_http)/body.ts";
+import { Name } from "../../../../../(_http)/fields.ts";
 
 export const handler: Handlers = define.handlers({
-  POST: async ({ params, state }) => Response.json(await state.daemon.review.sendComments(params.id)),
+  async POST({ req, params, state }) {
+    const { version } = await readJson(req, v.object({ version: v.optional(Name) }));
+    return Response.json(await state.daemon.review.comments.send(params.id, version));
+  },
 });

@@ -1,0 +1,12 @@
+import * as v from "valibot";
+import { define, type Handlers } from "../../../../../host/define.ts";
+import { readJson } from "../../../../(_http)/body.ts";
+import { Name } from "../../../../(_http)/fields.ts";
+
+export const handler: Handlers = define.handlers({
+  async POST({ req, params, state }) {
+    const { version } = await readJson(req, v.object({ version: v.optional(Name) }));
+    await state.daemon.review.markReviewed(params.id, version);
+    return Response.json({});
+  },
+});
