@@ -76,6 +76,8 @@ export interface OutgoingPrompt {
   id: string;
   text: string;
   imagePaths: string[];
+  /** For the agent to read along with the text. A driver that will report `PromptReceived` gets it there too. */
+  note?: string;
   typed?: unknown;
 }
 
@@ -93,7 +95,7 @@ export function staleDialog(whatHappened = "that dialog is no longer open"): Ref
   return new Refusal("conflict", `Cannot answer: ${whatHappened}`, "stale_dialog");
 }
 
-export type AgentEvent = Identified | ActivityChanged | DialogChanged | TurnStarted | TurnEnded;
+export type AgentEvent = Identified | ActivityChanged | DialogChanged | PromptReceived | TurnStarted | TurnEnded;
 
 export interface Identified {
   type: "Identified";
@@ -119,10 +121,20 @@ export interface DialogChanged {
   dialog: Dialog | null;
 }
 
+/** The agent has a prompt, from whomever, and waits. It follows `TurnStarted`, and only an agent with hooks reports it. */
+export interface PromptReceived {
+  type: "PromptReceived";
+  text: string;
+  /** `note` is for the agent to read along with the prompt. */
+  proceed(note?: string): void;
+}
+
 /** Also reported for a turn that was under way when the driver was attached. */
 export interface TurnStarted {
   type: "TurnStarted";
   at: number;
+  /** Left out if it is not known yet. */
+  prompt?: string;
 }
 
 /** Comes with no `TurnStarted` for a turn that went unseen, and may repeat an outcome that was reported before. */

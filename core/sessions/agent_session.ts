@@ -8,6 +8,9 @@ import type {
   AgentDriver,
   AgentEvent,
   Identified,
+  OutgoingPrompt,
+  PromptReceived,
+  SendResult,
   TurnEnded,
   TurnStarted,
 } from "../agents/adapter.ts";
@@ -18,6 +21,7 @@ import { OpenDialog } from "./open_dialog.ts";
 import { Outcomes } from "./outcomes.ts";
 import { PromptQueue, storedPrompt } from "./prompt_queue.ts";
 import { type SessionRows, sessionRows, type StoredPrompt } from "./session_rows.ts";
+import type { TurnHolds } from "./turn_holds.ts";
 
 /** A prompt for an idle session that is not sent in this time is reported as queued. */
 const DELIVERY_MS = 5000;
@@ -29,20 +33,24 @@ export class AgentSession implements Disposable {
   readonly rows: SessionRows;
   readonly queue: PromptQueue;
   readonly #context: Context;
+  readonly #holds: TurnHolds;
   readonly #outcomes: Outcomes;
   readonly #dialog = new OpenDialog();
   /** Present while the process runs. */
   #driver: AgentDriver | undefined;
   #activity: Pick<AgentState, "activity" | "waitingFor" | "retrying"> = { activity: null, waitingFor: null };
-  #isInTurn = false;
+  #currentTurn: TurnStarted | undefined;
+  /** While a turn's ending is held: that event, and those that have come since. */
+  #backlog: AgentEvent[] | undefined;
 
-  constructor(context: Context, readonly id: string) {
+  constructor(context: Context, readonly id: string, holds: TurnHolds) {
     this.#context = context;
+    this.#holds = holds;
     this.rows = sessionRows(context, id);
     this.#outcomes = new Outcomes(this.rows.outcome);
     this.queue = new PromptQueue({
       rows: this.rows,
-      send: (prompt, saveProgress) => this.#driver?.send(prompt, saveProgress) ?? Promise.resolve({ sent: false }),
+      send: (prompt, saveProgress) => this.#send(prompt, saveProgress),
       onChange: () => this.changed.emit(),
     });
   }
@@ -57,6 +65,10 @@ export class AgentSession implements Disposable {
     };
   }
 
+  get currentTurn(): TurnStarted | undefined {
+    return this.#currentTurn;
+  }
+
   get isRunning(): boolean {
     return this.#activity.activity !== null;
   }
@@ -68,14 +80,12 @@ export class AgentSession implements Disposable {
 
   attach(createDriver: (emit: (events: AgentEvent[]) => void) => AgentDriver): void {
     this.#activity = { activity: "busy", waitingFor: null };
-    this.#driver = createDriver((events) => {
-      for (const event of events) this.#apply(event);
-      this.changed.emit();
-    });
+    this.#driver = createDriver((events) => this.#receive(events));
   }
 
   /** The process has exited. Its queue stays, for a session that resumes the conversation. */
   detach(): void {
+    this.#applyBacklog();
     this.#driver?.[Symbol.dispose]();
     this.#driver = undefined;
     this.#dialog.current = null;
@@ -136,12 +146,44 @@ export class AgentSession implements Disposable {
 
   /** Leaves the process running. */
   [Symbol.dispose](): void {
+    this.#backlog = undefined;
     this.queue[Symbol.dispose]();
     this.#driver?.[Symbol.dispose]();
   }
 
   get #logFailure(): (error: unknown) => void {
     return this.#context.log.failure("session.save", { sessionId: this.id });
+  }
+
+  async #send(prompt: OutgoingPrompt, saveProgress: (typed: unknown) => Promise<void>): Promise<SendResult> {
+    const beforeSubmit = async (typed: unknown): Promise<void> => {
+      if (typed) await this.#holds.holdPrompt({ sessionId: this.id, text: prompt.text });
+      await saveProgress(typed);
+    };
+    return await this.#driver?.send({ ...prompt, note: this.#holds.noteFor(this.id) }, beforeSubmit) ?? { sent: false };
+  }
+
+  /** Nobody hears of a turn's end while that is held, so whatever they then do to the files is no part of the turn. */
+  #receive(events: AgentEvent[]): void {
+    if (this.#backlog) return void this.#backlog.push(...events);
+    const isEnding = this.#currentTurn && events.some(({ type }) => type === "TurnEnded");
+    const held = isEnding && this.#holds.holdEnding(this.id);
+    this.#backlog = events;
+    if (held) held.then(() => this.#applyBacklog());
+    else this.#applyBacklog();
+  }
+
+  #applyBacklog(): void {
+    const events = this.#backlog;
+    this.#backlog = undefined;
+    if (!events) return;
+    for (const event of events) this.#apply(event);
+    this.changed.emit();
+  }
+
+  async #holdPrompt({ text, proceed }: PromptReceived): Promise<void> {
+    await this.#holds.holdPrompt({ sessionId: this.id, text });
+    proceed(this.#holds.noteFor(this.id));
   }
 
   #apply(event: AgentEvent): void {
@@ -152,8 +194,10 @@ export class AgentSession implements Disposable {
         return this.#setActivity(event);
       case "DialogChanged":
         return void (this.#dialog.current = event.dialog);
+      case "PromptReceived":
+        return void this.#holdPrompt(event);
       case "TurnStarted":
-        this.#isInTurn = true;
+        this.#currentTurn = event;
         this.#outcomes.supersede();
         return this.turns.emit(event);
       case "TurnEnded":
@@ -186,8 +230,8 @@ export class AgentSession implements Disposable {
     if (isNews && outcome.kind !== "finished") this.queue.pause(outcome.kind).catch(this.#logFailure);
     if (isNews && refusedPrompt) this.queue.takeBack(outcome.message).catch(this.#logFailure);
     if (outcome) this.#outcomes.record(outcome);
-    if (!this.#isInTurn && !isNews && !event.withdrawnPrompt) return;
-    this.#isInTurn = false;
+    if (!this.#currentTurn && !isNews && !event.withdrawnPrompt) return;
+    this.#currentTurn = undefined;
     this.queue.forgetLastSent();
     this.turns.emit(event);
   }

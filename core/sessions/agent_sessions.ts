@@ -9,6 +9,7 @@ import type { TerminalService } from "../terminal/terminal_service.ts";
 import { AgentSession } from "./agent_session.ts";
 import { ExternalSessions } from "./external_sessions.ts";
 import { dropSessionRows } from "./session_rows.ts";
+import { TurnHolds } from "./turn_holds.ts";
 
 /** The most that a first look at every session can add to the daemon's start. */
 const FIRST_LOOK_MS = 500;
@@ -24,6 +25,7 @@ export class AgentSessions extends DisposableStack {
   /** Fires while its rows are still there. */
   readonly removed: Emitter<AgentSession> = new Emitter();
   readonly turns: Emitter<TurnEvent> = new Emitter();
+  readonly holds: TurnHolds = new TurnHolds();
   /** Absent if the agent's processes cannot be discovered. */
   readonly external: ExternalSessions | undefined;
   readonly #context: Context;
@@ -106,7 +108,7 @@ export class AgentSessions extends DisposableStack {
   }
 
   #add(id: string): AgentSession {
-    const session = new AgentSession(this.#context, id);
+    const session = new AgentSession(this.#context, id, this.holds);
     this.#sessions.set(id, session);
     session.changed.on(() => this.changed.emit(id));
     session.turns.on((event) => {

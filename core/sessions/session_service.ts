@@ -22,6 +22,7 @@ import type { Images } from "./images.ts";
 import { type PromptQueue, storedPrompt } from "./prompt_queue.ts";
 import { cleanPrompt } from "./prompt_text.ts";
 import { retryPromptAfter } from "./retry_prompt.ts";
+import type { TurnHolds } from "./turn_holds.ts";
 
 /** How a program ends at a shutdown: by one of these signals, or by catching it and exiting with 128 plus its number. */
 const SHUTDOWN_ENDINGS: (string | number | null)[] = ["SIGTERM", "SIGHUP", 143, 129];
@@ -46,6 +47,7 @@ export class SessionService extends DisposableStack {
   readonly removed: Emitter<string> = new Emitter();
   /** Each `TurnStarted` and `TurnEnded`, of any session. */
   readonly turns: Emitter<TurnEvent>;
+  readonly holds: TurnHolds;
   readonly former: FormerSessions;
   readonly #context: Context;
   readonly #deps: SessionDependencies;
@@ -61,6 +63,7 @@ export class SessionService extends DisposableStack {
     this.former = new FormerSessions(context);
     this.#agents = this.use(new AgentSessions(context, deps.adapter, deps.terminals));
     this.turns = this.#agents.turns;
+    this.holds = this.#agents.holds;
     this.#launcher = new AgentLauncher(context, {
       ...deps,
       sessionsOf: (conversationId) => {
@@ -157,8 +160,12 @@ export class SessionService extends DisposableStack {
     if (terminals.find(id)) return this.get(id);
     // The directory may be in a worktree that was made a moment ago.
     await worktrees.catchUp();
-    if (command === adapter.id) await this.#launcher.launch(id, this.#directory(resume ? {} : request), request);
-    else {
+    if (command === adapter.id) {
+      const cwd = this.#directory(resume ? {} : request);
+      const text = resume ? "" : cleanPrompt(request.prompt ?? "");
+      if (text) await this.holds.holdPrompt({ sessionId: id, text, worktreeId: worktrees.holding(cwd)?.id });
+      await this.#launcher.launch(id, cwd, request);
+    } else {
       const agentOnly = (["prompt", "permissionMode", "resume"] as const).find((field) => request[field]);
       if (agentOnly) {
         throw new Refusal("invalid", `Cannot start "${command}" with ${agentOnly}: only ${adapter.id} takes it`);

@@ -6,11 +6,13 @@ import type { Context } from "../../core/context.ts";
 import { Table } from "../../core/platform/store/table.ts";
 import { AgentSession } from "../../core/sessions/agent_session.ts";
 import { storedPrompt } from "../../core/sessions/prompt_queue.ts";
+import { TurnHolds } from "../../core/sessions/turn_holds.ts";
 import type { Dialog } from "../../protocol/dialogs.ts";
 import type { Outcome } from "../../protocol/sessions.ts";
 
 export class FakeAgent implements AgentDriver {
   readonly clock = install({ now: 1_000_000, toFake: ["setTimeout", "clearTimeout", "Date"] });
+  readonly holds = new TurnHolds();
   readonly ready = Promise.resolve();
   /** The texts that reached it. */
   readonly received: string[] = [];
@@ -40,7 +42,7 @@ export class FakeAgent implements AgentDriver {
     const save = () => this.isDiskFull ? Promise.reject(new Error("The disk is full")) : Promise.resolve();
     const table = (name: string) => new Table(this.#tables.getOrInsert(name, new Map()), save);
     const context = { store: { table }, log: { record() {}, failure: () => () => {} } } as unknown as Context;
-    this.session = new AgentSession(context, "session");
+    this.session = new AgentSession(context, "session", this.holds);
     this.session.turns.on(({ type }) => this.turnEvents.push(type));
     this.session.attach((emit) => (this.#emit = emit, this));
   }

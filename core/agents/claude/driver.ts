@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Activity, Retrying } from "../../../protocol/sessions.ts";
 import type { Context } from "../../context.ts";
 import { CoalescingTimer } from "../../platform/coalescing_timer.ts";
+import { within } from "../../platform/within.ts";
 import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import { type AgentDriver, type AgentEvent, type AttachTarget, staleDialog } from "../adapter.ts";
 import type { Choice, OutgoingPrompt, SendResult } from "../adapter.ts";
@@ -21,6 +22,7 @@ import type { RegistryEntry } from "./registry.ts";
 import { readRetry } from "./screen/trouble.ts";
 import { type Observation, SessionObserver } from "./session_observer.ts";
 import { activityOf, lookOf, statusEpochOf } from "./state.ts";
+import { promptTextOf } from "./transcripts/entries.ts";
 import type { ClaudeTranscripts } from "./transcripts/reader.ts";
 import { type Phase, TurnTracker } from "./turn_tracker.ts";
 
@@ -30,6 +32,8 @@ const OBSERVE_AFTER_MS = { waiting: 40, busy: 1000 };
 const IDLE_DEBOUNCE_MS = 50;
 /** The line about a retry leaves the screen while the next attempt is made. */
 const RETRY_LINGERS_MS = 2500;
+/** Claude gives up on the hook after 2 s, and then shows an error. */
+const PROMPT_HOOK_MS = 1700;
 
 export interface DriverDependencies {
   context: Context;
@@ -59,6 +63,8 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   #phase: Phase = "starting";
   #retry: { retrying: Retrying; seenAt: number } | undefined;
   #interrupting: Promise<void> | undefined;
+  /** Until the hook has been seen, it may be turned off or, in a session from an earlier release, missing. */
+  #hasPromptHook = false;
 
   constructor(target: AttachTarget, emit: (events: AgentEvent[]) => void, deps: DriverDependencies) {
     super();
@@ -90,7 +96,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
       this.defer(processes.claim(terminal));
       this.defer(terminal.screenChanged.on(() => this.#onScreenChanged()));
       this.defer(terminal.viewersChanged.on(report));
-      if (firstPrompt) this.#turns.expect(terminal.state.createdAt);
+      if (firstPrompt) this.#turns.expect(terminal.state.createdAt, firstPrompt);
     }
     this.defer(processes.changed.on(() => this.#onRegistryChange()));
     this.#entry = processes.entryOf(sessionId);
@@ -100,6 +106,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   handleHook(event: HookEvent, closed: AbortSignal): Promise<HookReply> | HookReply {
     const { held } = this.#dialogs;
     this.#freshEntry();
+    if (event.hook_event_name === "UserPromptSubmit") return this.#holdPrompt(event);
     this.#turns.handleHook(event);
     if (event.hook_event_name === "PermissionRequest") return held.hold(event, closed);
     if (event.tool_name) held.finish(event);
@@ -110,11 +117,14 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
 
   async send(prompt: OutgoingPrompt, saveProgress: (typed: unknown) => Promise<void>): Promise<SendResult> {
     let submittedAt: number | undefined;
-    const result = await this.#sender?.send(prompt, async (typed) => {
+    const isCommand = prompt.text.startsWith("/");
+    const typesNote = prompt.note && !this.#hasPromptHook && !/^[/!]/.test(prompt.text);
+    const text = typesNote ? `${prompt.text}\n\n${prompt.note}` : prompt.text;
+    const result = await this.#sender?.send({ ...prompt, text }, async (typed) => {
       await saveProgress(typed);
       submittedAt = Date.now();
     });
-    if (result?.sent && submittedAt && !prompt.text.startsWith("/")) this.#turns.expect(submittedAt);
+    if (result?.sent && submittedAt && !isCommand) this.#turns.expect(submittedAt, prompt.text);
     this.#report();
     return result ?? { sent: false };
   }
@@ -131,6 +141,18 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
 
   interrupt(): Promise<void> {
     return this.#interrupting ??= this.#pressStop().finally(() => this.#interrupting = undefined);
+  }
+
+  async #holdPrompt({ prompt = "", agent_id }: HookEvent): Promise<HookReply> {
+    this.#hasPromptHook = true;
+    const text = promptTextOf(prompt);
+    if (agent_id || !this.#turns.receive(text)) return {};
+    this.#report();
+    const { promise, resolve: proceed } = Promise.withResolvers<string | undefined>();
+    this.#emit([{ type: "PromptReceived", text, proceed }]);
+    const note = await within(PROMPT_HOOK_MS, promise);
+    if (!note || prompt.includes(note)) return {};
+    return { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext: note } };
   }
 
   async #pressStop(): Promise<void> {

@@ -23,6 +23,8 @@ interface Turn {
   startedAt: number;
   /** False while a prompt has been sent, and Claude has yet to say that it is busy. */
   hasBegun: boolean;
+  /** Claude has reported its prompt. */
+  hasPrompt?: boolean;
   idleSince?: number;
 }
 
@@ -68,8 +70,18 @@ export class TurnTracker implements Disposable {
   }
 
   /** A prompt has been sent, by keys that were pressed after `sentAt`. */
-  expect(sentAt: number): void {
-    if (!this.#turn && this.#lastStartedAt < sentAt) this.#start(sentAt, false);
+  expect(sentAt: number, prompt: string): void {
+    if (!this.#turn && this.#lastStartedAt < sentAt) this.#start(sentAt, false, prompt);
+  }
+
+  /** Claude has a prompt, and may not have said yet that it is busy. False if that was typed in the middle of a turn. */
+  receive(prompt: string): boolean {
+    const isOver = this.#turn?.hasBegun && (this.#announced || this.#turn.idleSince !== undefined);
+    if (isOver) this.#end({ outcome: this.#announced ?? null });
+    const turn = this.#turn ?? this.#start(Date.now(), false, prompt);
+    const isFirst = !turn.hasPrompt;
+    turn.hasPrompt = true;
+    return isFirst;
   }
 
   /** `at` is when the phase began. */
@@ -104,11 +116,11 @@ export class TurnTracker implements Disposable {
     this.#timer[Symbol.dispose]();
   }
 
-  #start(at: number, hasBegun: boolean): void {
-    this.#turn = { startedAt: at, hasBegun };
+  #start(at: number, hasBegun: boolean, prompt?: string): Turn {
     this.#lastStartedAt = at;
     this.#hasCaughtUp = true;
-    this.#events.push({ type: "TurnStarted", at });
+    this.#events.push({ type: "TurnStarted", at, prompt });
+    return this.#turn = { startedAt: at, hasBegun };
   }
 
   #end(ending: Omit<TurnEnded, "type">): void {

@@ -69,3 +69,24 @@ Deno.test("a first prompt whose turn has ended is not left to be sent again", as
   await agent.endTurn();
   assert.equal(leftOver(), undefined);
 });
+
+Deno.test("a listener holds a prompt and the news of a turn's end, but neither for 2 s", async () => {
+  using agent = new FakeAgent();
+  await agent.endTurn(null);
+  for (const holds of [agent.holds.prompts, agent.holds.endings]) {
+    holds.on(({ waitFor }) => waitFor(new Promise(() => {})));
+  }
+
+  await agent.session.queue.add({ id: "held", text: "Go", imagePaths: [] });
+  await agent.wait(1000);
+  assert.deepEqual(agent.received, []);
+  await agent.wait(900);
+  assert.deepEqual(agent.received, ["Go"]);
+
+  await agent.say({ type: "TurnEnded", outcome: null });
+  await agent.say({ type: "ActivityChanged", activity: "idle", waitingFor: null });
+  await agent.wait(1000);
+  assert.equal(agent.session.state.activity, "busy");
+  await agent.wait(900);
+  assert.equal(agent.session.state.activity, "idle");
+});

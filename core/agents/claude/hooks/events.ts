@@ -6,6 +6,7 @@ export interface HookEvent {
   hook_event_name: string;
   session_id: string;
   transcript_path?: string;
+  prompt?: string;
   tool_name?: string;
   tool_input?: Record<string, unknown>;
   permission_suggestions?: unknown[] | null;
@@ -23,6 +24,7 @@ export const HookEvent: v.GenericSchema<unknown, HookEvent> = v.object({
   hook_event_name: v.string(),
   session_id: v.string(),
   transcript_path: v.fallback(v.optional(v.string()), undefined),
+  prompt: v.fallback(v.optional(v.string()), undefined),
   tool_name: v.optional(v.string()),
   // Passed through untouched, since an answer hands it back.
   tool_input: v.optional(v.custom<Record<string, unknown>>((input) => typeof input === "object" && input !== null)),
@@ -36,6 +38,7 @@ export const HookEvent: v.GenericSchema<unknown, HookEvent> = v.object({
 /** In seconds. A request may wait for a day; no other hook may hold Claude up. */
 export const HOOK_TIMEOUTS: Record<string, number> = {
   SessionStart: 2,
+  UserPromptSubmit: 2,
   PermissionRequest: 86_400,
   PostToolUse: 2,
   PostToolUseFailure: 2,

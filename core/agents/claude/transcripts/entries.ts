@@ -30,6 +30,12 @@ export function entriesOf(record: Fields): EntryBody[] {
   }
 }
 
+/** A prompt as the conversation will show it. Empty for a message of Claude Code's own, such as a background task's end. */
+export function promptTextOf(prompt: string): string {
+  const [entry] = fromUser([{ text: prompt }], {});
+  return entry?.kind === "prompt" || entry?.kind === "command" ? entry.text : "";
+}
+
 function fromUser(blocks: Fields[], record: Fields): EntryBody[] {
   const results = blocks.filter(({ type }) => type === "tool_result").map((block) => toolResult(block, record));
   const images = blocks.filter(({ type }) => type === "image").length;
