@@ -48,8 +48,8 @@ const SCAFFOLD_IDENTITY = Object.fromEntries(
 );
 
 export function scaffoldCommit(git: Git, tree: string, parents: string[], message: string): Promise<string> {
-  const args = ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), "-m", message, tree];
-  return git.with(SCAFFOLD_IDENTITY).line(args);
+  const args = ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), tree];
+  return git.with(SCAFFOLD_IDENTITY).line(args, { input: `${message}\n` });
 }
 
 /** A commit as `git merge` would make it, with the user's hooks and signature. It moves no branch and no file. */

@@ -60,6 +60,10 @@ export class Scratch {
     });
   }
 
+  get isReady(): boolean {
+    return this.#isReady;
+  }
+
   get needsPruning(): boolean {
     return this.#writtenBytes >= PRUNE_AFTER_BYTES;
   }
@@ -140,16 +144,26 @@ export class Scratch {
   }
 }
 
-/** The tree that `fill` leaves in a temporary index, which is kept in `directory` meanwhile. */
-export async function withIndex(git: Git, directory: string, fill: (git: Git) => Promise<unknown>): Promise<string> {
+/** Lends `use` a git with a temporary index, which is kept in `directory` meanwhile, and the path of that index. */
+export async function usingIndex<T>(
+  git: Git,
+  directory: string,
+  use: (git: Git, index: string) => Promise<T>,
+): Promise<T> {
   const index = join(directory, `index-${newId()}`);
-  const indexed = git.with({ GIT_INDEX_FILE: index, ...configured(PRIVATE_INDEX) });
   try {
-    await fill(indexed);
-    return await indexed.line(["write-tree", "--missing-ok"]);
+    return await use(git.with({ GIT_INDEX_FILE: index, ...configured(PRIVATE_INDEX) }), index);
   } finally {
     await rm(index, { force: true });
   }
+}
+
+/** The tree that `fill` leaves in a temporary index. */
+export function withIndex(git: Git, directory: string, fill: (git: Git) => Promise<unknown>): Promise<string> {
+  return usingIndex(git, directory, async (indexed) => {
+    await fill(indexed);
+    return await indexed.line(["write-tree", "--missing-ok"]);
+  });
 }
 
 /** The environment that does what `git -c` does. */

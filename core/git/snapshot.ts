@@ -1,31 +1,17 @@
 // A worktree's uncommitted work as a commit: what `git add --all` and `git commit` would make of it.
 
-import { access, constants } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { scaffoldCommit } from "./commits.ts";
 import { foldersOf, literalPathspec } from "./pathspec.ts";
 import { type Git, nulTerminated, records } from "./run.ts";
+import { chooseFiles, type ChosenFiles } from "./size_limits.ts";
 import type { StatusEntry } from "./status.ts";
-
-/** A larger file would be compressed and stored again at each of its changes, so it is left out. */
-const MAX_FILE_BYTES = 10 * 1024 * 1024;
-/** Once a snapshot holds this much, it takes only small files, so that a folder of videos cannot fill the disk. */
-const MAX_TOTAL_BYTES = 256 * 1024 * 1024;
-const SMALL_FILE_BYTES = 64 * 1024;
-const STATS_AT_ONCE = 32;
 
 export interface Snapshot {
   /** HEAD with the uncommitted work on top. It is HEAD itself in a clean worktree. */
   commit: string;
   /** Uncommitted files that are too large to be in it or cannot be read, each with a text that changes when it does. */
   leftOut: Map<string, string>;
-}
-
-interface FileInfo {
-  path: string;
-  /** Infinity if it cannot be read. */
-  bytes: number;
-  stamp: string;
 }
 
 /** Keeps an index of its own between snapshots, so that git hashes only the files that changed since the last one. */
@@ -114,22 +100,10 @@ export class Snapshotter {
     });
   }
 
-  /** Which files to hash, with their sizes, and which to leave out. */
-  async #chooseFiles(entries: StatusEntry[]): Promise<{ hashed: Map<string, number>; leftOut: Snapshot["leftOut"] }> {
-    const [hashed, leftOut] = [new Map<string, number>(), new Map<string, string>()];
+  #chooseFiles(entries: StatusEntry[]): Promise<ChosenFiles> {
     let total = this.#held.values().reduce((sum, { bytes }) => sum + bytes, 0);
     for (const { path } of entries) total -= this.#held.get(path)?.bytes ?? 0;
-    for (let start = 0; start < entries.length; start += STATS_AT_ONCE) {
-      const batch = entries.slice(start, start + STATS_AT_ONCE).map(({ path }) => examine(this.#git.cwd, path));
-      for (const { path, bytes, stamp } of await Promise.all(batch)) {
-        if (bytes > (total < MAX_TOTAL_BYTES ? MAX_FILE_BYTES : SMALL_FILE_BYTES)) leftOut.set(path, stamp);
-        else {
-          hashed.set(path, bytes);
-          total += bytes;
-        }
-      }
-    }
-    return { hashed, leftOut };
+    return chooseFiles(this.#git.cwd, entries.map(({ path }) => path), total);
   }
 
   async #stage(entries: StatusEntry[], head: string): Promise<void> {
@@ -146,17 +120,4 @@ function displacedBy(staged: StatusEntry[], paths: Iterable<string>): string[] {
   const files = new Set(staged.map(({ path }) => path));
   const folders = foldersOf(files);
   return [...paths].filter((path) => folders.has(path) || !foldersOf([path]).isDisjointFrom(files));
-}
-
-async function examine(worktree: string, path: string): Promise<FileInfo> {
-  const file = join(worktree, path);
-  const info = await Deno.lstat(file).catch((error: Error) => error);
-  // A file that is gone by now is a deletion.
-  if (info instanceof Error) {
-    return { path, bytes: info instanceof Deno.errors.PermissionDenied ? Infinity : 0, stamp: "" };
-  }
-  const stamp = `${info.size}-${info.mtime?.getTime()}-${info.ctime?.getTime()}`;
-  if (info.isSymlink || info.isDirectory) return { path, bytes: 0, stamp };
-  const isReadable = info.isFile && await access(file, constants.R_OK).then(() => true, () => false);
-  return { path, bytes: isReadable ? info.size : Infinity, stamp };
 }
