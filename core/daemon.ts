@@ -20,6 +20,7 @@ import { TerminalService } from "./terminal/terminal_service.ts";
 import { Store } from "./platform/store/store.ts";
 import { Topics } from "./topics.ts";
 import { openRepoServices, openWorktreeServices, type WorktreeServices } from "./worktrees/mod.ts";
+import { TurnRecorder } from "./worktrees/turns/recorder.ts";
 
 export interface Daemon extends Context, WorktreeServices, AsyncDisposable {
   devices: Devices;
@@ -59,6 +60,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     await SessionService.open(context, { adapter: claude, terminals, history, images, worktrees }),
   );
   const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, sessions }));
+  stack.use(new TurnRecorder(context.log, { ...worktreeServices, sessions, transcripts: history.conversations }));
   const attention = stack.use(new AttentionService(context, { sessions, worktrees }));
   const requests = new RequestLog(context);
   const run = newId();

@@ -39,6 +39,8 @@ export interface WorktreeRecord {
   viewed?: string[];
   /** A digest of the work as it was snoozed. It is dropped as soon as the work differs. */
   snoozedWork?: string;
+  /** Names its turns, undos and checkpoints, which therefore follow it into the trash and back. */
+  seriesId?: string;
   /** The last landing, for Undo. */
   landing?: { target: string; before: string; after: string };
 }

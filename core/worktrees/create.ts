@@ -2,6 +2,7 @@
 
 import { dirname, join } from "node:path";
 import { checkBranchName, clashingBranch, resolveCommit } from "../git/refs.ts";
+import type { Git } from "../git/run.ts";
 import { adminDirOf, listCheckouts } from "../git/worktree.ts";
 import { isTaken, isWithin, resolveUserPath } from "../platform/paths.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
@@ -17,6 +18,8 @@ export interface Creation {
   base?: string;
   task?: TaskStart;
   requestId?: string;
+  /** For a new branch that starts elsewhere than at its base. `fill` adds uncommitted work to the checkout. */
+  origin?: { commit: string; fill(git: Git): Promise<void> };
 }
 
 export interface Created {
@@ -42,6 +45,9 @@ export async function createWorktree(
   const existing = findBranch(refs, typed);
   const branch = existing?.branch ?? typed;
   await checkBranchName(git, branch);
+  if (existing && request.origin) {
+    throw new Refusal("conflict", `Cannot create the branch "${branch}": it exists already`, "branch_taken");
+  }
 
   const named = request.base?.trim() || repo.settings.defaultBranch;
   const base = await findBase(tracker, named);
@@ -55,7 +61,7 @@ export async function createWorktree(
   // The last refresh misses a branch made since, and one whose name differs only in a case that the disk ignores.
   const tip = (): Promise<string | undefined> => resolveCommit(git, `refs/heads/${branch}`);
   const makesBranch = isNew && !await tip();
-  const start = existing?.commit ?? base.commit;
+  const start = existing?.commit ?? request.origin?.commit ?? base.commit;
   const discard = async (): Promise<void> => {
     await git.attempt(["worktree", "remove", "--force", "--force", path], { slow: true });
     if (makesBranch && await tip() === start) await git.attempt(["branch", "-D", "--", branch]);
@@ -64,13 +70,13 @@ export async function createWorktree(
     await tracker.refresh();
   };
 
-  const from = existing ? ["--track", path, `refs/remotes/${existing.name}`] : ["--no-track", path, base.commit];
+  const from = existing ? ["--track", path, `refs/remotes/${existing.name}`] : ["--no-track", path, start];
   const args = ["worktree", "add", "--quiet", ...isNew ? ["-b", branch, ...from] : [path, branch]];
   await tracker.keepingRecord(id, async () => {
     // Saved first: if the daemon dies while git works, the next one finds the base, the prompt and an unfinished setup.
     const { task, requestId } = request;
     await records.set(id, { repoId: repo.id, ...bases, task, requestId, setup: { state: "running" } });
-    await git.run(args, { slow: true }).catch(async (error: unknown) => {
+    await git.run(args, { slow: true }).then(() => request.origin?.fill(git.at(path))).catch(async (error: unknown) => {
       await discard();
       throw error;
     });

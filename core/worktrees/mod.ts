@@ -1,11 +1,12 @@
 // Repositories and worktrees: watching them, and taking a worktree from creation to removal.
 
-import { Refusal } from "../platform/refusal.ts";
 import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import { Git, type Timeouts } from "../git/run.ts";
 import { type SessionAccess, WorktreeSessions } from "./worktree_sessions.ts";
 import { ScriptRunner } from "../scripts/script_runner.ts";
+import { Checkpoints } from "./checkpoints/checkpoints.ts";
+import { Undos } from "./checkpoints/undos.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { Repos } from "../repos/repos.ts";
 import { fetchWhenViewed } from "./remotes.ts";
@@ -14,11 +15,12 @@ import { Setup } from "./setup.ts";
 import { Summaries } from "./summary/summaries.ts";
 import { Tasks } from "./tasks.ts";
 import { Trash } from "./trash/trash.ts";
+import { Turns } from "./turns/turns.ts";
 import { Worktrees } from "./worktrees.ts";
 
 /** A repository on a stuck disk delays the start by no more than this. */
 const LISTING_MS = 1000;
-/** The same, if a removal or a restore was cut short there. It is then finished in the background. */
+/** The same, if a removal, a restore or a rewind was cut short there. It is then finished in the background. */
 const RECOVERY_MS = 5000;
 
 export interface RepoServices {
@@ -32,6 +34,9 @@ export interface WorktreeServices extends Dependencies {
   review: Review;
   summaries: Summaries;
   trash: Trash;
+  checkpoints: Checkpoints;
+  turns: Turns;
+  undos: Undos;
 }
 
 /** Resolves when the worktrees are known. Their state fills in afterwards. */
@@ -56,16 +61,21 @@ export async function openWorktreeServices(
     deps.worktreeSessions.forget(id);
     scripts.forget(id).catch(context.log.failure("script.forget"));
   });
-  const trash = stack.use(new Trash(context, deps));
+  const checkpoints = stack.use(new Checkpoints(context, deps));
+  const turns = new Turns(checkpoints, deps);
+  const undos = new Undos(checkpoints, deps);
+  const trash = stack.use(new Trash(context, { ...deps, checkpoints }));
   const setup = stack.use(new Setup(context, deps));
   const tasks = new Tasks(deps, setup, context.options.home);
-  await within(RECOVERY_MS, trash.recover());
+  await within(RECOVERY_MS, Promise.all([trash.recover(), undos.recover(context.log)]));
   await setup.recover();
   fetchWhenViewed(deps, context.topics);
   const open = stack.move();
-  const review = new Review(deps, {
-    range: (_, turnId) => Promise.reject(new Refusal("not_found", `There is no turn "${turnId}"`)),
-  }, context);
+  const review = new Review(deps, turns, context);
   const summaries = new Summaries(worktrees, review);
-  return { ...deps, tasks, setup, review, summaries, trash, [Symbol.asyncDispose]: () => open.disposeAsync() };
+  return {
+    ...deps,
+    ...{ tasks, setup, review, summaries, trash, checkpoints, turns, undos },
+    [Symbol.asyncDispose]: () => open.disposeAsync(),
+  };
 }

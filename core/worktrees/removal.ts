@@ -21,8 +21,13 @@ export interface RemovalOptions {
 }
 
 export function remove(services: WorktreeServices, id: string, options: RemovalOptions = {}): Promise<Removal> {
-  const { worktrees, worktreeSessions, setup, trash } = services;
-  const endWork = (): Promise<void> => setup.stop(id).then(() => worktreeSessions.endAllIn(id));
+  const { worktrees, worktreeSessions, setup, trash, checkpoints } = services;
+  const endWork = async (): Promise<void> => {
+    await setup.stop(id);
+    await worktreeSessions.endAllIn(id);
+    // A turn that this has ended is saved while its files are still there.
+    await checkpoints.inOrder(id, () => {});
+  };
   return worktrees.claim(id, "being removed", async () => {
     const first = await worktrees.tryInspect(id);
     const refusal = await obstacle(services, first, options);

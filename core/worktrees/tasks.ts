@@ -20,11 +20,14 @@ export class Tasks {
   }
 
   /** A `requestId` that has made a worktree already gets that one. */
-  async start({ repoId, branch, base, ...task }: NewTask, requestId?: string): Promise<Task> {
+  async start(
+    { repoId, branch, base, origin, ...task }: NewTask & Pick<Creation, "origin">,
+    requestId?: string,
+  ): Promise<Task> {
     const made = requestId && await this.#madeBy(requestId);
     if (made) return made;
     const prompt = cleanPrompt(task.prompt ?? "") || undefined;
-    return await this.#create(repoId, { branch, base, task: { ...task, prompt }, requestId });
+    return await this.#create(repoId, { branch, base, origin, task: { ...task, prompt }, requestId });
   }
 
   /** A worktree and its setup, with no Claude. */

@@ -69,6 +69,11 @@ export class TestProject extends Sandbox {
     return project;
   }
 
+  /** What the services were opened with. */
+  get opened(): Context {
+    return this.#context;
+  }
+
   /** Does what a restart of the daemon does, running `meanwhile` while there is none. */
   async reopen(meanwhile?: () => unknown): Promise<void> {
     await this.#open.disposeAsync();

@@ -10,6 +10,7 @@ import { Git } from "../../git/run.ts";
 import { isReachable, isTaken, movedAlong } from "../../platform/paths.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Table } from "../../platform/store/table.ts";
+import type { Checkpoints } from "../checkpoints/checkpoints.ts";
 import type { Dependencies } from "../dependencies.ts";
 import { worktreeId } from "../../repos/records.ts";
 import type { Tracker } from "../../repos/tracker.ts";
@@ -21,9 +22,13 @@ import { pinRef, shelvedAdminDir, shelves, type TrashRecord } from "./record.ts"
 const KEEP_MS = TRASH_DAYS * 24 * 3600_000;
 const EXPIRY_CHECK_MS = 3600_000;
 
+interface TrashDependencies extends Dependencies {
+  checkpoints: Pick<Checkpoints, "dropUnused">;
+}
+
 export class Trash implements AsyncDisposable {
   readonly #context: Context;
-  readonly #deps: Dependencies;
+  readonly #deps: TrashDependencies;
   readonly #table: Table<TrashRecord>;
   readonly #timer = setInterval(() => this.#expire(), EXPIRY_CHECK_MS);
   readonly #background = new Set<Promise<void>>();
@@ -31,7 +36,7 @@ export class Trash implements AsyncDisposable {
   /** Moved in, though still journalled as `removing`. The next start puts that right. */
   readonly #unsaved = new Set<string>();
 
-  constructor(context: Context, deps: Dependencies) {
+  constructor(context: Context, deps: TrashDependencies) {
     this.#context = context;
     this.#deps = deps;
     this.#table = context.store.table("trash");
@@ -180,6 +185,7 @@ export class Trash implements AsyncDisposable {
       await remove().catch(() => new Deno.Command("chmod", { args: ["-R", "u+rwX", directory] }).output().then(remove));
     }
     await this.#forget(entry);
+    await this.#deps.checkpoints.dropUnused();
   }
 
   #expire(): void {
