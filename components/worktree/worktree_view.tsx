@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Changes as ChangesData, ReviewView } from "../../protocol/changes.ts";
 import type { RemovedWorktree } from "../../protocol/trash.ts";
+import type { Undo } from "../../protocol/turns.ts";
 import type { SetupReport } from "../../protocol/worktrees.ts";
 import { useLive } from "../client/live.ts";
 import { AgentPanel } from "./agent_panel.tsx";
@@ -12,6 +13,7 @@ import { Header } from "./header.tsx";
 import { Removed } from "./removed.tsx";
 import { Setup } from "./setup.tsx";
 import { Teardown } from "./teardown.tsx";
+import { Undos } from "./turns/undos.tsx";
 import { useReviewView } from "./use_review_view.ts";
 
 export interface WorktreeData {
@@ -23,11 +25,12 @@ export interface WorktreeData {
   setup?: SetupReport;
   /** Missing if the worktree cannot be read. */
   changes?: ChangesData;
-  /** In place of those two, for one that Arboretum has removed. */
+  undos?: Undo[];
+  /** In place of those, for one that Arboretum has removed. */
   removal?: RemovedWorktree;
 }
 
-export function WorktreeView({ id, setup, changes, removal, view: initialView }: WorktreeData): VNode {
+export function WorktreeView({ id, setup, changes, undos, removal, view: initialView }: WorktreeData): VNode {
   const [view, setView] = useReviewView(id, initialView);
   const live = useLive();
   const worktree = live.worktree(id);
@@ -46,6 +49,7 @@ export function WorktreeView({ id, setup, changes, removal, view: initialView }:
     <>
       <Header worktree={worktree} />
       <Teardown worktreeId={id} />
+      <Undos worktreeId={id} initial={undos} />
       {worktree.setup && <Setup worktree={worktree} state={worktree.setup} initial={setup} />}
       {hasMore && <Changes worktreeId={id} initial={changes} view={view} onView={setView} />}
       {hasMore && <AgentPanel worktreeId={id} onOpen={(place) => setView({ ...view, ...place })} />}

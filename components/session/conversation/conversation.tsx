@@ -4,6 +4,7 @@ import { ArrowDown, LoaderCircle, MessageSquare } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { ConversationPage } from "../../../protocol/conversation.ts";
+import { useResource } from "../../client/use_resource.ts";
 import { Button } from "../../ui/button.tsx";
 import { Empty, Notice } from "../../ui/notice.tsx";
 import { Entries } from "./entries.tsx";
@@ -31,6 +32,7 @@ function Reader(
   { claudeSessionId, initial, empty }: { claudeSessionId: string; initial?: ConversationPage; empty: VNode },
 ): VNode {
   const feed = useFeed({ claudeSessionId }, initial);
+  const turns = useResource((api) => api.turns.ofConversation(claudeSessionId), { topic: `turns:${claudeSessionId}` });
   const { scroller, content, isAtEnd, isWatched, toEnd } = useScroll();
   useEffect(() => feed.setWatched(isWatched), [isWatched]);
   const stretch = feed.stretch.value;
@@ -48,7 +50,7 @@ function Reader(
       >
         <div ref={content} class="mx-auto flex w-full max-w-3xl shrink-0 grow flex-col px-3 py-3 text-sm sm:px-6">
           {Boolean(stretch?.start) && <Earlier key={stretch?.start} feed={feed} />}
-          {isEmpty ? empty : <Entries feed={feed} />}
+          {isEmpty ? empty : <Entries feed={feed} turns={turns.data?.items} />}
           <Notice>{feed.error.value}</Notice>
         </div>
       </div>

@@ -3,6 +3,7 @@
 import { Brain, CircleStop, Info, ScrollText } from "lucide-preact";
 import { Fragment, type VNode } from "preact";
 import type { Entry, ToolCall, ToolResult } from "../../../protocol/conversation.ts";
+import type { Turn } from "../../../protocol/turns.ts";
 import { CodeBlock } from "../../ui/text/code.tsx";
 import { Prose } from "../../ui/text/prose.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -12,14 +13,17 @@ import { Clipped } from "./clipped.tsx";
 import { type Feed, useFeed } from "./feed.ts";
 import { Fold } from "./fold.tsx";
 import { Tool } from "./tool.tsx";
+import { TurnChanges } from "./turn_changes.tsx";
 
 type Said = Exclude<Entry, ToolCall | ToolResult>;
 
-export function Entries({ feed }: { feed: Feed }): VNode {
+export function Entries({ feed, turns = [] }: { feed: Feed; turns?: Turn[] }): VNode {
   const entries = feed.stretch.value?.entries ?? [];
   const results = new Map(entries.filter((entry) => entry.kind === "result").map((entry) => [entry.callId, entry]));
   const rows = entries.filter((entry) => entry.kind !== "result");
   const firstNew = rows.find(({ offset }) => offset >= (feed.newFrom.value ?? Infinity));
+  // Each turn comes under the last row from before its end. With no such row, it is on a page that is not loaded.
+  const turnsUnder = Map.groupBy(turns.toReversed(), ({ endedAt }) => rows.findLast(({ at }) => at <= (endedAt ?? 0)));
 
   return (
     <>
@@ -31,6 +35,7 @@ export function Entries({ feed }: { feed: Feed }): VNode {
               ? <Call feed={feed} call={entry} result={results.get(entry.callId)} />
               : <Words feed={feed} entry={entry} />}
           </div>
+          {turnsUnder.get(entry)?.map((turn) => <TurnChanges key={turn.id} turn={turn} />)}
         </Fragment>
       ))}
     </>
