@@ -3,6 +3,7 @@
 import { cpus, loadavg, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { benchBusy } from "./busy.ts";
+import { benchCheckpoints } from "./checkpoints.ts";
 import { benchDashboard } from "./dashboard.ts";
 import { benchDialog } from "./dialog.ts";
 import { measureSessions, measureWorktrees } from "./growth.ts";
@@ -25,6 +26,7 @@ const SECTIONS: Record<string, () => Promise<string>> = {
   idle: () => benchIdle().then(judge),
   dashboard: () => benchDashboard().then(judge),
   busy: () => benchBusy(rounds).then(judge),
+  checkpoints: () => benchCheckpoints(rounds).then(judge),
   sessions: () => growthTable("sessions", [10, 100], measureSessions),
   worktrees: () => growthTable("worktrees", [10, 100], measureWorktrees),
   transcripts: () => growthTable("transcripts", [500, 5000], measureTranscripts),
