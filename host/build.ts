@@ -15,7 +15,9 @@ const TYPES: Record<string, string> = {
   ".js": "text/javascript; charset=utf-8",
   ".png": "image/png",
   ".svg": "image/svg+xml",
+  ".txt": "text/plain; charset=utf-8",
   ".webmanifest": "application/manifest+json",
+  ".woff2": "font/woff2",
 };
 
 const SHIM_SOURCES = ["cli/shim.ts", "core/platform/refusal.ts", "{core/terminal/shim,protocol}/**/*.ts"];
@@ -108,7 +110,7 @@ async function buildPages(buildId: string): Promise<void> {
   const assets = [
     ...[...scripts].map(([path, source]) => asset(path, source)),
     asset("/styles.css", await compileStyles(read("static/styles.css"), markup)),
-    ...find("static/**/*.{html,png,svg,webmanifest}").map((file) =>
+    ...find("static/**/*.{html,png,svg,txt,webmanifest,woff2}").map((file) =>
       asset(file.slice("static".length), Deno.readFileSync(file))
     ),
   ];

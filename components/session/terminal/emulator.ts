@@ -2,7 +2,7 @@
 
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebLinksAddon } from "@xterm/addon-web-links";
-import { Terminal } from "@xterm/xterm";
+import { type ITerminalAddon, Terminal } from "@xterm/xterm";
 import { ignoreAbsurdCounts, swallowQueries } from "../../../protocol/terminal.ts";
 
 export const SCROLLBACK_LINES = 5000;
@@ -26,12 +26,26 @@ export function openEmulator(parent: HTMLElement, fontSize: number): Terminal {
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = "11";
   terminal.loadAddon(new WebLinksAddon(openLink));
+  terminal.loadAddon(redrawWhenFontsLoad());
   swallowQueries(terminal.parser);
   ignoreAbsurdCounts(terminal.parser);
   terminal.open(parent);
   // Android's keyboards duplicate text in xterm.js, so a finger types into the key bar's own box.
   if (matchMedia("(pointer: coarse)").matches) terminal.textarea?.setAttribute("inputmode", "none");
   return terminal;
+}
+
+/** xterm.js keeps each character's width and picture, and the font of symbols arrives after its first one is drawn. */
+function redrawWhenFontsLoad(): ITerminalAddon {
+  const listening = new AbortController();
+  return {
+    activate(terminal: Terminal): void {
+      // It forgets them only when the font's name changes.
+      const rename = (): void => void (terminal.options.fontFamily += " ");
+      document.fonts.addEventListener("loadingdone", rename, { signal: listening.signal });
+    },
+    dispose: () => listening.abort(),
+  };
 }
 
 /** Emulated in software, WebGL is slower than the default renderer. */
