@@ -8,7 +8,7 @@ import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import type { Log } from "../platform/log.ts";
 import { loadRows, type Row, saveRows } from "./catalog_cache.ts";
-import type { Summary } from "./summary.ts";
+import { type Listing, newestFirst } from "./listing.ts";
 import { Transcript } from "./transcript.ts";
 import { fileAt, isSameFile, type TranscriptFile } from "./transcript_file.ts";
 import type { TranscriptReader } from "./transcript_reader.ts";
@@ -18,10 +18,6 @@ const READERS = 4;
 const PROGRESS_EVERY_FILES = 250;
 /** The few files of live sessions change all day, and are not worth rewriting the cache for. */
 const SAVE_AFTER_FILES = 50;
-
-export interface Listing extends Summary, TranscriptFile {
-  claudeSessionId: string;
-}
 
 export class Catalog implements AsyncDisposable {
   /** A refresh found changes, or got further with them. */
@@ -33,8 +29,7 @@ export class Catalog implements AsyncDisposable {
   readonly #cachePath: string;
   readonly #log: Log;
   readonly #rows = new Map<string, Row>();
-  /** A row keeps its listing, so that what a search works out about one can be kept too. */
-  readonly #listings = new WeakMap<Row, Listing | undefined>();
+  #listings?: Listing[];
   #latest: Promise<void>;
   #queued: Promise<void> | undefined;
   #unsaved = 0;
@@ -44,7 +39,7 @@ export class Catalog implements AsyncDisposable {
     this.#reader = reader;
     this.#cachePath = join(options.dataDir, "history-index.jsonl");
     this.#log = log;
-    this.#latest = loadRows(this.#cachePath, this.#rows);
+    this.#latest = loadRows(this.#cachePath, this.#rows).then(() => this.#listings = undefined);
   }
 
   /** Resolves once the index holds everything that was on disk at the call. Calls made meanwhile share one pass. */
@@ -62,11 +57,9 @@ export class Catalog implements AsyncDisposable {
     if (!isDone) this.progress ??= { done: 0, total: 0 };
   }
 
-  listings(): Listing[] {
-    return [...this.#rows.values()].flatMap((row) => {
-      if (!this.#listings.has(row)) this.#listings.set(row, listingOf(row));
-      return this.#listings.get(row) ?? [];
-    });
+  /** Newest first. It is the same array until a transcript changes. */
+  listings(): readonly Listing[] {
+    return this.#listings ??= [...this.#rows.values()].flatMap((row) => listingOf(row) ?? []).sort(newestFirst);
   }
 
   async locate(id: string): Promise<TranscriptFile | undefined> {
@@ -94,6 +87,7 @@ export class Catalog implements AsyncDisposable {
     const files = await this.#reader.all();
     const gone = [...this.#rows.keys()].filter((id) => !files.has(id));
     for (const id of gone) this.#rows.delete(id);
+    if (gone.length > 0) this.#listings = undefined;
     this.#unsaved += gone.length;
 
     // Newest first, so that the top of the list is right long before the rest.
@@ -123,6 +117,7 @@ export class Catalog implements AsyncDisposable {
     // A name given long ago may have drifted out of reach of the file's end.
     if (row.summary) row.summary.customTitle ||= this.#rows.get(id)?.summary?.customTitle ?? "";
     this.#rows.set(id, row);
+    this.#listings = undefined;
     this.#unsaved++;
     return row;
   }
@@ -135,6 +130,13 @@ export class Catalog implements AsyncDisposable {
   }
 }
 
-function listingOf({ id, file, summary }: Row): Listing | undefined {
-  return summary && { ...summary, ...file, claudeSessionId: id, updatedAt: summary.updatedAt || file.modifiedAt };
+/** A row keeps its listing, so that what a search works out about one can be kept too. */
+const listings = new WeakMap<Row, Listing>();
+
+function listingOf(row: Row): Listing | undefined {
+  const { id, file, summary } = row;
+  if (summary && !listings.has(row)) {
+    listings.set(row, { ...summary, ...file, claudeSessionId: id, updatedAt: summary.updatedAt || file.modifiedAt });
+  }
+  return listings.get(row);
 }

@@ -6,6 +6,7 @@ import type { Topic } from "../../protocol/live.ts";
 import type { Context } from "../context.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Conversations } from "./conversations.ts";
+import type { TextIndex } from "./text_index/text_index.ts";
 import { fileAt, isSameFile, type TranscriptFile } from "./transcript_file.ts";
 
 // These poll. A watcher would need a folder that may not exist yet, and would wake for every other session in it.
@@ -17,7 +18,12 @@ const MISSING_TRANSCRIPT_EVERY_MS = 600;
 /** One stat for each transcript. */
 const HISTORY_EVERY_MS = 5000;
 
-export function follow({ topics, log }: Context, catalog: Catalog, conversations: Conversations): Disposable {
+export function follow(
+  { topics, log }: Context,
+  catalog: Catalog,
+  conversations: Conversations,
+  text: TextIndex,
+): Disposable {
   const following = new Map<Topic, AbortController>();
 
   // Each announces a change at once, which covers whatever happened since the page was rendered.
@@ -26,7 +32,8 @@ export function follow({ topics, log }: Context, catalog: Catalog, conversations
     topics.publish("history");
     while (true) {
       await setTimeout(HISTORY_EVERY_MS, undefined, { signal });
-      await catalog.refresh();
+      // A first full-text pass takes minutes, and each look for changes meanwhile would add to its memory.
+      if (!text.isReading) await catalog.refresh();
     }
   }
 
@@ -43,7 +50,7 @@ export function follow({ topics, log }: Context, catalog: Catalog, conversations
 
   const stack = new DisposableStack();
   stack.defer(() => following.forEach((stop) => stop.abort()));
-  stack.defer(catalog.changed.on(() => topics.publish("history")));
+  for (const { changed } of [catalog, text]) stack.defer(changed.on(() => topics.publish("history")));
   stack.defer(topics.opened.on((topic) => {
     const stop = new AbortController();
     following.set(topic, stop);

@@ -4,12 +4,12 @@ import type { HistoryList, PastConversation } from "../../protocol/history.ts";
 import { termsOf } from "../../protocol/search.ts";
 import type { Context } from "../context.ts";
 import type { DirectoryLocator } from "../platform/paths.ts";
-import { Catalog, type Listing } from "./catalog.ts";
+import { Catalog } from "./catalog.ts";
 import { Conversations } from "./conversations.ts";
 import { follow } from "./follow.ts";
-import { newestFirst, pageOf, withSymbols, withTerms } from "./search.ts";
+import type { Listing } from "./listing.ts";
+import { pageOf, withSymbols, withTerms } from "./search.ts";
 import { titleOf } from "./summary.ts";
-import type { IndexedFile } from "./text_index/messages.ts";
 import { NOT_SEARCHED, TextIndex } from "./text_index/text_index.ts";
 import type { TranscriptReader } from "./transcript_reader.ts";
 
@@ -38,8 +38,7 @@ export class History implements AsyncDisposable {
     this.#catalog = this.#resources.use(new Catalog(context, reader));
     this.conversations = this.#resources.use(new Conversations(context, reader, this.#catalog));
     this.#text = this.#resources.use(new TextIndex(context));
-    this.#text.changed.on(() => context.topics.publish("history"));
-    this.#resources.use(follow(context, this.#catalog, this.conversations));
+    this.#resources.use(follow(context, this.#catalog, this.conversations, this.#text));
   }
 
   /** Returns at once, and indexes in the background. */
@@ -60,12 +59,12 @@ export class History implements AsyncDisposable {
   ): Promise<HistoryList> {
     const isReading = (this.#catalog.progress?.total ?? 0) > LONG_PASS_FILES;
     if (!cursor && !cached) await this.#catalog.refreshWithin(isReading ? BUSY_INDEX_PATIENCE_MS : INDEX_PATIENCE_MS);
-    const [terms, listings] = [termsOf(q), this.#catalog.listings().sort(newestFirst)];
+    const [terms, listings] = [termsOf(q), this.#catalog.listings()];
     const isText = terms.length > 0;
     // Taken with the listings, so that an answer from a part of the transcripts never passes for complete.
     const catalogProgress = this.#catalog.progress;
     const { inText, progress } = isText
-      ? await this.#text.find(listings.map(fileOf), terms, { isAll: !catalogProgress })
+      ? await this.#text.find(listings, terms, { isAll: !catalogProgress })
       : NOT_SEARCHED;
     const found = isText ? withTerms(listings, terms, inText) : withSymbols(listings, q);
     const { items, next } = pageOf(found, cursor);
@@ -92,7 +91,7 @@ export class History implements AsyncDisposable {
 
   /** Newest first, as of the latest refresh. */
   recentDirectories(): string[] {
-    return [...new Set(this.#catalog.listings().sort(newestFirst).map(({ cwd }) => cwd))];
+    return [...new Set(this.#catalog.listings().map(({ cwd }) => cwd))];
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -116,8 +115,4 @@ export class History implements AsyncDisposable {
       updatedAt,
     };
   }
-}
-
-function fileOf({ claudeSessionId, path, size, modifiedAt }: Listing): IndexedFile {
-  return { claudeSessionId, path, size, modifiedAt };
 }

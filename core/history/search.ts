@@ -3,27 +3,19 @@
 import type { List } from "../../protocol/rest.ts";
 import { fold } from "../../protocol/search.ts";
 import { Refusal } from "../platform/refusal.ts";
-import type { Listing } from "./catalog.ts";
+import { type Listing, newestFirst, type Place } from "./listing.ts";
 
 const PAGE_ITEMS = 50;
 
-/** A cursor is a place in the order, not a count, so a conversation that moves to the top shifts no later page. */
-type Place = Pick<Listing, "updatedAt" | "modifiedAt" | "claudeSessionId">;
-
-export function newestFirst(a: Place, b: Place): number {
-  return b.updatedAt - a.updatedAt || b.modifiedAt - a.modifiedAt ||
-    Number(a.claudeSessionId > b.claudeSessionId) - Number(a.claudeSessionId < b.claudeSessionId);
-}
-
 /** Each term must occur in what the list holds of a conversation, or in its text. `inText` has a set for each term. */
-export function withTerms(listings: Listing[], terms: string[], inText: Set<string>[]): Listing[] {
+export function withTerms(listings: readonly Listing[], terms: string[], inText: Set<string>[]): Listing[] {
   return listings.filter((listing) =>
     terms.every((term, at) => inText[at]?.has(listing.claudeSessionId) || isListedWith(listing, term))
   );
 }
 
 /** `listings` are newest first. */
-export function pageOf(listings: Listing[], cursor?: string): List<Listing> {
+export function pageOf(listings: readonly Listing[], cursor?: string): List<Listing> {
   const after = cursor ? placeOf(cursor) : undefined;
   const rest = after ? listings.filter((listing) => newestFirst(after, listing) < 0) : listings;
   const last = rest.length > PAGE_ITEMS ? rest[PAGE_ITEMS - 1] : undefined;
@@ -34,7 +26,7 @@ export function pageOf(listings: Listing[], cursor?: string): List<Listing> {
 }
 
 /** For a query of nothing but punctuation, which the full-text index does not hold. */
-export function withSymbols(listings: Listing[], query: string): Listing[] {
+export function withSymbols(listings: readonly Listing[], query: string): Listing[] {
   const words = query.match(/\S+/g) ?? [];
   return listings.filter((listing) => words.every((word) => fieldsOf(listing).some((field) => field.includes(word))));
 }

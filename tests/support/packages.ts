@@ -4,12 +4,15 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { HistoryList } from "../../protocol/history.ts";
 import { prepareClaude } from "./claude.ts";
 import type { ClaudeSession, Rig } from "./claude_rig.ts";
 import { TestDaemon } from "./daemon.ts";
 import { TestRepo } from "./repo.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { ScriptedModel } from "./scripted_model.ts";
+import { TranscriptWriter } from "./transcripts.ts";
+import { until } from "./until.ts";
 
 export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -57,6 +60,17 @@ export async function assertHooksWork(rig: Rig, session: ClaudeSession, file: st
   await rig.model.request(({ prompt, results }) => prompt.includes(`Now @bash:touch ${file}`) && results.length > 0);
   assert(rig.has(file));
   await session.idle();
+}
+
+/** Only the indexer's process can find a word of a reply. */
+export async function assertSearchWorks({ api, client, sandbox }: TestDaemon): Promise<void> {
+  new TranscriptWriter(sandbox.claudeDir).prompt("Begin").reply("An aardvark");
+  const history = { on: (listener: () => void) => client.watch("history", listener) };
+  const { items, problem } = await until("the index", history, async () => {
+    const list = await api.get<HistoryList>("/history?q=aardvark");
+    return list.indexing ? undefined : list;
+  });
+  assert.equal(items[0]?.match?.snippet, "An aardvark", problem);
 }
 
 /** The dashboard is rendered, and every script and style that it names is served. */

@@ -25,9 +25,13 @@ export function mebibytes(pid: number, field: "RssAnon" | "VmHWM"): number {
 
 /** The pids of the shims that run from a data directory. */
 export function shimsOf(dataDir: string): number[] {
+  return runningFrom(join(dataDir, "shim.mjs"));
+}
+
+export function runningFrom(script: string): number[] {
   return readdirSync("/proc").map(Number).filter(Boolean).filter((pid) => {
     try {
-      return readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0").includes(join(dataDir, "shim.mjs"));
+      return readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0").includes(script);
     } catch {
       return false; // It has just exited.
     }

@@ -97,15 +97,15 @@ export class IndexDatabase implements Disposable {
 
   conversationsWith(term: string): string[] {
     const numbers = `select rowid >> ${NUMBER_SHIFT} from lines where lines match ?`;
-    return this.#sql(`select claudeSessionId from transcripts where number in (${numbers})`).all(matchAll([term]))
+    return this.#sql(`select claudeSessionId from transcripts where number in (${numbers})`).all(queryFor(term))
       .map(({ claudeSessionId }) => String(claudeSessionId));
   }
 
-  /** The offset of the first line that has all of `terms`. */
-  firstLineWith({ number }: TranscriptRow, terms: string[]): number | undefined {
+  /** The offsets of the first lines that have `term`. Those that were said come before those that were run. */
+  linesWith({ number }: TranscriptRow, term: string): number[] {
     const offset = `rowid & ${(1n << OFFSET_BITS) - 1n} as offset`;
-    const select = `select ${offset} from lines where lines match :query and ${IN_TRANSCRIPT} order by rowid limit 1`;
-    return this.#sql(select).get({ number, query: matchAll(terms) })?.offset as number | undefined;
+    const select = `select ${offset} from lines where lines match :query and ${IN_TRANSCRIPT} order by rowid limit 500`;
+    return this.#sql(select).all({ number, query: queryFor(term) }).map(({ offset }) => Number(offset));
   }
 
   [Symbol.dispose](): void {
@@ -126,6 +126,6 @@ function distinctWords(texts: string[]): string {
 }
 
 /** A folded term has no quotes, so nothing in it is FTS5's syntax. */
-function matchAll(terms: string[]): string {
-  return terms.map((term) => `(${needlesOf(term).map((needle) => `"${needle}"`).join(" OR ")})`).join(" AND ");
+function queryFor(term: string): string {
+  return needlesOf(term).map((needle) => `"${needle}"`).join(" OR ");
 }

@@ -95,10 +95,10 @@ export class Indexer implements IndexerCalls {
     this.#rows.delete(row.claudeSessionId);
   }
 
-  /** One with every term, or else with the longest that any line has. */
+  /** The one with the most terms. FTS5's own AND would run on through every later transcript if no line has them all. */
   #bestLine(row: TranscriptRow, terms: string[]): number | undefined {
-    const wanted = terms.length > 1 ? [terms, ...terms.map((term) => [term])] : [terms];
-    return wanted.values().map((some) => this.#database.firstLineWith(row, some)).find((it) => it !== undefined);
+    const hits = Map.groupBy(terms.flatMap((term) => this.#database.linesWith(row, term)), (offset) => offset);
+    return [...hits.values()].sort((a, b) => b.length - a.length)[0]?.[0];
   }
 
   async #matchAt(file: IndexedFile, offset: number, terms: string[]): Promise<Match | null> {

@@ -5,7 +5,6 @@ import type { IndexProgress, Match } from "../../../protocol/history.ts";
 import type { Context } from "../../context.ts";
 import { messageOf } from "../../platform/refusal.ts";
 import { within } from "../../platform/within.ts";
-import { isSameFile } from "../transcript_file.ts";
 import { IndexerProcess } from "./indexer_process.ts";
 import type { IndexedFile } from "./messages.ts";
 
@@ -33,8 +32,8 @@ export class TextIndex implements AsyncDisposable {
   readonly #context: Context;
   #progress: IndexProgress | null = null;
   #indexer?: IndexerProcess;
-  /** What `#indexer` was last told that there is, by conversation. */
-  #planned?: Map<string, IndexedFile>;
+  /** What `#indexer` was last told that there is. */
+  #planned?: readonly IndexedFile[];
   #plan: Promise<void> = Promise.resolve();
   #reading?: Promise<void>;
   #idleTimer?: ReturnType<typeof setTimeout>;
@@ -46,14 +45,18 @@ export class TextIndex implements AsyncDisposable {
     this.#context = context;
   }
 
+  get isReading(): boolean {
+    return this.#progress !== null;
+  }
+
   /** Why nothing can be searched just now. */
   get problem(): string | undefined {
     const { isRepeated, at = 0, reason } = this.#failure ?? {};
     return isRepeated && performance.now() - at < RETRY_MS ? reason : undefined;
   }
 
-  /** Whatever is new in `files` is read first, in their order. That waits until they are all that there are. */
-  async find(files: IndexedFile[], terms: string[], { isAll }: { isAll: boolean }): Promise<Found> {
+  /** Given another array than last time, it first reads whatever is new in it, provided that it `isAll` there is. */
+  async find(files: readonly IndexedFile[], terms: string[], { isAll }: { isAll: boolean }): Promise<Found> {
     // An indexer that fails deletes its index, so a second one starts afresh.
     for (let attempt = 0; attempt < 2 && !this.problem && !this.#isClosed; attempt++) {
       const indexer = this.#indexer ??= new IndexerProcess(this.#context.options);
@@ -90,11 +93,10 @@ export class TextIndex implements AsyncDisposable {
     }
   }
 
-  async #update(indexer: IndexerProcess, files: IndexedFile[]): Promise<void> {
-    const planned = this.#planned;
-    if (planned?.size !== files.length || files.some((file) => !isSameFile(planned.get(file.claudeSessionId), file))) {
-      this.#planned = new Map(files.map((file) => [file.claudeSessionId, file]));
-      this.#plan = indexer.ask("plan", files).then((left) => {
+  async #update(indexer: IndexerProcess, files: readonly IndexedFile[]): Promise<void> {
+    if (files !== this.#planned) {
+      this.#planned = files;
+      this.#plan = indexer.ask("plan", files.map(fileAlone)).then((left) => {
         this.#note(left);
         if (left > 0) this.#reading ??= this.#readAll(indexer);
       });
@@ -119,7 +121,7 @@ export class TextIndex implements AsyncDisposable {
   }
 
   #note(left: number): void {
-    const total = this.#planned?.size ?? 0;
+    const total = this.#planned?.length ?? 0;
     this.#progress = left > 0 ? { done: Math.max(0, total - left), total } : null;
   }
 
@@ -137,4 +139,9 @@ export class TextIndex implements AsyncDisposable {
     this.#indexer = this.#planned = this.#reading = undefined;
     this.#progress = null;
   }
+}
+
+/** Without whatever else the object holds, which would be sent too. */
+function fileAlone({ claudeSessionId, path, size, modifiedAt }: IndexedFile): IndexedFile {
+  return { claudeSessionId, path, size, modifiedAt };
 }

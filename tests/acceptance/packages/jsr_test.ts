@@ -3,7 +3,14 @@ import { globSync } from "node:fs";
 import { join } from "node:path";
 import { Rig } from "../../support/claude_rig.ts";
 import { runCli } from "../../support/daemon.ts";
-import { assertHooksWork, assertServesPages, CHECKOUT, serveWith, tool } from "../../support/packages.ts";
+import {
+  assertHooksWork,
+  assertSearchWorks,
+  assertServesPages,
+  CHECKOUT,
+  serveWith,
+  tool,
+} from "../../support/packages.ts";
 import { Registry } from "../../support/registry.ts";
 
 const deno = Deno.execPath();
@@ -29,6 +36,7 @@ Deno.test("published to a registry, it runs as jsr:@arboretum/daemon with -A alo
 
   await t.step("it serves its pages, and a permission is answered through its hooks", async () => {
     await assertServesPages(rig.daemon);
+    await assertSearchWorks(rig.daemon);
     await assertHooksWork(rig, session, "from-jsr.txt");
   });
 

@@ -2,7 +2,14 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Rig } from "../../support/claude_rig.ts";
-import { assertHooksWork, assertServesPages, CHECKOUT, serveWith, tool } from "../../support/packages.ts";
+import {
+  assertHooksWork,
+  assertSearchWorks,
+  assertServesPages,
+  CHECKOUT,
+  serveWith,
+  tool,
+} from "../../support/packages.ts";
 import { readCompiled } from "./compiled.ts";
 
 const deno = Deno.execPath();
@@ -15,6 +22,7 @@ Deno.test("the packed file runs with an empty cache and no network, and starts s
   rig.sandbox.env.DENO_DIR = join(rig.sandbox.root, "empty");
   await serveWith(rig, [deno, "run", "-A", file]);
   await assertServesPages(rig.daemon);
+  await assertSearchWorks(rig.daemon);
 
   // It started itself again to get KV, and is still the process that was launched.
   assert.equal((await rig.daemon.api.get<{ pid: number }>("/daemon")).pid, rig.daemon.pid);
@@ -71,4 +79,5 @@ Deno.test("as a binary, it starts its shims and hooks by running itself, also af
   await install("new");
   await assertHooksWork(rig, await rig.claude(), "from-the-binary.txt");
   assert.match(await Deno.readTextFile(join(rig.sandbox.home, "runs")), /^old --port\nnew shim\n(new hook\n)+$/);
+  await assertSearchWorks(rig.daemon);
 });
