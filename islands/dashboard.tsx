@@ -1,4 +1,4 @@
-// The dashboard: who needs the user, and then every repository.
+// The dashboard: who needs the user, what waits for a review, and every repository.
 
 import { FolderPlus, Plus, Search, SquareTerminal } from "lucide-preact";
 import type { VNode } from "preact";
@@ -7,6 +7,7 @@ import { Elsewhere } from "../components/attention/elsewhere.tsx";
 import { FirstRun } from "../components/attention/first_run.tsx";
 import { NeedsYou } from "../components/attention/needs_you.tsx";
 import { RepoSection } from "../components/attention/repo_section.tsx";
+import { ToReview } from "../components/attention/to_review.tsx";
 import { useApi, useLive } from "../components/client/live.ts";
 import { useAttention } from "../components/client/use_attention.ts";
 import { openNewSession } from "../components/session/actions.ts";
@@ -18,29 +19,44 @@ import { Menu } from "../components/ui/menu.tsx";
 import { toastError } from "../components/ui/toast.tsx";
 import { useSteady } from "../components/ui/use_steady.ts";
 import type { Overview } from "../protocol/live.ts";
+import type { WorkSummary } from "../protocol/work_summary.ts";
 
-export default function Dashboard({ overview }: { overview: Overview }): VNode {
+export interface DashboardProps {
+  overview: Overview;
+  /** For the finished cards, by worktree. A card fetches one that is missing. */
+  summaries: Record<string, WorkSummary>;
+}
+
+export default function Dashboard({ overview, summaries }: DashboardProps): VNode {
   return (
     <Shell overview={overview} title="Dashboard" page="dashboard">
-      <Board />
+      <Board summaries={summaries} />
     </Shell>
   );
 }
 
-function Board(): VNode {
+function Board({ summaries }: Pick<DashboardProps, "summaries">): VNode {
   const { repos, sessions } = useLive();
   useAttention({ sessionIds: [], queue: true });
   const rows = useRef<HTMLDivElement>(null);
   // A card that comes or goes above pushes every row along.
   const steady = useSteady(rows);
 
+  const hasQueue = repos.value.length + sessions.value.length > 0;
   return (
-    <PageBody title="Dashboard" actions={<Actions />}>
-      {repos.value.length + sessions.value.length > 0 && <NeedsYou />}
-      <div ref={rows} class={`flex flex-col gap-6 ${steady ? "" : "pointer-events-none"}`}>
-        {repos.value.length === 0 && <FirstRun />}
-        {repos.value.map((repo) => <RepoSection key={repo.id} repo={repo} />)}
-        <Elsewhere />
+    <PageBody title="Dashboard" actions={<Actions />} wide={hasQueue}>
+      <div class={`grid grid-cols-1 items-start gap-6 ${hasQueue ? "xl:grid-cols-2 xl:gap-8" : ""}`}>
+        {hasQueue && (
+          <div class="flex flex-col gap-6">
+            <NeedsYou summaries={summaries} />
+            <ToReview />
+          </div>
+        )}
+        <div ref={rows} class={`flex flex-col gap-6 ${steady ? "" : "pointer-events-none"}`}>
+          {repos.value.length === 0 && <FirstRun />}
+          {repos.value.map((repo) => <RepoSection key={repo.id} repo={repo} />)}
+          <Elsewhere />
+        </div>
       </div>
     </PageBody>
   );

@@ -1,6 +1,7 @@
 // The page of one worktree.
 
 import type { VNode } from "preact";
+import { NextTask } from "../components/attention/next_task.tsx";
 import { Shell } from "../components/shell/shell.tsx";
 import { type WorktreeData, WorktreeView } from "../components/worktree/worktree_view.tsx";
 import type { Overview } from "../protocol/live.ts";
@@ -9,6 +10,7 @@ export default function WorktreePage({ overview, ...data }: WorktreeData & { ove
   return (
     <Shell ownHeader overview={overview} title={data.name}>
       <WorktreeView {...data} />
+      <NextTask after={data.id} />
     </Shell>
   );
 }

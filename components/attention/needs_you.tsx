@@ -1,33 +1,39 @@
 // The one queue of everything that waits for the user, across repositories.
 
-import { CircleCheck } from "lucide-preact";
+import { CircleCheck, Eye, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { SessionSummary } from "../../protocol/sessions.ts";
 import { standingOf, worktreePlace } from "../../protocol/standing.ts";
+import type { WorkSummary } from "../../protocol/work_summary.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../client/live.ts";
 import { navigate } from "../shell/navigate.ts";
 import { Badge } from "../ui/badge.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { Row, Section } from "../ui/layout.tsx";
+import { Notice } from "../ui/notice.tsx";
 import { useKeys } from "../ui/use_keys.ts";
 import { useSettled } from "../ui/use_steady.ts";
 import { count } from "../ui/words.ts";
 import { CardHeader } from "./card_header.tsx";
 import { CutShort } from "./cut_short.tsx";
 import { DialogCard } from "./dialogs/dialog_card.tsx";
+import { CardLanding, type ShownWork } from "./finished/card_landing.tsx";
+import { FinishedCard } from "./finished/finished_card.tsx";
 import { ReportCard } from "./report_card.tsx";
+import { listedToReview } from "./to_review.tsx";
 import { SetupBadge } from "./worktree_facts.tsx";
 
-export function NeedsYou(): VNode {
+/** `summaries` are by worktree, as far as the server had them. */
+export function NeedsYou({ summaries }: { summaries: Record<string, WorkSummary> }): VNode {
   const live = useLive();
-  const sessions = live.sessions.value;
   const waiting = live.waiting();
   const cutShort = live.sessionsInQueue().filter((session) => session.cutShort);
   const queue = live.sessionsInQueue().filter((session) => !session.cutShort);
   const setups = live.attention.value.flatMap(({ kind, worktreeId }) =>
     kind === "setup" && live.worktree(worktreeId) || []
   );
-  const working = sessions.filter((session) => ["working", "retrying"].includes(standingOf(session))).length;
 
   const [chosenId, choose] = useState<string>();
   const chosen = queue.find(({ id }) => id === chosenId);
@@ -39,8 +45,27 @@ export function NeedsYou(): VNode {
   useKeys({ j: move(1), k: move(-1), o: selected && (() => navigate(`/sessions/${selected.id}`)) });
   useEffect(() => document.getElementById(`queue-${chosenId}`)?.scrollIntoView({ block: "nearest" }), [chosenId]);
 
+  const [landing, setLanding] = useState<ShownWork>();
+  const [warning, setWarning] = useState<string>();
+  const isFinished = (session: SessionSummary): boolean => standingOf(session) === "finished";
+  const goOnFrom = ({ id }: SessionSummary) => (): void => {
+    const next = live.sessionsInQueue().find((it) => it.id !== id && isFinished(it));
+    choose(next?.id);
+    document.getElementById(next ? `queue-${next.id}` : "needs-you")?.scrollIntoView({ block: "start" });
+  };
+  function closeLanding(warning?: string): void {
+    setLanding(undefined);
+    setWarning(warning);
+  }
+
   return (
     <Section id="needs-you" title={<>Needs you {waiting > 0 && <Badge tone="attention">{waiting}</Badge>}</>}>
+      {warning && (
+        <div class="flex items-start gap-1 *:first:flex-1">
+          <Notice tone="neutral">{warning}</Notice>
+          <IconButton icon={X} label="Dismiss" onClick={() => setWarning(undefined)} />
+        </div>
+      )}
       {queue.map((session) => (
         <div
           key={session.dialog?.id ?? session.id}
@@ -54,19 +79,44 @@ export function NeedsYou(): VNode {
                 <CardHeader session={session} class="rounded-t-[7px] bg-attention-soft" />
               </DialogCard>
             )
+            : isFinished(session)
+            ? (
+              <FinishedCard
+                session={session}
+                hasKeys={hasKeys && session === selected}
+                initial={summaries[session.worktreeId ?? ""]}
+                onLand={(work) => setLanding({ session, work })}
+                onReplied={goOnFrom(session)}
+              />
+            )
             : <ReportCard session={session} hasKeys={hasKeys && session === selected} />}
         </div>
       ))}
       {setups.map((worktree) => <SetupCard key={worktree.id} worktree={worktree} />)}
       {cutShort.length > 0 && <CutShort sessions={cutShort} />}
-      {waiting === 0 && (
-        <p class="flex items-center gap-2 rounded-lg border border-dashed px-3 py-3 text-sm text-muted">
-          <CircleCheck size={16} />
-          Nothing needs you.{" "}
-          {working > 0 ? `${count(working, "session is", "sessions are")} working.` : "Start a task."}
-        </p>
-      )}
+      {waiting === 0 && <EmptyQueue />}
+      {landing && <CardLanding {...landing} onLanded={goOnFrom(landing.session)} onClose={closeLanding} />}
     </Section>
+  );
+}
+
+/** With an empty queue. It says that nothing needs the user only when no work waits for them either. */
+function EmptyQueue(): VNode {
+  const live = useLive();
+  const working = live.sessions.value.filter((it) => ["working", "retrying"].includes(standingOf(it))).length;
+  const { awake, snoozed } = listedToReview(live);
+  const Icon = awake.length > 0 ? Eye : CircleCheck;
+  const sentences = [
+    awake.length > 0 ? `${count(awake.length, "task waits", "tasks wait")} for your review.` : "Nothing needs you.",
+    snoozed.length > 0 && `${count(snoozed.length, "snoozed task has", "snoozed tasks have")} not landed.`,
+    working > 0 && `${count(working, "session is", "sessions are")} working.`,
+    awake.length + snoozed.length + working === 0 && "Start a task.",
+  ];
+  return (
+    <p class="flex items-center gap-2 rounded-lg border border-dashed px-3 py-3 text-sm text-muted">
+      <Icon size={16} />
+      {sentences.filter(Boolean).join(" ")}
+    </p>
   );
 }
 

@@ -1,19 +1,19 @@
-// A session that needs the user and asks no question: it finished, failed, crashed, or cannot go on.
+// A session that needs the user and asks no question: it failed, crashed, or cannot go on.
 
-import { Check, CirclePause, X } from "lucide-preact";
+import { Check, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { lastWords, standingOf } from "../../protocol/standing.ts";
-import { useApi, useLive } from "../client/live.ts";
+import { useApi } from "../client/live.ts";
 import { dismissSession, openNewSession, resumeRequest } from "../session/actions.ts";
 import { RetryButton } from "../session/retry_button.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { useKeys } from "../ui/use_keys.ts";
 import { useSteady } from "../ui/use_steady.ts";
-import { count } from "../ui/words.ts";
 import { CardHeader } from "./card_header.tsx";
+import { PausedPrompts } from "./paused_prompts.tsx";
 
 export function ReportCard({ session, hasKeys }: { session: SessionSummary; hasKeys: boolean }): VNode {
   const api = useApi();
@@ -21,10 +21,7 @@ export function ReportCard({ session, hasKeys }: { session: SessionSummary; hasK
   const steady = useSteady(card);
   const standing = standingOf(session);
   const exited = session.status === "exited";
-  const isTurn = ["finished", "error", "limit"].includes(standing);
-  const worktree = useLive().worktree(session.worktreeId);
-  const hasWork = worktree && !worktree.landed && worktree.changedFiles + worktree.ahead > 0;
-  const paused = session.queue.filter(({ pausedBy }) => pausedBy).length;
+  const isTurn = standing === "error" || standing === "limit";
   const markRead = (): Promise<unknown> => api.sessions.markRead(session.id).catch(toastError);
   useKeys({ e: hasKeys && isTurn ? markRead : undefined });
 
@@ -34,15 +31,8 @@ export function ReportCard({ session, hasKeys }: { session: SessionSummary; hasK
       <div class="flex items-start gap-1 pr-1.5 pb-1.5 pl-3">
         <div class="mb-1 flex min-w-0 flex-1 flex-col gap-1 self-center text-muted">
           <p class="line-clamp-3 text-sm wrap-anywhere">{lastWords(session)}</p>
-          {paused > 0 && (
-            <p class="flex items-center gap-1.5 text-xs font-medium text-attention">
-              <CirclePause size={14} /> {count(paused, "queued prompt is", "queued prompts are")} paused
-            </p>
-          )}
+          <PausedPrompts session={session} />
         </div>
-        {standing === "finished" && hasWork && (
-          <Button href={`/worktrees/${worktree.id}`} class="shrink-0">Review</Button>
-        )}
         <RetryButton session={session} />
         {standing === "retrying" && (
           <Button

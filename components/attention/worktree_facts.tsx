@@ -3,6 +3,7 @@
 import { ArrowDown, ArrowUp, GitMerge, Hourglass, Lock, TriangleAlert, Wrench } from "lucide-preact";
 import type { VNode } from "preact";
 import { branchName } from "../../protocol/standing.ts";
+import { isWhollyLanded } from "../../protocol/to_review.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../client/live.ts";
 import { Badge } from "../ui/badge.tsx";
@@ -22,14 +23,15 @@ export function SetupBadge({ setup }: Pick<Worktree, "setup">): VNode | null {
 
 export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
   const { changedFiles, added, removed, ahead, behind, landed, operation, setup, base, problem, locked } = worktree;
-  const { incoming } = worktree;
+  const { incoming, excluded } = worktree;
   return (
     <span class="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted tabular-nums empty:hidden">
       {problem && <Badge tone="danger" icon={TriangleAlert} title={problem}>{problem}</Badge>}
       {locked !== undefined && <Badge icon={Lock} title={locked}>Locked</Badge>}
       <SetupBadge setup={setup} />
       {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
-      {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
+      {isWhollyLanded(worktree) && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
+      {excluded && !worktree.main && <Badge icon={TriangleAlert}>{count(excluded, "path")} left out</Badge>}
       {incoming && <Badge icon={ArrowDown}>{count(incoming.commits, "new commit")} on {incoming.from}</Badge>}
       {changedFiles > 0 && <span>{count(changedFiles, "file")} uncommitted</span>}
       <LineCounts added={added} removed={removed} />

@@ -5,6 +5,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Changes } from "../../protocol/changes.ts";
 import { ApiError } from "../../protocol/rest.ts";
+import { isWhollyLanded } from "../../protocol/to_review.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import type { DaemonApi } from "../client/api.ts";
 import { useApi, useLive } from "../client/live.ts";
@@ -99,7 +100,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
     <div class="flex flex-col gap-2 border-b px-2 py-1.5 @2xl:px-3">
       <div class="flex flex-wrap items-center gap-x-2 gap-y-1">
         {children}
-        {landed && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
+        {isWhollyLanded(worktree) && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
         <div class="ml-auto flex gap-1.5 empty:hidden @max-xl:grow @max-xl:*:grow @max-sm:*:px-2.5 @max-sm:[&_svg:not(.animate-spin)]:hidden">
           {undoableLanding && <Button icon={Undo2} {...stepProps("undo")}>Undo landing</Button>}
           {(incoming || (!isDone && (behind > 0 || remote))) && (

@@ -3,6 +3,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Changes, type LandMethod, squashMessage } from "../../protocol/changes.ts";
+import { ApiError } from "../../protocol/rest.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useApi, useLive } from "../client/live.ts";
 import { Button } from "../ui/button.tsx";
@@ -46,9 +47,16 @@ export function CommitForm({ worktree: { id, changedFiles, operation, branch }, 
   );
 }
 
-export function LandForm({ worktree, changes, onClose }: Props & { changes: Changes }): VNode {
+/** Work that is uncommitted is committed on the way. */
+export function LandForm(
+  { worktree, changes, onLanded, onClose }: Props & { changes: Changes; onLanded?(): void },
+): VNode {
   const api = useApi();
-  const { commits, target } = changes;
+  const { target } = changes;
+  const title = useLive().sessions.value.findLast((it) => it.worktreeId === worktree.id && it.title)?.title;
+  const subject = title ?? `Work on ${worktree.branch ?? "HEAD"}`;
+  const [uncommitted] = useState(worktree.changedFiles);
+  const commits = uncommitted > 0 ? [...changes.commits, subject] : changes.commits;
   // Work that arrives while this form covers the diff has not been seen.
   const [version] = useState(changes.version);
   const open = [...changes.sentComments, ...changes.comments];
@@ -60,8 +68,15 @@ export function LandForm({ worktree, changes, onClose }: Props & { changes: Chan
   const message = typed[method] ?? usual;
 
   const land = useAction(async () => {
-    const landed = await api.worktrees.land(id, { method, message: typed[method], withoutIncoming, version });
+    const landing = { method, message: typed[method], withoutIncoming, version };
+    // The version is checked first, so work that the user has not seen is not committed either.
+    const landed = await api.worktrees.land(id, landing).catch(async (error) => {
+      if (uncommitted === 0 || !(error instanceof ApiError && error.code === "uncommitted")) throw error;
+      await api.worktrees.commit(id, method === "squash" && commits.length === 1 ? message : subject);
+      return await api.worktrees.land(id, landing);
+    });
     onClose(landed.warning);
+    onLanded?.();
     const undo = (): unknown => api.worktrees.undoLanding(id).then(() => toast(`${landed.target} is as it was`));
     toast(`Landed on ${landed.target}`, { label: "Undo", run: undo });
   });
@@ -69,7 +84,9 @@ export function LandForm({ worktree, changes, onClose }: Props & { changes: Chan
     <AskToResolve worktreeId={id} onAsked={() => onClose()} />;
   return (
     <MessageForm
-      title={`Land ${count(worktree.ahead, "commit")} on ${target}`}
+      title={uncommitted > 0
+        ? `Commit ${count(uncommitted, "file")} and land on ${target}`
+        : `Land ${count(worktree.ahead, "commit")} on ${target}`}
       verb="Land"
       action={land}
       onClose={onClose}

@@ -6,12 +6,15 @@ import { prepareClaude } from "./claude.ts";
 import { TestDaemon } from "./daemon.ts";
 import { TestRepo } from "./repo.ts";
 import { Sandbox } from "./sandbox.ts";
-import { ScriptedModel } from "./scripted_model.ts";
+import { type Script, ScriptedModel } from "./scripted_model.ts";
 
-export async function openWorkshop(options: Parameters<typeof TestBrowser.open>[1] = DESK) {
+export async function openWorkshop(
+  options: Parameters<typeof TestBrowser.open>[1] = DESK,
+  scripts?: Record<string, Script>,
+) {
   await using stack = new AsyncDisposableStack();
   const sandbox = stack.use(new Sandbox());
-  const model = stack.use(new ScriptedModel());
+  const model = stack.use(new ScriptedModel(scripts));
   const repo = TestRepo.create(sandbox);
   await prepareClaude(sandbox, model, { trusted: [repo.path] });
   const daemon = stack.use(await TestDaemon.start(sandbox));

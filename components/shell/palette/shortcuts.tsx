@@ -19,6 +19,8 @@ const GROUPS: Record<string, [keys: string[], does: string][]> = {
     [["X"], "Deny"],
     [["1–9"], "Pick an option"],
     [["R"], "Give a reason or feedback"],
+    [["C"], "Reply to a finished turn"],
+    [["L"], "Land its work"],
     [["E"], "Mark as read"],
     [["O"], "Open the session"],
   ],
