@@ -13,8 +13,14 @@ export interface MenuItem {
   run(): void;
 }
 
-/** Falsy items are left out. */
-export function Menu({ label, items }: { label: string; items: (MenuItem | false | null | undefined)[] }): VNode {
+interface MenuProps {
+  label: string;
+  icon?: LucideIcon;
+  /** Falsy ones are left out. */
+  items: (MenuItem | false | null | undefined)[];
+}
+
+export function Menu({ label, icon = Ellipsis, items }: MenuProps): VNode {
   const [open, setOpen] = useState(false);
   const root = useRef<HTMLDivElement>(null);
   const close = (): void => {
@@ -38,7 +44,7 @@ export function Menu({ label, items }: { label: string; items: (MenuItem | false
       onFocusOut={({ relatedTarget }) =>
         relatedTarget && !root.current?.contains(relatedTarget as Node) && setOpen(false)}
     >
-      <IconButton icon={Ellipsis} label={label} aria-expanded={open} onClick={() => setOpen(!open)} />
+      <IconButton icon={icon} label={label} aria-expanded={open} onClick={() => setOpen(!open)} />
       {open && <div class="fixed inset-0 z-20" onClick={close} />}
       {open && (
         <div class="absolute right-0 z-20 mt-1 flex w-max max-w-[min(24rem,90vw)] scroll-mb-2 min-w-44 flex-col rounded-lg border bg-surface p-1 shadow-xl">

@@ -32,8 +32,7 @@ export interface WorktreeRecord {
   /** The session to start when setup has succeeded. */
   task?: TaskStart;
   comments?: LineComment[];
-  /** A closed one is kept until the next are sent, so that it can be opened again. */
-  sentComments?: (SentComment & { closed?: boolean })[];
+  sentComments?: SentCommentRecord[];
   reviewed?: ReviewedWork;
   /** A digest of each file version that was marked as viewed. */
   viewed?: string[];
@@ -43,6 +42,13 @@ export interface WorktreeRecord {
   seriesId?: string;
   /** The last landing, for Undo. */
   landing?: { target: string; before: string; after: string };
+}
+
+export interface SentCommentRecord extends SentComment {
+  /** A closed one is kept until the next are sent, so that it can be opened again. */
+  closed?: boolean;
+  /** For a comment on a removed line: a digest of the edit that removed it, as that was when the comment was sent. */
+  removal?: string;
 }
 
 /** The work as it was when the user last reviewed it. */

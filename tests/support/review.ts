@@ -4,13 +4,13 @@ import { openParts } from "./lifecycle.ts";
 import { type Files, TestRepo } from "./repo.ts";
 import { Sandbox } from "./sandbox.ts";
 
-export async function openReview(files: Files) {
+export async function openReview(files: Files, options?: Parameters<typeof openParts>[1]) {
   await using stack = new AsyncDisposableStack();
   const sandbox = stack.use(new Sandbox());
   const main = TestRepo.create(sandbox, "shop", files);
   const tree = main.worktree("work");
   const context = await sandbox.context();
-  let parts = await openParts(context);
+  let parts = await openParts(context, options);
   stack.defer(() => parts[Symbol.asyncDispose]());
   await parts.repos.add(main.path);
   const { id } = parts.worktrees.holding(tree.path)!;
@@ -26,7 +26,7 @@ export async function openReview(files: Files) {
     },
     async restart() {
       await parts[Symbol.asyncDispose]();
-      parts = await openParts(context);
+      parts = await openParts(context, options);
     },
     /** For what Deno cannot say, such as a name that is not UTF-8. */
     async sh(script: string) {

@@ -44,7 +44,9 @@ export function HunkBar({ heading = "", hidden, isLast = false, onReveal, onDisc
           class="shrink-0 rounded-none text-xs not-touch:min-h-7"
           onClick={onDiscard}
         >
-          <span class="@max-lg:sr-only">Discard hunk</span>
+          <span>
+            Discard<span class="@max-lg:sr-only">hunk</span>
+          </span>
         </Button>
       )}
     </div>

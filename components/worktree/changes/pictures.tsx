@@ -1,7 +1,7 @@
 // A changed picture, before and after.
 
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FileChange, Scope } from "../../../protocol/changes.ts";
 import { useApi } from "../../client/live.ts";
 
@@ -25,15 +25,23 @@ export function Pictures({ worktreeId, file, scope }: { worktreeId: string; file
 
 export function Picture({ label, url }: { label: string; url: string }): VNode {
   const [note, setNote] = useState("");
+  const image = useRef<HTMLImageElement>(null);
+  function measure(): void {
+    const { complete, naturalWidth, naturalHeight } = image.current!;
+    if (complete) setNote(naturalWidth ? `${naturalWidth} × ${naturalHeight}` : "too large to show, or not a picture");
+  }
+  // A picture that the server drew may have loaded before this script did.
+  useLayoutEffect(measure, [url]);
   return (
     <figure class="flex min-w-0 flex-col items-center gap-2 p-3">
       <figcaption class="text-center text-xs text-muted wrap-anywhere">{label}{note && ` · ${note}`}</figcaption>
       <img
+        ref={image}
         src={url}
         alt={label}
         loading="lazy"
-        onLoad={({ currentTarget: it }) => setNote(`${it.naturalWidth} × ${it.naturalHeight}`)}
-        onError={() => setNote("too large to show, or not a picture")}
+        onLoad={measure}
+        onError={measure}
         class="max-h-[70dvh] max-w-full border bg-[repeating-conic-gradient(var(--color-line)_0_25%,transparent_0_50%)] bg-size-[16px_16px]"
       />
     </figure>

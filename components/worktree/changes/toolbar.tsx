@@ -1,6 +1,6 @@
 // Which changes are shown, and how.
 
-import { Columns2, FolderOpen, ListTree, Pilcrow, Rows2 } from "lucide-preact";
+import { Columns2, FolderOpen, ListTree, Pilcrow, Rows2, SlidersHorizontal } from "lucide-preact";
 import type { VNode } from "preact";
 import type { ChangedFile, Scope } from "../../../protocol/changes.ts";
 import type { Turn } from "../../../protocol/turns.ts";
@@ -72,7 +72,7 @@ export function Toolbar({ settings: { scope, split, ignoreWhitespace }, files, t
         ))}
       </div>
       <div class="ml-auto @2xl:hidden">
-        <Menu label="View options" items={options} />
+        <Menu label="View options" icon={SlidersHorizontal} items={options} />
       </div>
     </div>
   );

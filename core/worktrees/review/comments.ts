@@ -5,12 +5,14 @@ import type { Anchor, Changes, Delivery, LineComment, NewComment } from "../../.
 import { MAX_PROMPT_BYTES } from "../../../protocol/limits.ts";
 import { newId } from "../../platform/ids.ts";
 import { Refusal } from "../../platform/refusal.ts";
+import type { SentCommentRecord } from "../../repos/records.ts";
 import type { Dependencies } from "../dependencies.ts";
 import type { Inspection } from "../worktrees.ts";
 import { Anchors } from "./anchors.ts";
 import { versionOf } from "./changed_files.ts";
 import { reviewPrompt } from "./prompt.ts";
 import type { ReviewRecords } from "./records.ts";
+import { digestOfRemoval } from "./removed_lines.ts";
 import type { ReviewedVersions } from "./reviewed.ts";
 
 /** Sent and unsent ones together. They share a row of the store, which holds 800 KiB, with the viewed marks. */
@@ -32,10 +34,14 @@ export class Comments {
   /** Each on the line where it is now. */
   async list(inspection: Inspection): Promise<Pick<Changes, "comments" | "sentComments">> {
     const { comments = [], sentComments = [] } = this.#records.get(inspection.worktree.id);
-    return {
-      comments: await this.#followAll(inspection, comments),
-      sentComments: await this.#followAll(inspection, sentComments.filter(({ closed }) => !closed)),
-    };
+    const listed: Pick<Changes, "comments" | "sentComments"> = { comments: [], sentComments: [] };
+    for (const comment of comments) listed.comments.push(await this.#anchors.follow(inspection, comment));
+    for (const stored of sentComments.filter(({ closed }) => !closed)) {
+      const { removal, ...comment } = await this.#anchors.follow(inspection, stored);
+      if (removal && removal !== await digestOfRemoval(inspection, comment)) comment.outdated = true;
+      listed.sentComments.push(comment);
+    }
+    return listed;
   }
 
   /** Where a line is now, for a comment that is still being written. */
@@ -82,9 +88,8 @@ export class Comments {
     return this.#deps.worktrees.act(id, "sending its comments", async (inspection) => {
       const { comments } = await this.list(inspection);
       if (comments.length === 0) throw new Refusal("conflict", "There are no comments to send");
-      // From here on, `outdated` tells whether the code has changed since the agent was told.
-      const sent = comments.map(({ outdated: _, ...comment }) => ({ ...comment, sentAt: Date.now() }));
-      for (const comment of sent) await this.#anchors.keep(inspection, comment);
+      const sent: SentCommentRecord[] = [];
+      for (const comment of comments) sent.push(await this.#asSent(inspection, comment));
       if (seenVersion === versionOf(inspection.reading)) await this.#reviewed.keep(inspection);
 
       const delivery = await this.#deps.worktreeSessions.tell(id, reviewPrompt(comments));
@@ -97,9 +102,10 @@ export class Comments {
     });
   }
 
-  async #followAll<T extends Anchor>(inspection: Inspection, anchors: T[]): Promise<T[]> {
-    const followed: T[] = [];
-    for (const anchor of anchors) followed.push(await this.#anchors.follow(inspection, anchor));
-    return followed;
+  /** From here on, `outdated` tells whether the code has changed since the agent was told. */
+  async #asSent(inspection: Inspection, { outdated: _, ...comment }: LineComment): Promise<SentCommentRecord> {
+    await this.#anchors.keep(inspection, comment);
+    const removal = comment.side === "old" ? await digestOfRemoval(inspection, comment) : undefined;
+    return { ...comment, sentAt: Date.now(), removal };
   }
 }

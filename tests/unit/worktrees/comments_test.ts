@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { reviewPrompt } from "../../../core/worktrees/review/prompt.ts";
+import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { numbered } from "../../support/forest.ts";
 import { openReview } from "../../support/review.ts";
 
@@ -53,4 +54,29 @@ Deno.test("a comment that was stored without its file's content finds the neares
   rig.tree.write({ "a.js": "one\n" + TWINS });
   await rig.parts.worktrees.amend(rig.id, { comments: [{ ...ON_TEN, id: "stored" }] });
   assert.partialDeepStrictEqual((await rig.changes()).comments, [{ id: "stored", line: 11, text: "Why?" }]);
+});
+
+Deno.test("a sent comment stays through a restart, and says whether its code has changed since", async () => {
+  const start = () => Promise.resolve({ id: "session" } as SessionSummary);
+  await using rig = await openReview({ "a.js": numbered() }, { start });
+  const { id, tree } = rig;
+  const changed = async () => (await rig.changes()).sentComments.map(({ outdated = false }) => outdated);
+  tree.write({ "a.js": TWINS });
+  await rig.changes();
+  const { id: commentId } = await rig.parts.review.comments.add(id, ON_TEN);
+  await rig.parts.review.comments.add(id, { ...ON_TEN, side: "old", line: 4, quote: "line 4" });
+  tree.write({ "a.js": numbered({ 4: "return null;", 10: "edited before it was sent" }) });
+  await rig.parts.review.comments.send(id);
+  assert.partialDeepStrictEqual(await rig.changes(), { reviewedAt: null });
+  assert.deepEqual((await rig.changes()).comments, []);
+
+  tree.write({ "a.js": SEVEN + tree.read("a.js") });
+  await rig.restart();
+  assert.deepEqual(await changed(), [false, false]);
+  tree.write({ "a.js": numbered({ 10: "edited before it was sent" }) });
+  assert.deepEqual(await changed(), [false, true]);
+  tree.write({ "a.js": TWINS });
+  assert.deepEqual(await changed(), [true, false]);
+  await rig.parts.review.comments.setClosed(id, commentId, true);
+  assert.deepEqual(await changed(), [false]);
 });
