@@ -64,11 +64,18 @@ browserTest("a review is a conversation, and any file can be read", async (t) =>
     await browser.assertAccessible();
   });
 
-  await t.step("the agent is prompted and answered under the diff", async () => {
-    await page.getByLabel("Prompt").fill("@bash:touch probe && rm probe");
+  await t.step("the agent is prompted and answered under the diff, and that turn is read alone", async () => {
+    await page.getByLabel("Prompt").fill("@bash:touch probe");
     await button("Send").click();
     await button("Allow").click();
     await page.getByRole("region", { name: "Agent" }).getByText("Done.").waitFor();
+    await page.getByLabel("Changes to show").selectOption("Turn 3: @bash:touch probe");
+    await page.waitForURL(/\?turn=/);
+    await file("cart.js").waitFor({ state: "detached" });
+    await file("probe").waitFor();
+    assert.equal(await page.getByRole("article").count(), 1);
+    await page.goBack();
+    tree.write({ probe: null });
   });
 
   await t.step("Land lists the open comment, and refuses work that arrived behind its form", async () => {
@@ -85,6 +92,21 @@ browserTest("a review is a conversation, and any file can be read", async (t) =>
     await page.getByText("Why cost?", { exact: true }).waitFor({ state: "detached" });
     await button("Undo").click();
     await file("cart.js").getByText("Why cost?").waitFor();
+  });
+
+  await t.step("a hunk and a file are discarded, and come back", async () => {
+    await browser.visit(url);
+    const before = tree.read("cart.js");
+    await button("Discard hunk").last().click();
+    await file("cart.js").getByText("price * 3").waitFor({ state: "detached" });
+    assert.equal(tree.read("cart.js"), before.replace("price * 3", "price * 2"));
+    await page.getByRole("status").getByRole("button", { name: "Undo" }).click();
+    await file("cart.js").getByText("price * 3").waitFor();
+    assert.equal(tree.read("cart.js"), before);
+
+    await file("notes.txt").getByRole("button", { name: "File actions" }).click();
+    await button("Discard file").click();
+    await file("notes.txt").waitFor({ state: "detached" });
   });
 
   await t.step("at a desk, a path in the conversation opens its file beside it", async () => {

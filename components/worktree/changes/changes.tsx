@@ -11,6 +11,7 @@ import { Empty, Notice } from "../../ui/notice.tsx";
 import { useModule } from "../../ui/text/use_module.ts";
 import { useStored } from "../../ui/use_stored.ts";
 import { LandingBar } from "../landing_bar.tsx";
+import { TurnCaveats } from "../turns/caveats.tsx";
 import { Warnings } from "../warnings.tsx";
 import { CommentTray } from "./comments.tsx";
 import { Diffs } from "./diffs.tsx";
@@ -57,6 +58,7 @@ function Review({ worktree, initial, view, onView }: Props & { worktree: Worktre
   const inScope = data?.key === key ? changes : undefined;
   const page = useFilePage(inScope?.files ?? []);
   const comments = [...changes?.sentComments ?? [], ...changes?.comments ?? []];
+  const turn = turns.find((it) => it.id === scope.turn);
   const settings = { scope, split, ignoreWhitespace };
   const open = (place: ReviewView): void => onView({ ...scope, ...place });
 
@@ -95,6 +97,7 @@ function Review({ worktree, initial, view, onView }: Props & { worktree: Worktre
             above={
               <>
                 <Notice>{error ?? worktree.problem}</Notice>
+                {turn && <TurnCaveats turn={turn} />}
                 <Warnings worktree={worktree} />
                 <Exclusions excluded={changes?.excluded ?? []} />
                 {ignoreWhitespace && <p class="px-1 text-xs text-muted">Whitespace changes are hidden.</p>}
