@@ -28,11 +28,11 @@ Deno.test("each turn is recorded with its prompt and its own changes, and Claude
   const route = `/worktrees/${worktree.id}`;
   const claude = rig.session((await daemon.untilSession(null, ({ command }) => command === "claude")).id);
 
+  const changes = { on: (look: () => void) => daemon.client.watch(`turns:${worktree.id}`, look) };
   const turns = async () => (await daemon.api.get<List<Turn>>(`${route}/turns`)).items;
   let count = 0;
   /** Its prompt, its files and its caveats, but for a boundary that a loaded machine was too slow for. */
   const nextTurn = async () => {
-    const changes = { on: (look: () => void) => daemon.client.watch(`turns:${worktree.id}`, look) };
     const wanted = ++count;
     const [turn] = await until(`turn ${wanted}`, changes, async () => {
       const all = await turns();
@@ -83,15 +83,12 @@ Deno.test("each turn is recorded with its prompt and its own changes, and Claude
     main.git("config", "--unset", "filter.pause.smudge");
     await rewinding;
     await daemon.start();
-    const [undo] = await until(
+    const undo = await until(
       "the undo",
-      { on: (look) => daemon.client.watch(`turns:${worktree.id}`, look) },
-      async () => {
-        const { items } = await daemon.api.get<List<Undo>>(`${route}/undos`);
-        return items.length > 0 && items;
-      },
+      changes,
+      async () => (await daemon.api.get<List<Undo>>(`${route}/undos`)).items[0],
     );
-    assert.equal(undo?.state, "done");
+    assert.equal(undo.state, "done");
     assert.equal(task.git("status", "--short", "README.md"), "");
 
     const timesTold = async (prompt: string) => {
@@ -101,6 +98,15 @@ Deno.test("each turn is recorded with its prompt and its own changes, and Claude
     };
     assert.equal(await timesTold("@say:First"), 1);
     assert.equal(await timesTold("@say:Second"), 1);
+  });
+
+  await t.step("one with no hooks, whose prompt is read from the transcript", async () => {
+    await rig.byHand(`cd ${task.path} && claude '@hold @bash:touch unhooked.txt'`);
+    await model.request("unhooked.txt");
+    await until("its start", changes, async () => (await turns()).length > count);
+    model.release();
+    assert.deepEqual(await nextTurn(), ["@hold @bash:touch unhooked.txt", "unhooked.txt"]);
+    assert((await turns())[0]!.caveats.includes("missed_start"));
   });
 
   await t.step("one of a `claude` that was started by hand, and is told through its hook", async () => {
