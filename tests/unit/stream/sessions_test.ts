@@ -24,7 +24,7 @@ Deno.test("a launch that cannot work names the cause, and leaves nothing behind"
       /"claude" was not found on PATH\. Install it/,
     ],
     [{ argv: [join(home, ".bashrc")] }, /is not an executable file/],
-    [{ argv: [join(home, "broken")] }, /Cannot start ".*broken": No such file/],
+    [{ argv: [join(home, "broken")] }, /its interpreter "\/no\/such\/interpreter" does not exist/],
     [{ argv: ["bash", "a\0b"] }, /NUL/],
   ];
   for (const [change, message] of cases) {
