@@ -10,6 +10,7 @@ import { measureSessions, measureWorktrees } from "./growth.ts";
 import { benchIdle } from "./idle.ts";
 import { benchLaunch } from "./launch.ts";
 import { type Figure, figureTable, growthTable, missesMust } from "./report.ts";
+import { benchSearch } from "./search.ts";
 import { benchTerminal } from "./terminal.ts";
 import { measureTranscripts } from "./transcripts.ts";
 
@@ -27,6 +28,7 @@ const SECTIONS: Record<string, () => Promise<string>> = {
   dashboard: () => benchDashboard().then(judge),
   busy: () => benchBusy(rounds).then(judge),
   checkpoints: () => benchCheckpoints(rounds).then(judge),
+  search: () => benchSearch(rounds).then(judge),
   sessions: () => growthTable("sessions", [10, 100], measureSessions),
   worktrees: () => growthTable("worktrees", [10, 100], measureWorktrees),
   transcripts: () => growthTable("transcripts", [500, 5000], measureTranscripts),
