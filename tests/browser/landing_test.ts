@@ -26,8 +26,7 @@ browserTest("a colleague's commit is shown and taken in, and a landing can be un
   await page.getByRole("article", { name: "theirs.txt" }).waitFor();
   await press("Dismiss");
 
-  // The toast lay over this button, so a click would be taken for the second half of a double click.
-  await page.getByRole("button", { name: "Worktree actions" }).press("Enter");
+  await press("Worktree actions");
   await press("Change base");
   await page.getByLabel("New base").fill("main");
   await browser.assertAccessible();

@@ -38,6 +38,7 @@ export class TestBrowser implements AsyncDisposable {
     const { signedIn = true, ...rest } = options;
     const context = await openContext(daemon.sandbox, { baseURL: daemon.url, ...rest });
     context.setDefaultTimeout(60_000);
+    await context.addInitScript(spaceClicks);
     if (signedIn) {
       const response = await daemon.fetch("/api/v1/auth/login", {
         method: "POST",
@@ -85,4 +86,12 @@ export class TestBrowser implements AsyncDisposable {
     for (const error of this.errors) console.error(error);
     assert.deepEqual(this.errors, []);
   }
+}
+
+/** Runs in the page. Playwright clicks faster than a person, and two clicks at one spot would count as a double click. */
+function spaceClicks(): void {
+  let clicks = 0;
+  addEventListener("click", (event) => {
+    if (event.isTrusted) Object.defineProperty(event, "timeStamp", { value: event.timeStamp + 1000 * ++clicks });
+  }, true);
 }
