@@ -41,6 +41,7 @@ Deno.test("past conversations are listed and read, bad requests are refused, and
       claudeSessionId: RECORDED.long,
       cwd: "/home/dev/code/shop",
       title: "cart-fix",
+      match: { entryId: "63953-0", snippet: "/rename cart-fix" },
       gitBranch: "fix",
       lastPrompt: "wt @bash:pwd",
       updatedAt: "2026-12-25T11:03",

@@ -40,7 +40,6 @@ export async function measureTranscripts(count: number): Promise<Record<string, 
     };
     figures["An earlier page of it, ms"] = median(await repeat(20, () => timed(earlier)));
   });
-  figures["Search, ms"] = await timed(() => daemon.api.get("/history?q=coupon+41&cached=true"));
   figures["Daemon's peak RSS, MiB"] = procField(daemon.pid, "status", "VmHWM") / 1024;
 
   await daemon.stop();
