@@ -2,15 +2,19 @@
 
 import type { Checkpoint } from "./checkpoint.ts";
 import type { FilePlan, Scope } from "./restore_plan.ts";
-import { type Git, nulTerminated } from "./run.ts";
+import { type Git, nulTerminated, records } from "./run.ts";
 import { usingIndex, withIndex } from "./scratch.ts";
 import { changedEntries, setEntries } from "./tree_entries.ts";
 import { writeVerbatim } from "./verbatim.ts";
 
 /** Entries that are the same in both keep their flags. The files must be in place already. */
 export async function restoreIndex(git: Git, now: Checkpoint, target: Checkpoint, inScope: Scope): Promise<void> {
+  // The index holds nothing beyond its tree but marks. `now.intended` lacks those whose file is gone.
+  const marked = records(
+    await git.run(["diff-index", "--cached", "--name-only", "--diff-filter=A", "--no-renames", "-z", now.index, "--"]),
+  );
   const changes = [
-    ...now.intended.map((path) => ({ path, to: null })),
+    ...marked.map((path) => ({ path, to: null })),
     ...await changedEntries(git, now.index, target.index),
   ];
   await setEntries(git, changes.filter(({ path }) => inScope(path)));

@@ -51,7 +51,7 @@ Deno.test("any sequence of edits, rewinds and undos restores HEAD, the index and
   });
   const turns: { id: string; before: ReturnType<typeof stateOf> }[] = [];
   const undos: { undoId: string; before: ReturnType<typeof stateOf> }[] = [];
-  const seed = Number(Deno.env.get("SEED") ?? 14);
+  const seed = Number(Deno.env.get("SEED") ?? 2);
 
   for (const [at, { kind, edits, pick }] of (await fc.sample(step, { seed, numRuns: 40 })).entries()) {
     const before = stateOf(task);
