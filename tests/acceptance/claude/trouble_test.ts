@@ -9,10 +9,13 @@ for (const path of PATHS) {
     await using rig = await Rig.start({ path });
     const claude = await rig.claude();
     for (const text of ["do it @400", "tidy up", "then @401"]) await claude.prompt(text);
-    const { queue, outcome } = await claude.until(({ activity, outcome }) => activity === "idle" && outcome);
+    const { claudeSessionId, queue, outcome } = await claude.until(({ activity, outcome }) =>
+      activity === "idle" && outcome
+    );
     assert.deepEqual([outcome!.kind, ...queue.map(({ pausedBy }) => pausedBy)], ["error", "error", "error"]);
     assert.deepEqual(await rig.attention(), ["error"]);
 
+    await rig.daemon.untilRecorded(claudeSessionId, "do it @400");
     await claude.post("retry");
     await claude.until((now) => now.activity === "idle" && now.outcome?.at > outcome!.at && now.queue[0]?.pausedBy);
     assert(rig.model.requests.every(({ prompt }) => prompt.includes("do it")));

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { hookCommand } from "../../../core/agents/claude/hooks/script.ts";
 import type { Finding } from "../../../cli/checks/finding.ts";
 import { CLAUDE_VERSION, prepareClaude } from "../../support/claude.ts";
 import { runCli, TestDaemon } from "../../support/daemon.ts";
@@ -35,6 +36,10 @@ Deno.test("a healthy installation passes, and each thing that then breaks is nam
 
   await Deno.writeTextFile(join(sandbox.claudeDir, "settings.json"), '\ufeff{ "disableAllHooks": true }');
   assert.match((await doctor(sandbox)).said, /warn Hooks: Claude's hooks are off/);
+
+  const Stop = [{ hooks: [{ type: "command", command: hookCommand(sandbox.dataDir) }] }];
+  await Deno.writeTextFile(join(sandbox.claudeDir, "settings.json"), JSON.stringify({ hooks: { Stop } }));
+  assert.match((await doctor(sandbox)).said, /only some of Arboretum's hooks\s.*arboretum hooks install/);
 });
 
 Deno.test("on a bare machine with a broken config file, it goes through every check", async () => {

@@ -55,6 +55,11 @@ export function withoutHooks(text: string, command: string): string {
   return hook ? withoutHooks(remove(text, outermostHolder(hook)), command) : text;
 }
 
+/** As after an upgrade to a version that needs one more. */
+export function lacksSomeHooks(text: string, command: string): boolean {
+  return withoutHooks(text, command) !== text && withHooks(text, command) !== text;
+}
+
 export function disablesHooks(text: string): boolean {
   return member(parseJson(text), "disableAllHooks")?.value === true;
 }
