@@ -39,7 +39,7 @@ Deno.test("a healthy installation passes, and each thing that then breaks is nam
 
   const Stop = [{ hooks: [{ type: "command", command: hookCommand(sandbox.dataDir) }] }];
   await Deno.writeTextFile(join(sandbox.claudeDir, "settings.json"), JSON.stringify({ hooks: { Stop } }));
-  assert.match((await doctor(sandbox)).said, /only some of Arboretum's hooks\s.*arboretum hooks install/);
+  assert.match((await doctor(sandbox)).said, /warn Hooks: .* has only some of Arboretum's hooks/);
 });
 
 Deno.test("on a bare machine with a broken config file, it goes through every check", async () => {
