@@ -109,6 +109,17 @@ browserTest("a review is a conversation, and any file can be read", async (t) =>
     await file("notes.txt").waitFor({ state: "detached" });
   });
 
+  await t.step("a change of whitespace alone can be hidden", async () => {
+    tree.write({ "docs/guide.md": GUIDE.replace("# Guide", "#  Guide") });
+    await file("docs/guide.md").locator("[data-line=added]").waitFor();
+    for (const [verb, state] of [["Hide", "visible"], ["Show", "detached"]] as const) {
+      await button("View options").click();
+      await button(`${verb} whitespace changes`).click();
+      await file("docs/guide.md").getByText("Only whitespace changed.").waitFor({ state });
+    }
+    tree.write({ "docs/guide.md": GUIDE });
+  });
+
   await t.step("at a desk, a path in the conversation opens its file beside it", async () => {
     await page.setViewportSize(DESK.viewport);
     await browser.visit(`/sessions/${session.id}`);

@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import { truncateSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { changeSettings } from "../../../core/repos/settings.ts";
 import { rewind } from "../../../core/worktrees/checkpoints/rewind.ts";
 import { remove } from "../../../core/worktrees/removal.ts";
 import { startTaskFromTurn } from "../../../core/worktrees/turns/task_from_turn.ts";
-import { MAX_TURNS, type Turn } from "../../../protocol/turns.ts";
+import { MAX_TURNS, MAX_UNDOS, type Turn } from "../../../protocol/turns.ts";
+import { fifo } from "../../support/forest.ts";
 import { TestProject } from "../../support/project.ts";
 import { stateOf, TestAgents } from "../../support/turns.ts";
 
@@ -62,6 +65,19 @@ Deno.test("an overlap, hooks that are off and a checkpoint that fails are said, 
     ["long", "a.txt", "overlap"],
   ]);
   await assert.rejects(project.services.turns.range(task.id, failed.id), { code: "no_checkpoint" });
+});
+
+Deno.test("a turn beside a running setup says so", async () => {
+  await using project = await TestProject.open();
+  using agents = new TestAgents(project);
+  const { services, repoId } = project;
+  const task = await project.create("task");
+  const gate = fifo(project, "gate");
+  await changeSettings(services.repos.tracker(repoId), { setup: `cat ${gate}` });
+  await services.setup.run(task.id);
+  const turn = await agents.add(task).turn("early", () => task.write({ "a.txt": "a" }));
+  await writeFile(gate, "");
+  assert.deepEqual(brief(turn), ["early", "a.txt", "setup"]);
 });
 
 Deno.test("turns that go on, end, or come and go while the daemon is down are each recorded once", async () => {
@@ -149,6 +165,11 @@ Deno.test("checkpoints outlast the trash and git gc, and go with their worktree 
   }
   assert.equal((await services.turns.list(restored.id)).at(-1)?.id, "1");
   assert.equal(refs(), 2, "the undo still needs both");
+  const [undo] = services.checkpoints.undosOf(restored.id);
+  for (let count = 1; count <= MAX_UNDOS; count++) {
+    await services.checkpoints.saveUndo(restored.id, { ...undo, id: `${count}`, at: undo.at + count });
+  }
+  assert.equal(services.checkpoints.undosOf(restored.id)[0].id, "1");
 
   await services.trash.purge((await remove(services, restored.id, { force: true })).trashId);
   assert.equal(refs(), 0);
