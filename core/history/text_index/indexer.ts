@@ -1,5 +1,6 @@
 // Keeps the index in step with the transcripts, and searches it. SQLite blocks, so this runs in a process of its own.
 
+import pLimit from "p-limit";
 import type { Match } from "../../../protocol/history.ts";
 import { Transcript } from "../transcript.ts";
 import { isSameFile } from "../transcript_file.ts";
@@ -10,6 +11,8 @@ import { bestMatch, passagesAt } from "./passages.ts";
 
 /** One transaction, and about as long as a search waits while transcripts are read. */
 const WORK_MS = 60;
+/** Several, so that files are read while SQLite looks up the next. */
+const OPEN_TRANSCRIPTS = 8;
 
 export class Indexer implements IndexerCalls {
   readonly #database: IndexDatabase;
@@ -47,15 +50,13 @@ export class Indexer implements IndexerCalls {
     return terms.map((term) => this.#database.conversationsWith(term));
   }
 
-  async matches(claudeSessionIds: string[], terms: string[]): Promise<(Match | null)[]> {
-    const matches: (Match | null)[] = [];
-    for (const id of claudeSessionIds) {
+  matches(claudeSessionIds: string[], terms: string[]): Promise<(Match | null)[]> {
+    return pLimit(OPEN_TRANSCRIPTS).map(claudeSessionIds, (id) => {
       const row = this.#rows.get(id);
       const offset = row && this.#bestLine(row, terms);
       // A transcript may be deleted at any moment.
-      matches.push(row && offset !== undefined ? await this.#matchAt(row, offset, terms).catch(() => null) : null);
-    }
-    return matches;
+      return row && offset !== undefined ? this.#matchAt(row, offset, terms).catch(() => null) : null;
+    });
   }
 
   /** Reads on in one transcript. True once there is no more to read. One that cannot be read is passed over. */

@@ -7,12 +7,20 @@ const LOCK_FILE =
   /(\.lock|\.lockb|\.lockfile|[.-]lock\.(json|yaml|hcl)|(^|\/)(go\.sum|npm-shrinkwrap\.json|Package\.resolved))$/;
 const BUILT_FILE = /(\.min\.(js|css)|\.(js|css)\.map|\.pb\.go|_pb2\.py|\.generated\.\w+)$/;
 
-const found = new WeakMap<FileChange[], Set<string>>();
+/** A refresh keeps the files that did not change, so git is asked only about the others while the rules stay. */
+const verdicts = new WeakMap<FileChange, { rules: string; isGenerated: boolean }>();
 
 /** By its name, unless `linguist-generated` in `.gitattributes` says otherwise. `git` runs in the worktree. */
-export async function findGenerated(git: Git, files: FileChange[]): Promise<Set<string>> {
-  const known = files.length === 0 ? new Set<string>() : found.get(files);
-  if (known) return known;
+export async function findGenerated(git: Git, head: string, files: FileChange[]): Promise<Set<string>> {
+  const rules = [head, ...files.flatMap(({ path, version }) => path.endsWith(".gitattributes") ? version : [])].join();
+  const unknown = files.filter((file) => verdicts.get(file)?.rules !== rules);
+  const generated = await askGit(git, unknown);
+  for (const file of unknown) verdicts.set(file, { rules, isGenerated: generated.has(file.path) });
+  return new Set(files.filter((file) => verdicts.get(file)?.isGenerated).map(({ path }) => path));
+}
+
+async function askGit(git: Git, files: FileChange[]): Promise<Set<string>> {
+  if (files.length === 0) return new Set();
   const input = nulTerminated(files.map(({ path }) => path));
   const output = await git.run(["check-attr", "-z", "--stdin", "linguist-generated"], { input });
   const generated = new Set<string>();
@@ -20,6 +28,5 @@ export async function findGenerated(git: Git, files: FileChange[]): Promise<Set<
     const byName = value === "unspecified" && (LOCK_FILE.test(path) || BUILT_FILE.test(path));
     if (byName || value === "set" || value === "true") generated.add(path);
   }
-  found.set(files, generated);
   return generated;
 }

@@ -60,7 +60,7 @@ export class Review {
     const commits = reading.ahead > 0 ? await subjects(git, reading.head, landedTips(reading)) : [];
     const comments = await this.comments.list(inspection);
     const comparison = await this.#scopes.compare(inspection, scope);
-    const generated = await findGenerated(git, comparison.files);
+    const generated = await findGenerated(git, reading.head, comparison.files);
 
     const { viewed: marks, reviewed } = this.#records.get(id);
     const [uncommitted, viewed] = [new Set(reading.status.changed), new Set(marks)];

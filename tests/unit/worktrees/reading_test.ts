@@ -57,8 +57,10 @@ Deno.test("a worktree is read closely, and nothing outside it is", async (t) => 
   await t.step("lock files and generated files are told apart", async () => {
     const attributes = "api.ts linguist-generated\nown.lock -linguist-generated\n";
     tree.write({ ".gitattributes": attributes, "api.ts": "", "own.lock": "", "web/package-lock.json": "" });
-    const generated = (await rig.changes()).files.filter((it) => it.generated).map(({ path }) => path);
-    assert.deepEqual(generated, ["api.ts", "web/package-lock.json"]);
+    const generated = async () => (await rig.changes()).files.filter((it) => it.generated).map(({ path }) => path);
+    assert.deepEqual(await generated(), ["api.ts", "web/package-lock.json"]);
+    tree.write({ ".gitattributes": "" });
+    assert.deepEqual(await generated(), ["own.lock", "web/package-lock.json"]);
   });
 
   await t.step("a picture is known by its bytes", async () => {
