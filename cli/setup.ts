@@ -41,8 +41,8 @@ export async function followSetup(api: Api, { id, repoId }: Worktree): Promise<s
 }
 
 /** Asks only at a terminal: `confirm` is false anywhere else. */
-function approves({ setup, teardown }: Hooks): boolean {
-  for (const [name, script] of Object.entries({ setup, teardown })) {
+function approves(hooks: Hooks): boolean {
+  for (const [name, script] of Object.entries(hooks)) {
     if (script) console.error(`The repository's ${name} hook:\n${makeVisible(script).replace(/^/gm, "    ")}`);
   }
   return confirm("Run these, now and for later worktrees?");

@@ -27,7 +27,10 @@ export type Topic =
   | `changes:${string}`
   /** The turns and undos of a worktree, or the turns of a conversation, by its id. */
   | `turns:${string}`
+  /** A worktree's script, by the worktree's id. */
   | `setup:${string}`
+  | `check:${string}`
+  | `run:${string}`
   | `teardown:${string}`;
 
 /** What the user has before their eyes. A hidden tab looks at nothing. */

@@ -2,6 +2,7 @@
 
 export type * from "./attention.ts";
 export type * from "./changes.ts";
+export type * from "./checks.ts";
 export * from "./client.ts";
 export type * from "./conversation.ts";
 export type * from "./daemon.ts";
@@ -13,6 +14,7 @@ export type * from "./history.ts";
 export * from "./limits.ts";
 export type * from "./live.ts";
 export * from "./messages.ts";
+export type * from "./pull_requests.ts";
 export type * from "./push.ts";
 export * from "./reflow.ts";
 export * from "./rest.ts";

@@ -1,5 +1,8 @@
 // Repositories and their worktrees as clients see them.
 
+import type { CheckState } from "./checks.ts";
+import type { PullRequest } from "./pull_requests.ts";
+
 export interface Repo {
   id: string;
   name: string;
@@ -14,7 +17,7 @@ export interface Repo {
 
 export type Operation = "merge" | "rebase" | "cherry-pick" | "revert" | "bisect";
 
-export interface Worktree {
+export interface Worktree extends WorktreeAnnotations {
   id: string;
   repoId: string;
   path: string;
@@ -46,6 +49,15 @@ export interface Worktree {
   locked?: string;
   /** Why it cannot be read now. Its figures are then the last known ones. */
   problem?: string;
+}
+
+/** What git cannot say about a worktree. */
+export interface WorktreeAnnotations {
+  /** Null if it has not been checked. */
+  check: { state: CheckState } | null;
+  /** The loopback ports that its scripts and sessions listen on. */
+  ports: number[];
+  pullRequest: PullRequest | null;
 }
 
 /** The body of `POST /worktrees`. */
@@ -87,18 +99,28 @@ export interface Directories {
   items: { name: string; path: string; repository: boolean }[];
 }
 
-/** Shell scripts that run in a worktree: after it is made, and before it is removed. */
+/** Shell scripts that run in a worktree. */
 export interface Hooks {
+  /** Runs after the worktree is made. */
   setup: string;
+  /** Runs before it is removed. */
   teardown: string;
+  /** Tests its files. */
+  check?: string;
+  /** Starts the application. */
+  run?: string;
 }
 
+export const HOOK_NAMES: readonly (keyof Hooks)[] = ["setup", "check", "run", "teardown"];
+
 /** The body of `PATCH /repos/:id` is any part of this. A blank hook leaves it to `.arboretum.jsonc`. */
-export interface RepoSettings extends Hooks {
+export interface RepoSettings extends Required<Hooks> {
   defaultBranch: string;
   /** Where new worktrees go. Blank means beside the repository. */
   worktreeDirectory: string;
   hookTimeoutSeconds: number;
+  /** Runs the check when a turn ends with changes. */
+  autoCheck: boolean;
 }
 
 /** The result of `GET /repos/:id/settings`. */

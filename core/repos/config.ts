@@ -1,7 +1,7 @@
 // A repository's `.arboretum.jsonc`, and which hooks may run.
 
 import { join } from "node:path";
-import type { Hooks, RepoConfig } from "../../protocol/worktrees.ts";
+import { HOOK_NAMES, type Hooks, type RepoConfig } from "../../protocol/worktrees.ts";
 import { messageOf } from "../platform/refusal.ts";
 import type { Tracker } from "./tracker.ts";
 
@@ -12,7 +12,7 @@ const NO_HOOKS: Hooks = { setup: "", teardown: "" };
 export async function parseConfig(text: string): Promise<Hooks> {
   const { parseSettings } = await import("../platform/jsonc.ts");
   const hooks = { ...NO_HOOKS };
-  for (const { name, value, line } of parseSettings(text, ["setup", "teardown"])) {
+  for (const { name, value, line } of parseSettings(text, HOOK_NAMES)) {
     const lines = [value ?? []].flat();
     if (lines.some((it) => typeof it !== "string" || it.includes("\0"))) {
       throw new Error(`line ${line}: "${name}" must be a command in quotes, or a list of them`);
@@ -30,15 +30,11 @@ export async function readConfigFile({ git, record }: Tracker): Promise<RepoConf
       : new TextDecoder().decode(await Deno.readFile(join(record.path, CONFIG_FILE)));
     if (text === undefined) return null;
     const hooks = await parseConfig(text);
-    return { ...hooks, approved: sameHooks(hooks, record.approved ?? NO_HOOKS), error: null };
+    return { ...hooks, approved: HOOK_NAMES.every((name) => mayRun(hooks, name, record.approved)), error: null };
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return null;
     return { ...NO_HOOKS, approved: false, error: `${CONFIG_FILE}, ${messageOf(error)}` };
   }
-}
-
-export function sameHooks(a: Hooks, b: Hooks): boolean {
-  return a.setup === b.setup && a.teardown === b.teardown;
 }
 
 /** The script to run, which may be blank, or the file's hooks if they await approval. Throws if the file is broken. */
@@ -46,8 +42,11 @@ export async function chooseHook(tracker: Tracker, name: keyof Hooks): Promise<s
   const { settings, approved } = tracker.record;
   const file = settings[name] ? null : await readConfigFile(tracker);
   if (!file) return settings[name];
-  if (file.error) throw new Error(file.error);
-  return file[name] === "" || file[name] === approved?.[name]
-    ? file[name]
-    : { setup: file.setup, teardown: file.teardown };
+  const { approved: _, error, ...hooks } = file;
+  if (error) throw new Error(error);
+  return mayRun(hooks, name, approved) ? hooks[name] ?? "" : hooks;
+}
+
+function mayRun(hooks: Hooks, name: keyof Hooks, approved: Partial<Hooks> = {}): boolean {
+  return !hooks[name] || hooks[name] === approved[name];
 }

@@ -6,12 +6,23 @@ import type { Hooks, NewTask, RepoSettings, Worktree } from "../../protocol/work
 import type { Location } from "../git/repository.ts";
 import type { Table } from "../platform/store/table.ts";
 
+/** Also what a record from an earlier release gets for the settings that it lacks. */
+export const DEFAULT_SETTINGS: Omit<RepoSettings, "defaultBranch"> = {
+  worktreeDirectory: "",
+  setup: "",
+  teardown: "",
+  check: "",
+  run: "",
+  hookTimeoutSeconds: 900,
+  autoCheck: false,
+};
+
 export interface RepoRecord extends Location {
   id: string;
   name: string;
   settings: RepoSettings;
   /** The exact text from `.arboretum.jsonc` that the user allowed to run. */
-  approved?: Hooks;
+  approved?: Partial<Hooks>;
   forgotten?: boolean;
 }
 

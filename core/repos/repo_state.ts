@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import pLimit from "p-limit";
-import type { Worktree } from "../../protocol/worktrees.ts";
+import type { Worktree, WorktreeAnnotations } from "../../protocol/worktrees.ts";
 import { within } from "../platform/within.ts";
 import { suspendedBranch } from "../git/operation.ts";
 import { listRemotes, Refs } from "../git/refs.ts";
@@ -23,6 +23,8 @@ import type { RepoWatcher } from "./watch/repo_watcher.ts";
 const READS_AT_ONCE = 3;
 /** A worktree that takes longer to read goes on by itself, and holds up its siblings no further. */
 const SLOW_READ_MS = 1500;
+
+export type GitRow = Omit<Worktree, keyof WorktreeAnnotations>;
 
 export interface TrackedWorktree {
   id: string;
@@ -110,7 +112,7 @@ export class RepoState {
     this.#conflicts = await this.#conflictDetector.scan(this.scratch.git, new Map(readings));
   }
 
-  rows(repo: RepoRecord): Worktree[] {
+  rows(repo: RepoRecord): GitRow[] {
     return [...this.worktrees.values()].map(({ id, checkout, reading, problem }) => ({
       id,
       repoId: repo.id,

@@ -13,11 +13,9 @@ import { newId } from "../platform/ids.ts";
 import { resolveUserPath } from "../platform/paths.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
-import type { RepoRecord } from "./records.ts";
+import { DEFAULT_SETTINGS, type RepoRecord } from "./records.ts";
 import { reconnectWorktrees } from "./relocation.ts";
 import { Tracker } from "./tracker.ts";
-
-const HOOK_TIMEOUT_SECONDS = 900;
 
 export class Repos implements AsyncDisposable {
   readonly changed: Emitter<Repo> = new Emitter();
@@ -67,8 +65,7 @@ export class Repos implements AsyncDisposable {
     const tracker = await this.#edits(async () => {
       const known = this.#trackers.values().find(({ record }) => record.gitDir === location.gitDir);
       if (known) return known;
-      const hooks = { setup: "", teardown: "", hookTimeoutSeconds: HOOK_TIMEOUT_SECONDS };
-      const settings = { defaultBranch, worktreeDirectory: "", ...hooks };
+      const settings = { ...DEFAULT_SETTINGS, defaultBranch };
       const earlier = this.#table.values().find(({ gitDir }) => gitDir === location.gitDir);
       const record = { id: newId(), name: nameOf(location.path), settings, ...earlier, ...location, forgotten: false };
       await this.#table.set(record.id, record);

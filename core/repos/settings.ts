@@ -1,9 +1,9 @@
 // Reading and changing a repository's settings.
 
 import { dirname, join } from "node:path";
-import type { Hooks, RepoConfig, RepoSettings } from "../../protocol/worktrees.ts";
+import { HOOK_NAMES, type Hooks, type RepoConfig, type RepoSettings } from "../../protocol/worktrees.ts";
 import { Refusal } from "../platform/refusal.ts";
-import { CONFIG_FILE, readConfigFile, sameHooks } from "./config.ts";
+import { CONFIG_FILE, readConfigFile } from "./config.ts";
 import type { RepoRecord } from "./records.ts";
 import type { Tracker } from "./tracker.ts";
 
@@ -26,11 +26,12 @@ export async function changeSettings(tracker: Tracker, change: Partial<RepoSetti
   await tracker.refresh();
 }
 
-/** `seen` is the text that the user was shown, which the file may no longer hold. */
-export async function approveHooks(tracker: Tracker, seen: Hooks): Promise<void> {
+/** Approves only the texts in `seen`. They are what the user was shown, which the file may no longer hold. */
+export async function approveHooks(tracker: Tracker, seen: Partial<Hooks>): Promise<void> {
   const file = await readConfigFile(tracker);
-  if (!file || file.error || !sameHooks(file, seen)) {
+  if (!file || file.error || HOOK_NAMES.some((name) => name in seen && seen[name] !== (file[name] ?? ""))) {
     throw new Refusal("conflict", `Nothing was approved: ${CONFIG_FILE} has changed. Read it again`, "stale_config");
   }
-  await tracker.amend({ approved: { setup: seen.setup, teardown: seen.teardown } });
+  await tracker.amend({ approved: { ...tracker.record.approved, ...seen } });
+  await tracker.refresh();
 }

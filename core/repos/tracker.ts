@@ -12,7 +12,7 @@ import type { Log } from "../platform/log.ts";
 import { isReachable } from "../platform/paths.ts";
 import { messageOf } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
-import type { RepoRecord, WorktreeRecord } from "./records.ts";
+import { DEFAULT_SETTINGS, type RepoRecord, type WorktreeRecord } from "./records.ts";
 import { RepoState } from "./repo_state.ts";
 import { RepoWatcher } from "./watch/repo_watcher.ts";
 
@@ -58,7 +58,7 @@ export class Tracker implements AsyncDisposable {
   #closed = false;
 
   constructor({ options, store, log }: Context, git: Git, record: RepoRecord) {
-    this.#record = record;
+    this.#record = { ...record, settings: { ...DEFAULT_SETTINGS, ...record.settings } };
     this.#log = log;
     this.#repos = store.table("repos");
     this.#records = store.table("worktrees");

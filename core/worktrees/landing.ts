@@ -98,7 +98,7 @@ function targetIfReady({ reading }: Inspection, action: string, { withoutIncomin
 
 /** The worktree whose files change when `branch` moves, once it is certain that they may. */
 function checkoutOf(deps: Dependencies, tracker: Tracker, branch: string, action: string): Worktree | undefined {
-  const checkout = tracker.state.rows(tracker.record).find((row) => row.branch === branch);
+  const checkout = deps.worktrees.list().find((row) => row.repoId === tracker.record.id && row.branch === branch);
   if (checkout?.operation) refuse(action, `a ${checkout.operation} is in progress in "${checkout.path}"`);
   if (checkout) deps.worktreeSessions.refuseIfBusy(action, checkout);
   return checkout;

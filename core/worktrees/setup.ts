@@ -76,7 +76,7 @@ export class Setup implements AsyncDisposable {
   }
 
   /** Approves the text that the user saw, and lets every worktree go on that waited for it. */
-  async approve(repoId: string, seen: Hooks): Promise<void> {
+  async approve(repoId: string, seen: Partial<Hooks>): Promise<void> {
     const { repos, worktrees } = this.#deps;
     await approveHooks(repos.tracker(repoId), seen);
     const waiting = worktrees.list().filter((it) => it.repoId === repoId && it.setup === "unapproved");

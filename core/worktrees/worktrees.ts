@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Emitter } from "../../protocol/emitter.ts";
-import type { Worktree } from "../../protocol/worktrees.ts";
+import type { Worktree, WorktreeAnnotations } from "../../protocol/worktrees.ts";
 import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import type { Git } from "../git/run.ts";
@@ -19,6 +19,8 @@ import { RemovalLog } from "./trash/removal_log.ts";
 
 /** How long a read waits for a repository that is being read, before it makes do with what is known. */
 const CATCH_UP_MS = 2000;
+
+const NO_ANNOTATIONS: WorktreeAnnotations = { check: null, ports: [], pullRequest: null };
 
 /** A worktree that git has just been asked about. */
 export interface WorktreeHandle {
@@ -43,6 +45,7 @@ export class Worktrees {
   readonly #rows = new Map<string, Worktree>();
   /** What each Changes view shows, to tell when it has to be fetched again. */
   readonly #contents = new Map<string, string>();
+  readonly #annotations = new Map<string, Partial<WorktreeAnnotations>>();
   readonly #activities = new Map<string, string>();
 
   constructor({ store, topics }: Context, repos: Repos) {
@@ -131,9 +134,17 @@ export class Worktrees {
     if (row) this.#set({ ...row, setup: this.records.get(id)?.setup?.state ?? null });
   }
 
+  /** Shows in the worktree's row what another part of the daemon knows. It is kept in memory only. */
+  annotate(id: string, change: Partial<WorktreeAnnotations>): void {
+    const row = this.find(id);
+    if (!row) return;
+    this.#annotations.set(id, { ...this.#annotations.get(id), ...change });
+    this.#set({ ...row, ...change });
+  }
+
   #publish({ state, record }: Tracker): void {
     const rows = state.rows(record);
-    for (const row of rows) this.#set(row);
+    for (const row of rows) this.#set({ ...row, ...NO_ANNOTATIONS, ...this.#annotations.get(row.id) });
     this.#keepOnly(record.id, rows);
     for (const { id, reading } of state.worktrees.values()) {
       const contents = reading ? fingerprintOf(reading) : "";
@@ -149,11 +160,12 @@ export class Worktrees {
     this.changed.emit(row);
   }
 
-  #keepOnly(repoId: string, rows: Worktree[]): void {
+  #keepOnly(repoId: string, rows: { id: string }[]): void {
     const kept = new Set(rows.map(({ id }) => id));
     for (const { id } of this.list().filter((row) => row.repoId === repoId && !kept.has(row.id))) {
       this.#rows.delete(id);
       this.#contents.delete(id);
+      this.#annotations.delete(id);
       this.removed.emit(id);
     }
   }

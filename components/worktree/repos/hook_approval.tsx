@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { makeVisible } from "../../../protocol/visible.ts";
-import type { Hooks } from "../../../protocol/worktrees.ts";
+import { HOOK_NAMES, type Hooks } from "../../../protocol/worktrees.ts";
 import { useApi } from "../../client/live.ts";
 import { CodeBlock } from "../../ui/text/code.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -39,14 +39,14 @@ export function HookApproval({ repoId, hooks, onAnswered, children }: Props): VN
   );
 }
 
-export function HookScripts({ hooks: { setup, teardown } }: { hooks: Hooks }): VNode {
+export function HookScripts({ hooks }: { hooks: Hooks }): VNode {
   return (
     <>
-      {[["Setup", setup], ["Teardown", teardown]].map(([name, script]) =>
-        script && (
+      {HOOK_NAMES.map((name) =>
+        hooks[name] && (
           <div key={name} class="flex flex-col gap-1">
-            <p class="text-xs font-medium">{name}</p>
-            <CodeBlock text={makeVisible(script)} wrap />
+            <p class="text-xs font-medium capitalize">{name}</p>
+            <CodeBlock text={makeVisible(hooks[name])} wrap />
           </div>
         )
       )}

@@ -3,7 +3,7 @@
 import { FolderGit2, ShieldCheck, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Repo, RepoConfig } from "../../../protocol/worktrees.ts";
+import { HOOK_NAMES, type Repo, type RepoConfig } from "../../../protocol/worktrees.ts";
 import { useApi, useLive } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
 import { Badge } from "../../ui/badge.tsx";
@@ -36,7 +36,7 @@ function Settings({ repo: { id, name, path, problem }, config: initial }: RepoDa
     <PageBody title={name}>
       <p class="-mt-6 font-mono text-xs text-muted wrap-anywhere">{useLive().shortPath(path)}</p>
       {problem && <Relocate repoId={id} path={path} problem={problem} />}
-      {file && (file.error || file.setup || file.teardown) && (
+      {file && (file.error || HOOK_NAMES.some((name) => file[name])) && (
         <Section
           title={
             <>Hooks in the repository {file.approved && <Badge tone="accent" icon={ShieldCheck}>Approved</Badge>}</>

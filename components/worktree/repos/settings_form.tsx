@@ -1,51 +1,47 @@
 // The settings that are kept for a repository on this machine.
 
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import type { RepoConfig, RepoSettings } from "../../../protocol/worktrees.ts";
+import type { RepoConfig } from "../../../protocol/worktrees.ts";
 import { useApi, useLive } from "../../client/live.ts";
 import { Button } from "../../ui/button.tsx";
-import { Field, TextArea, TextInput, VERBATIM } from "../../ui/field.tsx";
+import { Field, TextArea, TextInput } from "../../ui/field.tsx";
 import { Code } from "../../ui/layout.tsx";
 import { Actions } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
+import { useSettingsDraft } from "./use_settings_draft.ts";
 
 export function SettingsForm({ repoId, config }: { repoId: string; config: RepoConfig }): VNode {
   const api = useApi();
-  const [settings, setSettings] = useState({
-    ...config.settings,
-    hookTimeoutSeconds: String(config.settings.hookTimeoutSeconds),
-  });
+  const draft = useSettingsDraft(config.settings);
   const usualFolder = useLive().shortPath(config.defaultWorktreeDirectory);
   const save = useAction(async () => {
-    await api.repos.changeSettings(repoId, { ...settings, hookTimeoutSeconds: Number(settings.hookTimeoutSeconds) });
+    await api.repos.changeSettings(repoId, draft.edits);
     toast("Settings saved");
-  });
-  const bind = (name: keyof RepoSettings) => ({
-    ...VERBATIM,
-    class: "font-mono",
-    value: settings[name],
-    onInput: ({ currentTarget }: Event) =>
-      setSettings({ ...settings, [name]: (currentTarget as HTMLInputElement).value }),
   });
 
   return (
     <form class="flex flex-col gap-4 p-3" onSubmit={submits(save.run)}>
       <div class="grid gap-4 sm:grid-cols-[1fr_2fr]">
         <Field label="Default branch" hint="The base of new worktrees.">
-          <TextInput {...bind("defaultBranch")} required />
+          <TextInput {...draft.text("defaultBranch")} required />
         </Field>
         <Field label="Folder for new worktrees" hint="Absolute, from ~, or relative to the repository.">
-          <TextInput {...bind("worktreeDirectory")} placeholder={usualFolder} />
+          <TextInput {...draft.text("worktreeDirectory")} placeholder={usualFolder} />
         </Field>
       </div>
       <Field label="Setup hook" hint="Runs with bash in each new worktree, before Claude starts.">
-        <TextArea {...bind("setup")} rows={3} placeholder={config.file?.setup || "npm ci"} />
+        <TextArea {...draft.text("setup")} rows={3} placeholder={config.file?.setup || "npm ci"} />
+      </Field>
+      <Field label="Check hook" hint="Tests a worktree's files. A task lands only when this passes.">
+        <TextArea {...draft.text("check")} rows={2} placeholder={config.file?.check || "npm test"} />
+      </Field>
+      <Field label="Run hook" hint="Starts the application, for a preview.">
+        <TextArea {...draft.text("run")} rows={2} placeholder={config.file?.run || "npm run dev"} />
       </Field>
       <Field label="Teardown hook" hint="Runs in a worktree before it goes to the trash.">
-        <TextArea {...bind("teardown")} rows={2} placeholder={config.file?.teardown || "docker compose down"} />
+        <TextArea {...draft.text("teardown")} rows={2} placeholder={config.file?.teardown || "docker compose down"} />
       </Field>
       <p class="text-xs leading-5 text-muted">
         Hooks get <Code>ARBORETUM_REPO</Code>, <Code>ARBORETUM_WORKTREE</Code>, <Code>ARBORETUM_BRANCH</Code> and{" "}
@@ -53,7 +49,7 @@ export function SettingsForm({ repoId, config }: { repoId: string; config: RepoC
       </p>
       <div class="sm:w-1/3">
         <Field label="Time limit for a hook, in seconds">
-          <TextInput {...bind("hookTimeoutSeconds")} type="number" required min={1} max={86_400} />
+          <TextInput {...draft.number("hookTimeoutSeconds")} min={1} max={86_400} />
         </Field>
       </div>
       <Notice>{save.error}</Notice>

@@ -4,7 +4,10 @@ import type { Hooks } from "../../../../../protocol/worktrees.ts";
 import { readJson } from "../../../../(_http)/body.ts";
 import { Text } from "../../../../(_http)/fields.ts";
 
-const Body: v.GenericSchema<Hooks> = v.object({ setup: Text, teardown: Text });
+const Body: v.GenericSchema<Partial<Hooks>> = v.pipe(
+  v.partial(v.object({ setup: Text, teardown: Text, check: Text, run: Text })),
+  v.check((hooks) => Object.keys(hooks).length > 0, "Name the hooks to approve, each with its text"),
+);
 
 export const handler: Handlers = define.handlers({
   async POST({ req, params, state }) {

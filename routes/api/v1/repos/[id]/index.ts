@@ -10,6 +10,9 @@ const Body: v.GenericSchema<Partial<RepoSettings>> = v.partial(v.object({
   worktreeDirectory: v.pipe(Name, v.trim()),
   setup: Text,
   teardown: Text,
+  check: Text,
+  run: Text,
+  autoCheck: v.boolean(),
   hookTimeoutSeconds: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(24 * 3600)),
 }));
 

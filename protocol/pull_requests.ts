@@ -1,0 +1,6 @@
+// A worktree's pull request.
+
+export interface PullRequest {
+  number: number;
+  url: string;
+}
