@@ -121,6 +121,12 @@ export interface RepoSettings extends Required<Hooks> {
   hookTimeoutSeconds: number;
   /** Runs the check when a turn ends with changes. */
   autoCheck: boolean;
+  /** Setup can safely run again when a lock file changes, so the landing queue does that before it checks. */
+  setupCanRerun: boolean;
+  /** A task's agent starts while setup runs. Only its edits and commands wait for setup to succeed. */
+  agentBesideSetup: boolean;
+  /** Ignored files to copy into each new worktree, written as in `.worktreeinclude`, which counts as well. */
+  copyFiles: string;
 }
 
 /** The result of `GET /repos/:id/settings`. */
@@ -153,4 +159,6 @@ export interface SetupReport extends ScriptOutput {
   unapproved: Hooks | null;
   /** The prompt that Claude starts with once setup has succeeded. Null if no task waits. */
   waitingPrompt: string | null;
+  /** The lock files whose change is why setup is `offered`. */
+  lockFiles?: string[];
 }

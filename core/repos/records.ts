@@ -15,6 +15,9 @@ export const DEFAULT_SETTINGS: Omit<RepoSettings, "defaultBranch"> = {
   run: "",
   hookTimeoutSeconds: 900,
   autoCheck: false,
+  setupCanRerun: false,
+  agentBesideSetup: false,
+  copyFiles: "",
 };
 
 export interface RepoRecord extends Location {
@@ -39,7 +42,7 @@ export interface WorktreeRecord {
   port?: number;
   /** The last commit seen that the base lacked. It tells a branch that has landed from one that never had work. */
   work?: { branch: string | null; commit: string };
-  setup?: { state: NonNullable<Worktree["setup"]>; error?: string; hookStarted?: boolean };
+  setup?: { state: NonNullable<Worktree["setup"]>; error?: string; hookStarted?: boolean; lockFiles?: string[] };
   /** The session to start when setup has succeeded. */
   task?: TaskStart;
   comments?: LineComment[];

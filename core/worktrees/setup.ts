@@ -75,6 +75,15 @@ export class Setup implements AsyncDisposable {
     await claim?.done;
   }
 
+  /** For lock files that have changed. It holds nothing up, and leaves a setup that has not succeeded as it is. */
+  async offerAgain(id: string, lockFiles: string[]): Promise<void> {
+    const { repos, worktrees } = this.#deps;
+    if (lockFiles.length === 0 || !await hasSetup(repos.tracker(worktrees.get(id).repoId))) return;
+    const { state = "offered", lockFiles: earlier = [] } = worktrees.records.get(id)?.setup ?? {};
+    if (state !== "offered" || this.isRunning(id)) return;
+    await this.#save(id, { setup: { state, lockFiles: [...new Set([...earlier, ...lockFiles])] } });
+  }
+
   /** Approves the text that the user saw, and lets every worktree go on that waited for it. */
   async approve(repoId: string, seen: Partial<Hooks>): Promise<void> {
     const { repos, worktrees } = this.#deps;
@@ -94,6 +103,7 @@ export class Setup implements AsyncDisposable {
       ...await scripts.output(keyOf(id)),
       unapproved: typeof hook === "string" ? null : hook,
       waitingPrompt: task ? task.prompt ?? "" : null,
+      ...setup?.lockFiles && { lockFiles: setup.lockFiles },
     };
   }
 
@@ -176,7 +186,11 @@ export async function setupAfterTeardown(
   tracker: Tracker,
   { setup }: Partial<WorktreeRecord> = {},
 ): Promise<WorktreeRecord["setup"]> {
-  return setup ?? (await chooseHook(tracker, "setup").catch(() => "") === "" ? undefined : { state: "offered" });
+  return setup ?? (await hasSetup(tracker) ? { state: "offered" } : undefined);
+}
+
+async function hasSetup(tracker: Tracker): Promise<boolean> {
+  return await chooseHook(tracker, "setup").catch(() => "") !== "";
 }
 
 function keyOf(worktreeId: string): ScriptKey {

@@ -2,9 +2,8 @@
 
 import type { FileChange } from "../../../protocol/changes.ts";
 import { type Git, nulTerminated } from "../../git/run.ts";
+import { isLockFile } from "../lock_files.ts";
 
-const LOCK_FILE =
-  /(\.lock|\.lockb|\.lockfile|[.-]lock\.(json|yaml|hcl)|(^|\/)(go\.sum|npm-shrinkwrap\.json|Package\.resolved))$/;
 const BUILT_FILE = /(\.min\.(js|css)|\.(js|css)\.map|\.pb\.go|_pb2\.py|\.generated\.\w+)$/;
 
 /** A refresh keeps the files that did not change, so git is asked only about the others while the rules stay. */
@@ -25,7 +24,7 @@ async function askGit(git: Git, files: FileChange[]): Promise<Set<string>> {
   const output = await git.run(["check-attr", "-z", "--stdin", "linguist-generated"], { input });
   const generated = new Set<string>();
   for (const [, path = "", value] of output.matchAll(/([^\0]*)\0[^\0]*\0([^\0]*)\0/g)) {
-    const byName = value === "unspecified" && (LOCK_FILE.test(path) || BUILT_FILE.test(path));
+    const byName = value === "unspecified" && (isLockFile(path) || BUILT_FILE.test(path));
     if (byName || value === "set" || value === "true") generated.add(path);
   }
   return generated;

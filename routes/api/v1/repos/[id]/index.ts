@@ -13,6 +13,9 @@ const Body: v.GenericSchema<Partial<RepoSettings>> = v.partial(v.object({
   check: Text,
   run: Text,
   autoCheck: v.boolean(),
+  setupCanRerun: v.boolean(),
+  agentBesideSetup: v.boolean(),
+  copyFiles: Text,
   hookTimeoutSeconds: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(24 * 3600)),
 }));
 
