@@ -13,6 +13,9 @@ export interface Repo {
   remote: string | null;
   /** Worktrees with unlanded work that conflict neither with their base nor with each other. */
   landTogether: string[];
+  /** It has that hook, approved or not, or a config file that cannot be read. */
+  hasCheck?: boolean;
+  hasRun?: boolean;
 }
 
 export type Operation = "merge" | "rebase" | "cherry-pick" | "revert" | "bisect";

@@ -10,6 +10,8 @@ import type { StatusEntry } from "./status.ts";
 export interface Snapshot {
   /** HEAD with the uncommitted work on top. It is HEAD itself in a clean worktree. */
   commit: string;
+  /** Missing in a clean worktree. */
+  tree?: string;
   /** Uncommitted files that are too large to be in it or cannot be read, each with a text that changes when it does. */
   leftOut: Map<string, string>;
 }
@@ -63,7 +65,7 @@ export class Snapshotter {
       if (!leftOut.has(entry.path)) this.#held.set(entry.path, { ...entry, bytes: hashed.get(entry.path) ?? 0 });
     }
     if (leftOut.size === 0) this.#head = head;
-    return { commit, leftOut, hashedBytes: hashed.values().reduce((sum, bytes) => sum + bytes, 0) };
+    return { commit, tree, leftOut, hashedBytes: hashed.values().reduce((sum, bytes) => sum + bytes, 0) };
   }
 
   /** Makes every path but the `wanted` ones as it is in `head`, and returns those that were not. */

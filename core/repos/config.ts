@@ -2,11 +2,17 @@
 
 import { join } from "node:path";
 import { HOOK_NAMES, type Hooks, type RepoConfig } from "../../protocol/worktrees.ts";
+import type { Git } from "../git/run.ts";
 import { messageOf } from "../platform/refusal.ts";
-import type { Tracker } from "./tracker.ts";
+import type { RepoRecord } from "./records.ts";
 
 export const CONFIG_FILE = ".arboretum.jsonc";
 const NO_HOOKS: Hooks = { setup: "", teardown: "" };
+
+interface Source {
+  git: Git;
+  record: RepoRecord;
+}
 
 /** Throws an error that names the line. A hook is a string, or a list of lines. */
 export async function parseConfig(text: string): Promise<Hooks> {
@@ -23,7 +29,7 @@ export async function parseConfig(text: string): Promise<Hooks> {
 }
 
 /** The main checkout's copy, never a worktree's, where an agent could have edited it. */
-export async function readConfigFile({ git, record }: Tracker): Promise<RepoConfig["file"]> {
+export async function readConfigFile({ git, record }: Source): Promise<RepoConfig["file"]> {
   try {
     const text = record.bare
       ? await git.ask(["cat-file", "blob", "--end-of-options", `${record.settings.defaultBranch}:${CONFIG_FILE}`])
@@ -38,13 +44,18 @@ export async function readConfigFile({ git, record }: Tracker): Promise<RepoConf
 }
 
 /** The script to run, which may be blank, or the file's hooks if they await approval. Throws if the file is broken. */
-export async function chooseHook(tracker: Tracker, name: keyof Hooks): Promise<string | Hooks> {
-  const { settings, approved } = tracker.record;
-  const file = settings[name] ? null : await readConfigFile(tracker);
-  if (!file) return settings[name];
+export async function chooseHook(source: Source, name: keyof Hooks): Promise<string | Hooks> {
+  const hook = hookIn(source.record, source.record.settings[name] ? null : await readConfigFile(source), name);
+  if (hook instanceof Error) throw hook;
+  return hook;
+}
+
+/** Like `chooseHook`, for a file that was read already. */
+export function hookIn(record: RepoRecord, file: RepoConfig["file"], name: keyof Hooks): string | Hooks | Error {
+  if (record.settings[name] || !file) return record.settings[name];
   const { approved: _, error, ...hooks } = file;
-  if (error) throw new Error(error);
-  return mayRun(hooks, name, approved) ? hooks[name] ?? "" : hooks;
+  if (error) return new Error(error);
+  return mayRun(hooks, name, record.approved) ? hooks[name] ?? "" : hooks;
 }
 
 function mayRun(hooks: Hooks, name: keyof Hooks, approved: Partial<Hooks> = {}): boolean {

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { FileChange } from "../../protocol/changes.ts";
 import type { Operation } from "../../protocol/worktrees.ts";
+import { treeOf } from "../git/commits.ts";
 import { diffFiles, diffFilesAgain } from "../git/diff.ts";
 import { editedMarkedFiles } from "../git/marked.ts";
 import { operationIn } from "../git/operation.ts";
@@ -24,6 +25,8 @@ export interface WorktreeLocation extends Position {
 export interface Reading extends WorktreeLocation, Standing {
   status: Status;
   snapshot: Snapshot;
+  /** The snapshot's. */
+  tree: string;
   operation: Operation | null;
   /** The commits that others added to `pushed`. */
   incoming: number;
@@ -55,6 +58,8 @@ export async function readWorktree(
 
   const status = sameFiles ? previous.status : await readStatus(scratch.git.at(path));
   const snapshot = sameFiles ? previous.snapshot : await scratch.snapshot(path, head, status);
+  const tree = snapshot.tree ??
+    (sameHead && previous.snapshot.commit === head ? previous.tree : await treeOf(objects, head));
   const { ahead, behind, landed, fork, own } = sameCommits
     ? previous
     : sameHead && await carryOver(objects, previous, location.base) || await measure(objects, location, options.work);
@@ -71,7 +76,7 @@ export async function readWorktree(
   const marked = landed
     ? sameFiles && previous.marked || await editedMarkedFiles(scratch.git.at(path), scratch)
     : undefined;
-  return { ...location, status, snapshot, operation, incoming, ahead, behind, landed, fork, own, files, marked };
+  return { ...location, status, snapshot, tree, operation, incoming, ahead, behind, landed, fork, own, files, marked };
 }
 
 /** Differs whenever the work does. Committing it, or a base that moves on, changes nothing. */

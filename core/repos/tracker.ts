@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Emitter } from "../../protocol/emitter.ts";
-import type { Repo } from "../../protocol/worktrees.ts";
+import type { Hooks, Repo, RepoConfig } from "../../protocol/worktrees.ts";
 import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import { guessDefaultBranch } from "../git/repository.ts";
@@ -12,6 +12,7 @@ import type { Log } from "../platform/log.ts";
 import { isReachable } from "../platform/paths.ts";
 import { messageOf } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
+import { hookIn, readConfigFile } from "./config.ts";
 import { DEFAULT_SETTINGS, type RepoRecord, type WorktreeRecord } from "./records.ts";
 import { RepoState } from "./repo_state.ts";
 import { RepoWatcher } from "./watch/repo_watcher.ts";
@@ -41,6 +42,7 @@ export class Tracker implements AsyncDisposable {
   readonly listed: Promise<void>;
   #problem: string | null = null;
   #record: RepoRecord;
+  #configFile: RepoConfig["file"] = null;
   readonly #repos: Table<RepoRecord>;
   readonly #records: Table<WorktreeRecord>;
   /** Worktrees that git may not list just now, because they are being made or moved. */
@@ -77,7 +79,16 @@ export class Tracker implements AsyncDisposable {
   get repo(): Repo {
     const { id, name, path, settings: { defaultBranch } } = this.#record;
     const remote = this.state.refs.defaultRemote;
-    return { id, name, path, defaultBranch, problem: this.#problem, remote, landTogether: this.state.landTogether() };
+    return {
+      ...{ id, name, path, defaultBranch, problem: this.#problem, remote, landTogether: this.state.landTogether() },
+      ...this.hook("check") !== "" && { hasCheck: true },
+      ...this.hook("run") !== "" && { hasRun: true },
+    };
+  }
+
+  /** As of the last refresh. Whatever is about to run a script asks `chooseHook` instead. */
+  hook(name: keyof Hooks): string | Hooks | Error {
+    return hookIn(this.#record, this.#configFile, name);
   }
 
   async amend(change: Partial<RepoRecord>): Promise<void> {
@@ -156,6 +167,7 @@ export class Tracker implements AsyncDisposable {
     try {
       const stale = this.#watcher.takeStale();
       await this.#list();
+      this.#configFile = await readConfigFile(this);
       await state.read(this.#record, stale, this.#watcher);
       this.#problem = null;
     } catch (error) {

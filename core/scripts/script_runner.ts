@@ -11,6 +11,7 @@ import type { Table } from "../platform/store/table.ts";
 import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import { TerminalService } from "../terminal/terminal_service.ts";
 import { readableOutput } from "./output.ts";
+import { endProcessTree, MARK_VARIABLE } from "./process_tree.ts";
 import { readExitStatus, SCRIPT_ENVIRONMENT, wrapScript } from "./wrapper.ts";
 
 /** How often a running script is checked for new output, its end and its time limit. */
@@ -26,15 +27,30 @@ export interface ScriptSpec {
   text: string;
   cwd: string;
   env: Record<string, string>;
+  /** May be `Infinity`. */
   timeoutSeconds: number;
+  /** As for `nice`. */
+  niceness?: number;
+  /** When the script ends, so does every process that it started. Otherwise a server that it leaves running stays. */
+  endsWhole?: boolean;
 }
 
-interface ScriptRun extends ScriptKey {
-  terminalId: string;
-  timeoutSeconds: number;
-  /** Missing while it runs. `failure` completes a sentence, such as "was stopped", and is null after a success. */
-  result?: { failure: string | null };
+export interface ScriptResult {
+  /** Completes a sentence, such as "was stopped". Null after a success. */
+  failure: string | null;
+  /** Missing unless it exited by itself. */
+  exitCode?: number;
+  /** The user or the system ended it before its time limit, so the failure is not its own. */
+  wasInterrupted?: boolean;
 }
+
+interface ScriptRun extends ScriptKey, Pick<ScriptSpec, "timeoutSeconds" | "endsWhole"> {
+  terminalId: string;
+  /** Missing while it runs. */
+  result?: ScriptResult;
+}
+
+const NOT_STARTED: ScriptResult = { failure: "did not start", wasInterrupted: true };
 
 export class ScriptRunner implements AsyncDisposable {
   /** A script has started, printed something or ended. */
@@ -42,8 +58,8 @@ export class ScriptRunner implements AsyncDisposable {
   readonly #context: Context;
   readonly #terminals: TerminalService;
   readonly #runs: Table<ScriptRun>;
-  /** The `failure` of each script that is running, to come. It never comes if the daemon stops first. */
-  readonly #running = new Map<string, Promise<string | null>>();
+  /** The result of each script that is running, to come. It never comes if the daemon stops first. */
+  readonly #running = new Map<string, Promise<ScriptResult>>();
   #closed = false;
 
   private constructor(context: Context, terminals: TerminalService) {
@@ -63,13 +79,13 @@ export class ScriptRunner implements AsyncDisposable {
   }
 
   /** Does nothing if that script is running already. Callers must not start the same one twice at once. */
-  async start(key: ScriptKey, { text, timeoutSeconds, ...where }: ScriptSpec): Promise<void> {
+  async start(key: ScriptKey, { text, timeoutSeconds, niceness, endsWhole, ...where }: ScriptSpec): Promise<void> {
     if (this.isRunning(key)) return;
     await this.#discard(key);
-    const run: ScriptRun = { ...key, terminalId: newId(), timeoutSeconds };
+    const run: ScriptRun = { ...key, terminalId: newId(), timeoutSeconds, endsWhole };
     await this.#runs.set(idOf(key), run);
-    const argv = wrapScript(key.name, text, this.#statusFile(run));
-    const env = { ...SCRIPT_ENVIRONMENT, ...where.env };
+    const argv = wrapScript(key.name, text, this.#statusFile(run), niceness);
+    const env = { ...SCRIPT_ENVIRONMENT, ...where.env, [MARK_VARIABLE]: run.terminalId };
     await this.#terminals.spawn({ id: run.terminalId, command: "bash", argv, cwd: where.cwd, env });
     this.#supervise(run);
   }
@@ -82,16 +98,20 @@ export class ScriptRunner implements AsyncDisposable {
     return this.#runs.get(idOf(key)) !== undefined;
   }
 
+  /** Waits for the last run to end. */
+  async resultOf(key: ScriptKey): Promise<ScriptResult> {
+    return await this.#running.get(idOf(key)) ?? this.#runs.get(idOf(key))?.result ?? NOT_STARTED;
+  }
+
   /** Waits for the last run to end. Returns why it failed, or null if it succeeded. */
   async failureOf(key: ScriptKey): Promise<string | null> {
-    const { result = { failure: "did not start" } } = this.#runs.get(idOf(key)) ?? {};
-    const failure = await (this.#running.get(idOf(key)) ?? result.failure);
+    const { failure } = await this.resultOf(key);
     return failure && `The ${key.name} hook ${failure}`;
   }
 
   /** Ends a running script with all that it started. A server that a finished one left behind is not touched. */
   async stop(key: ScriptKey): Promise<void> {
-    if (this.isRunning(key)) await Promise.all([this.#terminalOf(key)?.end(), this.failureOf(key)]);
+    if (this.isRunning(key)) await Promise.all([this.#end(this.#runs.get(idOf(key))!), this.resultOf(key)]);
   }
 
   async output(key: ScriptKey): Promise<ScriptOutput> {
@@ -116,41 +136,51 @@ export class ScriptRunner implements AsyncDisposable {
   }
 
   #supervise(run: ScriptRun): void {
-    const { promise, resolve } = Promise.withResolvers<string | null>();
+    const { promise, resolve } = Promise.withResolvers<ScriptResult>();
     this.#running.set(idOf(run), promise);
     this.changed.emit(run);
     this.#untilEnded(run).then(async (result) => {
+      if (result) await this.#endLeftovers(run);
       if (!result || this.#closed) return;
       await this.#runs.set(idOf(run), { ...run, result }).catch(this.#context.log.failure("script.save"));
       this.#running.delete(idOf(run));
-      resolve(result.failure);
+      resolve(result);
       this.changed.emit(run);
     });
   }
 
   async #untilEnded(run: ScriptRun): Promise<ScriptRun["result"]> {
     const terminal = this.#terminals.find(run.terminalId);
-    if (!terminal) return { failure: "did not start" };
+    if (!terminal) return NOT_STARTED;
     const deadline = terminal.state.createdAt + run.timeoutSeconds * 1000;
     for (let shownRevision = 0; !this.#closed; await delay(POLL_MS)) {
       const { status, stopped, cutShort, exitCode, endedAt } = terminal.state;
       const code = await readExitStatus(this.#statusFile(run));
-      if (code === 0) return { failure: null };
+      if (code !== undefined && (!stopped || (code === 0 && !run.endsWhole))) return exitedWith(code);
       if (status === "exited" && stopped) {
-        const why = endedAt! > deadline ? ` after ${run.timeoutSeconds} s, the repository's time limit` : "";
-        return { failure: `was stopped${why}` };
+        if (endedAt! <= deadline) return { failure: "was stopped", wasInterrupted: true };
+        return { failure: `was stopped after ${run.timeoutSeconds} s, the repository's time limit` };
       }
-      if (code !== undefined && !stopped) return { failure: `failed with exit status ${code}` };
       if (status === "exited") {
-        if (cutShort || exitCode === null) return { failure: "was cut short, by a restart of the machine or a signal" };
-        return { failure: exitCode === 0 ? null : `failed with exit status ${exitCode}` };
+        if (!cutShort && exitCode !== null) return exitedWith(exitCode);
+        return { failure: "was cut short, by a restart of the machine or a signal", wasInterrupted: true };
       }
 
-      if (Date.now() > deadline && !stopped) terminal.end().catch(this.#context.log.failure("script.stop"));
+      if (Date.now() > deadline && !stopped) this.#end(run).catch(this.#context.log.failure("script.stop"));
       const revision = await terminal.screen().then(({ revision }) => revision, () => shownRevision);
       if (revision !== shownRevision) this.changed.emit(run);
       shownRevision = revision;
     }
+  }
+
+  /** Both at once, since a process that has cleared its environment is found only while its parent lives. */
+  async #end(run: ScriptRun): Promise<void> {
+    await Promise.all([this.#endLeftovers(run), this.#terminals.find(run.terminalId)?.end()]);
+  }
+
+  async #endLeftovers({ terminalId, endsWhole }: ScriptRun): Promise<void> {
+    const wrapper = this.#terminals.find(terminalId)?.state.pid ?? null;
+    if (endsWhole) await endProcessTree(terminalId, wrapper).catch(this.#context.log.failure("script.stop"));
   }
 
   /** A terminal that a server still prints to stays, and `TerminalService` forgets it some time after that ends. */
@@ -174,6 +204,10 @@ export class ScriptRunner implements AsyncDisposable {
   #oldLog({ worktreeId }: Pick<ScriptKey, "worktreeId">): string {
     return join(this.#context.options.dataDir, "hooks", `${worktreeId}.log`);
   }
+}
+
+function exitedWith(exitCode: number): ScriptResult {
+  return { failure: exitCode === 0 ? null : `failed with exit status ${exitCode}`, exitCode };
 }
 
 function idOf({ worktreeId, name }: ScriptKey): string {

@@ -7,6 +7,8 @@
  * A server that it leaves running still prints to that terminal, and most die when they cannot. So the wrapper, and with
  * it the shim, stays until the server has gone, and the script's exit status goes to a file. Descriptor 9 keeps `cat`
  * waiting for a server that has left the group.
+ *
+ * Linux may share the processor between sessions first and apply `nice` only within each, so the session gets it too.
  */
 const WRAPPER = `
 stop() {
@@ -23,10 +25,11 @@ status_file=$2
 exec 8>&2 2>/dev/null
 trap stop HUP TERM
 stty -echo
+[ "$3" = 0 ] || echo "$3" >/proc/self/autogroup
 set -m -o pipefail
 {
   trap '' TTIN TTOU
-  bash -ec "$1" "$0" 9>&1 </dev/null >&8 2>&8 8>&-
+  nice -n "$3" bash -ec "$1" "$0" 9>&1 </dev/null >&8 2>&8 8>&-
   status=$?
   echo $status >"$status_file"
   exit $status
@@ -42,8 +45,8 @@ exit $status
 /** A pager would wait for a key. */
 export const SCRIPT_ENVIRONMENT: Record<string, string> = { PAGER: "cat", GIT_PAGER: "cat" };
 
-export function wrapScript(name: string, script: string, statusFile: string): string[] {
-  return ["bash", "-c", WRAPPER, name, script, statusFile];
+export function wrapScript(name: string, script: string, statusFile: string, niceness = 0): string[] {
+  return ["bash", "-c", WRAPPER, name, script, statusFile, String(niceness)];
 }
 
 /** Undefined until the script has ended. */

@@ -21,9 +21,10 @@ export interface RemovalOptions {
 }
 
 export function remove(services: WorktreeServices, id: string, options: RemovalOptions = {}): Promise<Removal> {
-  const { worktrees, worktreeSessions, setup, trash, checkpoints } = services;
+  const { worktrees, worktreeSessions, setup, scripts, trash, checkpoints } = services;
   const endWork = async (): Promise<void> => {
     await setup.stop(id);
+    await Promise.all([scripts.stop({ worktreeId: id, name: "check" }), scripts.stop({ worktreeId: id, name: "run" })]);
     await worktreeSessions.endAllIn(id);
     // A turn that this has ended is saved while its files are still there.
     await checkpoints.inOrder(id, () => {});
