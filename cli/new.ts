@@ -1,16 +1,21 @@
 // `arboretum new`
 
+import { relative } from "node:path";
 import { Command } from "commander";
+import { isWithin } from "../core/platform/paths.ts";
+import { type Api, ApiError, type List } from "../protocol/rest.ts";
 import type { SessionSummary } from "../protocol/sessions.ts";
-import type { NewTask, Repo, Task } from "../protocol/worktrees.ts";
+import type { NewTask, Repo, Task, Worktree } from "../protocol/worktrees.ts";
 import { type AttachFlags, detachKeyOption, hasTerminal } from "./attach.ts";
 import { connect } from "./control.ts";
 import { oneLine } from "./output.ts";
 import type { Settings } from "./settings.ts";
 
-interface Flags extends Settings, AttachFlags, Pick<NewTask, "base" | "permissionMode"> {
+interface Flags extends Settings, AttachFlags, Pick<NewTask, "base" | "folder" | "permissionMode"> {
   detach?: boolean;
 }
+
+type Started = Task & { note?: string };
 
 export function newCommand(): Command {
   return new Command("new")
@@ -18,6 +23,7 @@ export function newCommand(): Command {
     .argument("[branch]", "named after the prompt when left out")
     .argument("[prompt...]", "Claude's first prompt")
     .option("--base <branch>", "what to branch from (default: the repository's default branch)")
+    .option("--folder <path>", "where Claude starts, from the top of the repository (default: the folder you are in)")
     .option("--permission-mode <mode>", "such as plan or acceptEdits")
     .option("-d, --detach", "print the session's id, and do not attach")
     .addOption(detachKeyOption())
@@ -35,11 +41,29 @@ async function start(first: string = "", rest: string[], flags: Flags): Promise<
   const api = await connect(dataDir);
   const repo = await api.post<Repo>("/repos", { path });
   const request: NewTask = { repoId: repo.id, branch, base, prompt: words.join(" "), permissionMode, ...size };
-  const { worktree, sessionId } = await api.post<Task>("/tasks", request);
+  const { worktree, sessionId, note }: Started = flags.folder === undefined
+    ? await startInSameFolder(api, request, path)
+    : await api.post<Task>("/tasks", { ...request, folder: flags.folder });
   console.error(oneLine(`Created ${worktree.branch} in ${worktree.path}`));
+  if (worktree.folder) console.error(oneLine(`Claude starts in ${worktree.folder}`));
+  else if (note) console.error(oneLine(note));
   const id = sessionId ?? await (await import("./setup.ts")).followSetup(api, worktree);
 
   if (!attaches) return console.log(id);
   const { attach } = await import("./terminal/relay.ts");
   await attach(await api.get<SessionSummary>(`/sessions/${id}`), flags.detachKey);
+}
+
+/** The new worktree may lack the folder that the user is in, such as one that git ignores. It then starts at the top. */
+async function startInSameFolder(api: Api, request: NewTask, cwd: string): Promise<Started> {
+  const { items } = await api.get<List<Worktree>>("/worktrees");
+  const [folder] = items.filter(({ repoId, path }) => repoId === request.repoId && isWithin(cwd, path))
+    .map(({ path }) => relative(path, cwd)).sort((a, b) => a.length - b.length);
+  try {
+    return await api.post<Task>("/tasks", { ...request, folder });
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "no_folder")) throw error;
+    const note = `The new worktree has no folder "${folder}", so Claude starts at its top`;
+    return { ...await api.post<Task>("/tasks", request), note };
+  }
 }

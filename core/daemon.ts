@@ -20,6 +20,7 @@ import { TerminalService } from "./terminal/terminal_service.ts";
 import { Store } from "./platform/store/store.ts";
 import { Topics } from "./topics.ts";
 import { openRepoServices, openWorktreeServices, type WorktreeServices } from "./worktrees/mod.ts";
+import { sessionPlaces } from "./worktrees/session_places.ts";
 import { TurnRecorder } from "./worktrees/turns/recorder.ts";
 
 export interface Daemon extends Context, WorktreeServices, AsyncDisposable {
@@ -56,8 +57,9 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const terminals = stack.use(await TerminalService.open(context));
   const claude = stack.use(await ClaudeAdapter.open(context));
   const history = stack.use(History.open(context, claude.transcripts, worktrees.removals));
+  const places = sessionPlaces(context, { repos, worktrees });
   const sessions = stack.use(
-    await SessionService.open(context, { adapter: claude, terminals, history, images, worktrees }),
+    await SessionService.open(context, { adapter: claude, terminals, history, images, places, worktrees }),
   );
   const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, sessions }));
   stack.use(new TurnRecorder(context.log, { ...worktreeServices, sessions, transcripts: history.conversations }));

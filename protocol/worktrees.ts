@@ -27,6 +27,8 @@ export interface Worktree extends WorktreeAnnotations {
   branch: string | null;
   main: boolean;
   base: string;
+  /** The subfolder in which its sessions start, if its task named one. */
+  folder?: string;
   /** Files with uncommitted changes, untracked ones included. */
   changedFiles: number;
   /** Lines against the merge base, uncommitted work included. */
@@ -46,7 +48,7 @@ export interface Worktree extends WorktreeAnnotations {
   incoming?: { from: string; commits: number };
   /** The branch that it was landed on, for as long as that landing can be undone. */
   undoableLanding?: string;
-  /** The setup hook, until it has succeeded. It is `offered` again after a teardown, and then holds nothing up. */
+  /** The setup hook, until it has succeeded. One that is `offered` may be needed again, and holds nothing up. */
   setup: "unapproved" | "running" | "failed" | "offered" | null;
   /** The reason of a `git worktree lock`, which may be empty. */
   locked?: string;
@@ -77,6 +79,8 @@ export interface NewTask {
   /** Derived from the prompt when blank. */
   branch?: string;
   base?: string;
+  /** A subfolder of the repository, such as `apps/web`, for the agent to start in. */
+  folder?: string;
   prompt?: string;
   permissionMode?: string;
   cols?: number;
@@ -164,4 +168,8 @@ export interface SetupReport extends ScriptOutput {
   waitingPrompt: string | null;
   /** The lock files whose change is why setup is `offered`. */
   lockFiles?: string[];
+  /** Setup is `offered` because it failed, and the agent was asked to fix it. */
+  handedOver?: boolean;
+  /** The session that has the task already. Its edits and commands wait for setup to succeed. */
+  heldSessionId?: string;
 }

@@ -21,6 +21,11 @@ export interface AgentAdapter extends Disposable {
   explainExit(screen: Screen): ExitExplanation | undefined;
   /** Absent for an agent whose processes cannot be found unless Arboretum started them. */
   readonly discovery?: Discovery;
+  /**
+   * A session's id, once it has shown that it will wait at the `gateFile` that it was launched with, if it has one.
+   * Absent for an agent that cannot be made to wait.
+   */
+  readonly gateConfirmed?: Emitter<string>;
 }
 
 export interface LaunchRequest {
@@ -31,6 +36,8 @@ export interface LaunchRequest {
   fork?: boolean;
   permissionMode?: string;
   prompt?: string;
+  /** While this file exists, the agent's edits and commands wait. Whether they are allowed is decided as ever. */
+  gateFile?: string;
 }
 
 export interface LaunchPlan {

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import type { LineComment, SentComment } from "../../protocol/changes.ts";
-import type { Hooks, NewTask, RepoSettings, Worktree } from "../../protocol/worktrees.ts";
+import type { Hooks, NewTask, RepoSettings, SetupReport, Worktree } from "../../protocol/worktrees.ts";
 import type { Location } from "../git/repository.ts";
 import type { Table } from "../platform/store/table.ts";
 
@@ -42,7 +42,11 @@ export interface WorktreeRecord {
   port?: number;
   /** The last commit seen that the base lacked. It tells a branch that has landed from one that never had work. */
   work?: { branch: string | null; commit: string };
-  setup?: { state: NonNullable<Worktree["setup"]>; error?: string; hookStarted?: boolean; lockFiles?: string[] };
+  /** Relative to the worktree. */
+  folder?: string;
+  setup?: SetupRecord;
+  /** The session that was started beside setup. While this is here, the worktree's `SetupGate` is closed. */
+  besideSetup?: { sessionId: string; hasTask: boolean };
   /** The session to start when setup has succeeded. */
   task?: TaskStart;
   comments?: LineComment[];
@@ -56,6 +60,12 @@ export interface WorktreeRecord {
   seriesId?: string;
   /** The last landing, for Undo. */
   landing?: { target: string; before: string; after: string };
+}
+
+export interface SetupRecord extends Pick<SetupReport, "lockFiles" | "handedOver"> {
+  state: NonNullable<Worktree["setup"]>;
+  error?: string;
+  hookStarted?: boolean;
 }
 
 export interface SentCommentRecord extends SentComment {

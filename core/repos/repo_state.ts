@@ -131,6 +131,7 @@ export class RepoState {
       setup: this.#records.get(id)?.setup?.state ?? null,
       ...reading?.pushed && reading.incoming > 0 &&
         { incoming: { from: reading.pushed.name, commits: reading.incoming } },
+      ...this.#records.get(id)?.folder && { folder: this.#records.get(id)?.folder },
       ...this.#undoableLanding(id),
       ...reading && this.#excluded(reading),
       ...this.#records.get(id)?.snoozedWork !== undefined && { snoozed: true },

@@ -12,7 +12,15 @@ import { storedPrompt } from "./prompt_queue.ts";
 import { cleanPrompt } from "./prompt_text.ts";
 import { dropSessionRows, sessionRows, type StoredPrompt } from "./session_rows.ts";
 
+/** What worktrees decide about the sessions that start in them. */
+export interface SessionPlaces {
+  directoryOf(worktreeId: string): Promise<string>;
+  /** Empty outside a worktree. */
+  additionsFor(cwd: string): Promise<{ env?: Record<string, string>; gateFile?: string }>;
+}
+
 export interface LauncherDependencies {
+  places: SessionPlaces;
   adapter: AgentAdapter;
   terminals: TerminalService;
   history: History;
@@ -96,11 +104,12 @@ export class AgentLauncher {
   }
 
   async #spawn({ title, cols, rows, queue, prompt, ...request }: Launch): Promise<void> {
-    const { adapter, terminals } = this.#deps;
+    const { adapter, terminals, places } = this.#deps;
     const { sessionId: id, cwd, resume, fork, permissionMode } = request;
     const isNew = !resume || fork;
+    const { env: variables, gateFile } = await places.additionsFor(cwd);
     // Only a new conversation has a launch record to keep its prompt in, should the agent exit at a start-up dialog.
-    const plan = await adapter.planLaunch({ ...request, prompt: isNew ? prompt : undefined });
+    const plan = await adapter.planLaunch({ ...request, gateFile, prompt: isNew ? prompt : undefined });
     const { argv, env, conversationId: claudeSessionId, sendsPrompt } = plan;
     const prompts = sendsPrompt || !prompt ? queue : [storedPrompt(prompt), ...queue];
     const stored = sessionRows(this.#context, id);
@@ -110,7 +119,7 @@ export class AgentLauncher {
         await stored.launch.set({ claudeSessionId, resume, permissionMode, prompt: sendsPrompt ? prompt : undefined });
       }
       if (prompts.length > 0) await stored.prompts.set(prompts);
-      await terminals.spawn({ id, command: adapter.id, argv, env, cwd, cols, rows });
+      await terminals.spawn({ id, command: adapter.id, argv, env: { ...variables, ...env }, cwd, cols, rows });
     } catch (error) {
       dropSessionRows(this.#context, (other) => other === id);
       throw error;

@@ -13,7 +13,7 @@ import { type DirectoryLocator, resolveUserPath } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
-import { AgentLauncher } from "./agent_launcher.ts";
+import { AgentLauncher, type SessionPlaces } from "./agent_launcher.ts";
 import type { AgentSession } from "./agent_session.ts";
 import { AgentSessions, type TurnEvent } from "./agent_sessions.ts";
 import { processStateOf } from "./external_sessions.ts";
@@ -32,10 +32,10 @@ export interface SessionDependencies {
   terminals: TerminalService;
   history: History;
   images: Images;
+  places: SessionPlaces;
   worktrees: {
     changed: Pick<Emitter<unknown>, "on">;
     removed: Pick<Emitter<unknown>, "on">;
-    get(id: string): { path: string };
     holding(path: string): { id: string } | undefined;
     catchUp(): Promise<void>;
     removals: DirectoryLocator;
@@ -48,6 +48,7 @@ export class SessionService extends DisposableStack {
   /** Each `TurnStarted` and `TurnEnded`, of any session. */
   readonly turns: Emitter<TurnEvent>;
   readonly holds: TurnHolds;
+  readonly gateConfirmed: AgentAdapter["gateConfirmed"];
   readonly former: FormerSessions;
   readonly #context: Context;
   readonly #deps: SessionDependencies;
@@ -60,6 +61,7 @@ export class SessionService extends DisposableStack {
     super();
     this.#context = context;
     this.#deps = deps;
+    this.gateConfirmed = deps.adapter.gateConfirmed;
     this.former = new FormerSessions(context);
     this.#agents = this.use(new AgentSessions(context, deps.adapter, deps.terminals));
     this.turns = this.#agents.turns;
@@ -161,7 +163,7 @@ export class SessionService extends DisposableStack {
     // The directory may be in a worktree that was made a moment ago.
     await worktrees.catchUp();
     if (command === adapter.id) {
-      const cwd = this.#directory(resume ? {} : request);
+      const cwd = await this.#directory(resume ? {} : request);
       const text = resume ? "" : cleanPrompt(request.prompt ?? "");
       if (text) await this.holds.holdPrompt({ sessionId: id, text, worktreeId: worktrees.holding(cwd)?.id });
       await this.#launcher.launch(id, cwd, request);
@@ -171,7 +173,9 @@ export class SessionService extends DisposableStack {
         throw new Refusal("invalid", `Cannot start "${command}" with ${agentOnly}: only ${adapter.id} takes it`);
       }
       const argv = command === "bash" ? ["bash"] : [this.#context.options.env.SHELL || "/bin/sh", "-l"];
-      await terminals.spawn({ id, command, argv, cwd: this.#directory(request), cols, rows });
+      const cwd = await this.#directory(request);
+      const { env } = await this.#deps.places.additionsFor(cwd);
+      await terminals.spawn({ id, command, argv, env, cwd, cols, rows });
     }
     return this.get(id);
   }
@@ -209,8 +213,8 @@ export class SessionService extends DisposableStack {
     else this.#agents.external?.forget(id);
   }
 
-  #directory({ worktreeId, cwd }: Pick<NewSession, "worktreeId" | "cwd">): string {
-    if (worktreeId) return this.#deps.worktrees.get(worktreeId).path;
+  async #directory({ worktreeId, cwd }: Pick<NewSession, "worktreeId" | "cwd">): Promise<string> {
+    if (worktreeId) return await this.#deps.places.directoryOf(worktreeId);
     return resolveUserPath(cwd ?? "~", this.#context.options.home);
   }
 

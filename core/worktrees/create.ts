@@ -8,6 +8,7 @@ import { isTaken, isWithin, resolveUserPath } from "../platform/paths.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import { findBase, findBranch, nextBaseOf } from "./bases.ts";
+import { assertFolder } from "./folder.ts";
 import { branchFromPrompt, directoryFromBranch, firstFree } from "./names.ts";
 import { type TaskStart, worktreeId, type WorktreeRecord } from "../repos/records.ts";
 import { defaultWorktreeDirectory } from "../repos/settings.ts";
@@ -16,6 +17,7 @@ import type { Tracker } from "../repos/tracker.ts";
 export interface Creation {
   branch?: string;
   base?: string;
+  folder?: string;
   task?: TaskStart;
   requestId?: string;
   /** For a new branch that starts elsewhere than at its base. `fill` adds uncommitted work to the checkout. */
@@ -53,6 +55,8 @@ export async function createWorktree(
   const base = await findBase(tracker, named);
   if (!base) throw new Refusal("invalid", `Cannot start from "${named}": there is no such branch or commit`);
   const bases = { base: base.name, nextBase: nextBaseOf(tracker, base.name) };
+  // An origin brings its task's folder, which may be uncommitted or gone.
+  if (request.folder && !request.origin) await assertFolder(git, existing ?? base, request.folder);
 
   const isNew = !refs.local(branch);
   await makeRoomFor(tracker, branch, isNew);
@@ -74,8 +78,8 @@ export async function createWorktree(
   const args = ["worktree", "add", "--quiet", ...isNew ? ["-b", branch, ...from] : [path, branch]];
   await tracker.keepingRecord(id, async () => {
     // Saved first: if the daemon dies while git works, the next one finds the base, the prompt and an unfinished setup.
-    const { task, requestId } = request;
-    await records.set(id, { repoId: repo.id, ...bases, task, requestId, setup: { state: "running" } });
+    const { folder, task, requestId } = request;
+    await records.set(id, { repoId: repo.id, ...bases, folder, task, requestId, setup: { state: "running" } });
     await git.run(args, { slow: true }).then(() => request.origin?.fill(git.at(path))).catch(async (error: unknown) => {
       await discard();
       throw error;

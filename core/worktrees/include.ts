@@ -1,4 +1,4 @@
-// Copies the ignored files that `.worktreeinclude` names, such as `.env`, into a new worktree.
+// Copies the ignored files that `.worktreeinclude` or the repository's settings name, such as `.env`, into a new worktree.
 
 import { existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
@@ -6,14 +6,17 @@ import { dirname, join } from "node:path";
 import { type Git, records } from "../git/run.ts";
 import { isTaken, isWithin } from "../platform/paths.ts";
 
-const INCLUDE_FILE = ".worktreeinclude";
+export const INCLUDE_FILE = ".worktreeinclude";
 
 /** `git` runs in the main checkout. Nothing is overwritten, so it is safe to do again. */
-export async function copyIncluded(git: Git, worktree: string, stop: AbortSignal): Promise<void> {
+export async function copyIncluded(git: Git, copyFiles: string, worktree: string, stop: AbortSignal): Promise<void> {
   const list = join(git.cwd, INCLUDE_FILE);
-  if (!existsSync(list)) return;
-  if ((await Deno.readFile(list)).includes(0)) throw new Error(`${INCLUDE_FILE} must be saved as UTF-8`);
-  const named = await git.run(["ls-files", "-z", "--others", "--ignored", `--exclude-from=${list}`], { slow: true });
+  const hasList = existsSync(list);
+  if (hasList && (await Deno.readFile(list)).includes(0)) throw new Error(`${INCLUDE_FILE} must be saved as UTF-8`);
+  const patterns = copyFiles.split(/\r\n?|\n/).map((line) => line.trim()).filter((line) => /^[^#]/.test(line));
+  const rules = [...hasList ? [`--exclude-from=${list}`] : [], ...patterns.map((pattern) => `--exclude=${pattern}`)];
+  if (rules.length === 0 || await git.ask(["rev-parse", "--is-inside-work-tree"]) !== "true") return;
+  const named = await git.run(["ls-files", "-z", "--others", "--ignored", ...rules], { slow: true });
   const input = records(named).filter((path) => !path.endsWith("/")).map((path) => `./${path}\0`).join("");
   const { stdout: ignored } = await git.attempt(["check-ignore", "-z", "--stdin"], { input, slow: true });
 

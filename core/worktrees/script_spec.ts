@@ -8,19 +8,23 @@ import type { Worktrees } from "./worktrees.ts";
 /** Below the ports that the system hands out itself. Each worktree gets the first of ten. */
 const PORTS = { first: 20_000, step: 10, count: 1000 };
 
-export async function scriptSpec(
-  { repos, worktrees }: Dependencies,
+export async function scriptSpec(deps: Dependencies, worktree: Worktree, text: string): Promise<ScriptSpec> {
+  const timeoutSeconds = deps.repos.tracker(worktree.repoId).record.settings.hookTimeoutSeconds;
+  return { text, cwd: worktree.path, env: await worktreeVariables(deps, worktree), timeoutSeconds };
+}
+
+/** Its sessions get these too. */
+export async function worktreeVariables(
+  { repos, worktrees }: Pick<Dependencies, "repos" | "worktrees">,
   worktree: Worktree,
-  text: string,
-): Promise<ScriptSpec> {
-  const { path, settings } = repos.tracker(worktree.repoId).record;
-  const env = {
-    ARBORETUM_REPO: path,
+): Promise<Record<string, string>> {
+  return {
+    ARBORETUM_REPO: repos.tracker(worktree.repoId).record.path,
     ARBORETUM_WORKTREE: worktree.path,
+    ARBORETUM_FOLDER: worktree.folder ?? ".",
     ARBORETUM_BRANCH: worktree.branch ?? "",
     ARBORETUM_PORT: String(await reservePort(worktrees, worktree.id)),
   };
-  return { text, cwd: worktree.path, env, timeoutSeconds: settings.hookTimeoutSeconds };
 }
 
 async function reservePort(worktrees: Worktrees, id: string): Promise<number> {

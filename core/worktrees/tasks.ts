@@ -5,6 +5,7 @@ import { Refusal } from "../platform/refusal.ts";
 import { cleanPrompt } from "../sessions/prompt_text.ts";
 import { createWorktree, type Creation } from "./create.ts";
 import type { Dependencies } from "./dependencies.ts";
+import { cleanFolder } from "./folder.ts";
 import { BRIEF_FETCH_MS, remoteOf, tryFetch } from "./remotes.ts";
 import { INTERRUPTED, type Setup } from "./setup.ts";
 
@@ -21,13 +22,14 @@ export class Tasks {
 
   /** A `requestId` that has made a worktree already gets that one. */
   async start(
-    { repoId, branch, base, origin, ...task }: NewTask & Pick<Creation, "origin">,
+    { repoId, branch, base, folder: typed, origin, ...task }: NewTask & Pick<Creation, "origin">,
     requestId?: string,
   ): Promise<Task> {
     const made = requestId && await this.#madeBy(requestId);
     if (made) return made;
     const prompt = cleanPrompt(task.prompt ?? "") || undefined;
-    return await this.#create(repoId, { branch, base, origin, task: { ...task, prompt }, requestId });
+    const folder = cleanFolder(typed);
+    return await this.#create(repoId, { branch, base, folder, origin, task: { ...task, prompt }, requestId });
   }
 
   /** A worktree and its setup, with no Claude. */

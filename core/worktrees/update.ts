@@ -7,12 +7,14 @@ import { withHooks } from "../git/hooks.ts";
 import { withSquashAsMerge } from "../git/squash.ts";
 import { followedTips, namedTips, type Tip } from "../repos/base.ts";
 import type { Dependencies } from "./dependencies.ts";
+import { changedLockFiles } from "./lock_files.ts";
 import { mergedTree, moveCheckout, refuseIfUnsigned } from "./merging.ts";
 import { refuse } from "./refuse.ts";
 import { fetchFor, PATIENT_FETCH_MS } from "./remotes.ts";
+import type { Setup } from "./setup.ts";
 import { type Inspection, labelOf } from "./worktrees.ts";
 
-export function update(deps: Dependencies, id: string): Promise<Updated> {
+export function update(deps: Dependencies & { setup: Pick<Setup, "offerAgain"> }, id: string): Promise<Updated> {
   const { worktrees, worktreeSessions } = deps;
   return worktrees.act(id, "being updated", async (before) => {
     const action = `update ${labelOf(before.worktree)}`;
@@ -32,7 +34,9 @@ export function update(deps: Dependencies, id: string): Promise<Updated> {
     const { git } = await withHooks(inspection.git, tracker.record.path);
     let result = head;
     for (const source of sources) result = await merge({ ...inspection, git }, action, result, source);
+    const lockFiles = await changedLockFiles(git, head, result);
     await moveCheckout(deps, git, { action, worktree, from: head, move: (there) => fastForward(there, result) });
+    await deps.setup.offerAgain(id, lockFiles);
     const from = new Intl.ListFormat("en").format(sources.map(({ name }) => name));
     return { changed: true, from, ...unfetched && { warning: `Newer commits may be missing, because ${unfetched}` } };
   });

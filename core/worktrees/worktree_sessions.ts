@@ -3,6 +3,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Delivery } from "../../protocol/changes.ts";
 import type { Dialog } from "../../protocol/dialogs.ts";
+import type { Emitter } from "../../protocol/emitter.ts";
 import type { NewPrompt, NewSession, SessionSummary } from "../../protocol/sessions.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import type { TaskStart } from "../repos/records.ts";
@@ -33,9 +34,11 @@ interface Inbox {
 export interface SessionAccess {
   sessions: {
     list(): SessionSummary[];
-    create(request: NewSession): Promise<SessionSummary>;
+    create(request: NewSession, id?: string): Promise<SessionSummary>;
     end(id: string): Promise<void>;
-    prompt(sessionId: string, prompt: NewPrompt): Promise<{ queued: boolean }>;
+    prompt(sessionId: string, prompt: NewPrompt, promptId?: string): Promise<{ queued: boolean }>;
+    agent?(id: string): { stopTurn(): Promise<void> } | undefined;
+    readonly gateConfirmed?: Emitter<string>;
   };
 }
 
@@ -50,6 +53,11 @@ export class WorktreeSessions {
 
   constructor(deps: Sources) {
     this.#deps = deps;
+  }
+
+  /** Absent if the agent cannot be made to wait at a gate. */
+  get gateConfirmed(): Emitter<string> | undefined {
+    return this.#deps.sessions.gateConfirmed;
   }
 
   liveIn(worktreeId: string): SessionSummary[] {
@@ -74,8 +82,22 @@ export class WorktreeSessions {
   }
 
   /** Returns the session. If the user has started a Claude there meanwhile, that one gets the task. */
-  startTask(worktreeId: string, task: TaskStart): Promise<string> {
-    return this.#inboxOf(worktreeId).inTurn(async () => (await this.#deliver(worktreeId, task)).sessionId);
+  async startTask(worktreeId: string, task: TaskStart): Promise<string> {
+    return (await this.give(worktreeId, task, `task-${worktreeId}`)).sessionId;
+  }
+
+  /** Like `tell`, whatever the state of setup. A Claude that is running takes a `promptId` only once. */
+  give(worktreeId: string, task: TaskStart, promptId?: string): Promise<Delivery> {
+    return this.#inboxOf(worktreeId).inTurn(() => this.#deliver(worktreeId, task, promptId));
+  }
+
+  async startWithoutPrompt(worktreeId: string, task: TaskStart, sessionId: string): Promise<void> {
+    const request = { command: "claude", worktreeId, ...task, prompt: undefined } as const;
+    await this.#inboxOf(worktreeId).inTurn(() => this.#deps.sessions.create(request, sessionId));
+  }
+
+  async interrupt(sessionId: string): Promise<void> {
+    await this.#deps.sessions.agent?.(sessionId)?.stopTurn();
   }
 
   /** Starts a Claude if the worktree has none. Text that Claude has not yet dealt with is not sent a second time. */
@@ -105,13 +127,13 @@ export class WorktreeSessions {
     return inbox;
   }
 
-  async #deliver(worktreeId: string, task: TaskStart): Promise<Delivery> {
+  async #deliver(worktreeId: string, task: TaskStart, promptId?: string): Promise<Delivery> {
     const { sessions } = this.#deps;
     const running = this.claudeIn(worktreeId);
     const { id } = running ?? await sessions.create({ command: "claude", worktreeId, ...task });
     return {
       sessionId: id,
-      queued: !!running && !!task.prompt && (await sessions.prompt(id, { text: task.prompt })).queued,
+      queued: !!running && !!task.prompt && (await sessions.prompt(id, { text: task.prompt }, promptId)).queued,
     };
   }
 }

@@ -29,6 +29,10 @@ export class WorktreesApi {
     return this.#http.post(`/worktrees/${id}/setup`, { skip: true });
   }
 
+  sendSetupFailure(id: string): Promise<Delivery> {
+    return this.#http.post(`/worktrees/${id}/setup/send`);
+  }
+
   stopSetup(id: string): Promise<unknown> {
     return this.#http.delete(`/worktrees/${id}/setup`);
   }

@@ -1,5 +1,6 @@
 // Claude Code as an agent of Arboretum's.
 
+import { Emitter } from "../../../protocol/emitter.ts";
 import type { Context } from "../../context.ts";
 import type { Screen } from "../../terminal/shim/protocol.ts";
 import type { AgentAdapter, AgentDriver, AgentEvent, AttachTarget } from "../adapter.ts";
@@ -20,6 +21,7 @@ export class ClaudeAdapter implements AgentAdapter {
   readonly transcripts: ClaudeTranscripts;
   readonly discovery: ClaudeProcesses;
   readonly explainExit: (screen: Screen) => ExitExplanation | undefined = explainExit;
+  readonly gateConfirmed: Emitter<string> = new Emitter();
   readonly #context: Context;
   readonly #configDirs: ConfigDirs;
   readonly #modes: PermissionModes;
@@ -67,6 +69,8 @@ export class ClaudeAdapter implements AgentAdapter {
   /** `sessionId` comes with the hooks of a session of ours. `closed` aborts when Claude stops listening. */
   async handleHook(sessionId: string | undefined, event: HookEvent, closed: AbortSignal): Promise<HookReply> {
     if (event.transcript_path) this.#configDirs.learnFrom(event.transcript_path);
+    // The gate is a hook from the same source, so whatever turns that off turns this one off too.
+    if (sessionId && event.hook_event_name === "SessionStart") this.gateConfirmed.emit(sessionId);
     const driver = this.#drivers.get(sessionId ?? this.#startedByHand(event.session_id) ?? "");
     return await driver?.handleHook(event, closed) ?? {};
   }

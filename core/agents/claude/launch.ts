@@ -5,9 +5,11 @@ import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { DaemonOptions } from "../../context.ts";
 import { writeFileAtomic } from "../../platform/atomic_write.ts";
+import { shellWords } from "../../self.ts";
 import { findProgram, interpreterOf } from "../../terminal/launch.ts";
 import type { LaunchPlan, LaunchRequest } from "../adapter.ts";
 import { hookGroups } from "./hooks/events.ts";
+import { gateHooks } from "./hooks/gate.ts";
 import { hookCommand } from "./hooks/script.ts";
 import { configDirOf } from "./transcripts/files.ts";
 
@@ -22,10 +24,10 @@ export async function planLaunch(
   request: LaunchRequest,
   transcriptPath: string | undefined,
 ): Promise<LaunchPlan> {
-  const { sessionId, cwd, resume, fork, permissionMode, prompt = "" } = request;
+  const { cwd, resume, fork, permissionMode, prompt = "" } = request;
   const program = await findProgram(options.claudeBin, cwd, options.env);
   const isWrapper = program && await interpreterOf(program);
-  const { args, env } = isWrapper ? await asPlugin(options.dataDir, sessionId) : asSettings(options.dataDir, sessionId);
+  const { args, env } = isWrapper ? await asPlugin(options.dataDir, request) : asSettings(options.dataDir, request);
   const configDir = transcriptPath && configDirOf(transcriptPath);
   if (configDir && configDir !== options.claudeDir) env.CLAUDE_CONFIG_DIR = configDir;
 
@@ -40,8 +42,8 @@ export async function planLaunch(
 }
 
 /** The agent view is turned off, because there one key moves the conversation to a process outside this terminal. */
-function asSettings(dataDir: string, sessionId: string): Additions {
-  const hooks = hooksRunning(hookCommand(dataDir, sessionId));
+function asSettings(dataDir: string, { sessionId, gateFile }: LaunchRequest): Additions {
+  const hooks = hooksRunning(hookCommand(dataDir, sessionId), gateFile && shellWords([gateFile]));
   return { args: ["--settings", JSON.stringify({ hooks, disableAgentView: true })], env: {} };
 }
 
@@ -49,19 +51,24 @@ function asSettings(dataDir: string, sessionId: string): Additions {
  * The same, for a wrapper, which may pass a `--settings` of its own: of two, Claude Code reads only the last.
  * It is not used for every launch, since an organisation can forbid plugins.
  */
-async function asPlugin(dataDir: string, sessionId: string): Promise<Additions> {
-  const plugin = join(dataDir, "claude-plugin");
+async function asPlugin(dataDir: string, { sessionId, gateFile }: LaunchRequest): Promise<Additions> {
+  const plugin = join(dataDir, gateFile ? "claude-plugin-gated" : "claude-plugin");
   const files = {
     ".claude-plugin/plugin.json": { name: "arboretum" },
-    "hooks/hooks.json": { hooks: hooksRunning(hookCommand(dataDir, '"$ARBORETUM_SESSION"')) },
+    "hooks/hooks.json": {
+      hooks: hooksRunning(hookCommand(dataDir, '"$ARBORETUM_SESSION"'), gateFile && '"$ARBORETUM_GATE"'),
+    },
   };
   for (const [name, content] of Object.entries(files)) {
     await mkdir(dirname(join(plugin, name)), { recursive: true });
     await writeFileAtomic(join(plugin, name), JSON.stringify(content));
   }
-  return { args: ["--plugin-dir", plugin], env: { ARBORETUM_SESSION: sessionId, CLAUDE_CODE_DISABLE_AGENT_VIEW: "1" } };
+  const env = { ARBORETUM_SESSION: sessionId, CLAUDE_CODE_DISABLE_AGENT_VIEW: "1" };
+  return { args: ["--plugin-dir", plugin], env: gateFile ? { ...env, ARBORETUM_GATE: gateFile } : env };
 }
 
-function hooksRunning(command: string): Record<string, unknown> {
-  return Object.fromEntries(hookGroups(command).map(([event, group]) => [event, [group]]));
+/** `gateFile` is a shell word. */
+function hooksRunning(command: string, gateFile: string | undefined): Record<string, unknown> {
+  const hooks = Object.fromEntries(hookGroups(command).map(([event, group]) => [event, [group]]));
+  return gateFile ? { ...hooks, ...gateHooks(gateFile) } : hooks;
 }

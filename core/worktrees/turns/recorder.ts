@@ -9,6 +9,7 @@ import type { Hold, PromptHold, TurnHolds } from "../../sessions/turn_holds.ts";
 import type { Checkpoints } from "../checkpoints/checkpoints.ts";
 import type { TurnRecord } from "../checkpoints/records.ts";
 import type { Dependencies } from "../dependencies.ts";
+import type { GateOpening, SetupGate } from "../setup_gate.ts";
 import { noteAbout } from "./note.ts";
 import { rangeBetween, totalsOf } from "./range.ts";
 import { checkpointBefore, type Transcripts, type TranscriptTurn, transcriptTurns } from "./unseen.ts";
@@ -30,6 +31,7 @@ export interface TurnSources {
     agent(id: string): { currentTurn?: TurnStarted } | undefined;
   };
   transcripts: Transcripts;
+  setup: { gate: SetupGate };
 }
 
 /** A checkpoint at one end of a turn. */
@@ -71,6 +73,7 @@ export class TurnRecorder extends DisposableStack {
       event.type === "TurnStarted" ? this.#start(id, event) : this.#end(id, event);
     }));
     this.defer(sessions.changed.on(({ id }) => this.#settle(id)));
+    this.defer(deps.setup.gate.opening.on((opening) => this.#startAfterSetup(opening)));
     this.defer(scripts.changed.on(() => this.#open.forEach((turn) => this.#noteSetup(turn))));
 
     for (const { id: worktreeId } of worktrees.list()) {
@@ -165,6 +168,7 @@ export class TurnRecorder extends DisposableStack {
     if (open) open.record.claudeSessionId ??= session?.claudeSessionId ?? null;
     if (open && !wasSeen) open.record.caveats.push("missed_end");
     const end = open && (open.end ?? this.#capture(worktreeId));
+    const wasHeld = open && this.#isHeld(open);
 
     this.#later(worktreeId, async () => {
       const needsTranscript = !open?.start || !open.record.prompt;
@@ -179,6 +183,7 @@ export class TurnRecorder extends DisposableStack {
       record.after = await (end?.commit ?? (record.before && this.#tryCapture(worktreeId)));
       if (end && wasSeen && !this.#wasInTime(end, end.heldAt ?? endedAt)) record.caveats.push("missed_end");
       if (others.length > 0) record.caveats.push("later_turns");
+      if (wasHeld && record.after) startFrom(record, record.after);
       await this.#close(turn, ending);
       for (const { prompt, startedAt, endedAt } of others) {
         await this.#save({ worktreeId, record: { ...blankRecord(session!, startedAt, prompt), endedAt } });
@@ -216,6 +221,24 @@ export class TurnRecorder extends DisposableStack {
     const since = Math.max(session.createdAt, ...own.map(({ endedAt }) => endedAt ?? 0));
     const turns = transcriptTurns(this.#deps.transcripts, session.claudeSessionId, { since, until });
     return await turns.catch(this.#failure(worktreeId)) ?? [];
+  }
+
+  /** A turn that has waited for setup has changed nothing so far, so its changes are counted from here. */
+  #startAfterSetup({ worktreeId, waitFor }: GateOpening): void {
+    const turn = this.#open.values().find((it) => it.worktreeId === worktreeId && this.#isHeld(it));
+    if (!turn) return;
+    const restart = async (): Promise<void> => {
+      const commit = await this.#tryCapture(worktreeId);
+      if (!commit) return;
+      startFrom(turn.record, commit);
+      await this.#save(turn);
+    };
+    waitFor(this.#checkpoints.inOrder(worktreeId, restart).catch(this.#failure(worktreeId)));
+  }
+
+  /** A slash command or a shell command does not stop at the gate. */
+  #isHeld({ worktreeId, record }: OpenTurn): boolean {
+    return this.#deps.setup.gate.heldSessionIn(worktreeId) === record.sessionId && /^[^/!]/.test(record.prompt);
   }
 
   #noteSetup({ worktreeId, record: { caveats } }: OpenTurn): void {
@@ -272,6 +295,12 @@ function blankRecord(
     ...{ before: null, after: null, caveats: [], wasTold: false },
     ...totalsOf([]),
   };
+}
+
+/** `commit` holds all that setup has written. */
+function startFrom(record: OpenTurn["record"], commit: string): void {
+  record.before = commit;
+  record.caveats = record.caveats.filter((caveat) => caveat !== "setup");
 }
 
 function endedWithNoCheckpoint(turn: OpenTurn, endedAt: number): OpenTurn {

@@ -9,6 +9,7 @@ const Body: v.GenericSchema<NewTask> = v.object({
   repoId: Name,
   branch: v.optional(Name),
   base: v.optional(Name),
+  folder: v.optional(Name),
   prompt: v.optional(v.string()),
   permissionMode: v.optional(Name),
   cols: v.optional(Cols),

@@ -27,7 +27,7 @@ Deno.test("Claude starts in its worktree once setup has succeeded, even after a 
   const tree = forest.tree(task.worktree);
   assert.deepEqual([task.sessionId, task.worktree.setup], [null, "running"]);
   const { output } = await forest.untilSetup(tree, ({ output }) => output.includes("WORKTREE"));
-  const values = `BRANCH=fix-cafes-cart-say-hello PORT=2dddd REPO=${main.path} WORKTREE=${tree.path}`;
+  const values = `BRANCH=fix-cafes-cart-say-hello FOLDER=. PORT=2dddd REPO=${main.path} WORKTREE=${tree.path}`;
   assert.equal(output.replaceAll("ARBORETUM_", "").replace(/=2\d{4}/, "=2dddd").trim().replaceAll("\n", " "), values);
 
   await writeFile(gate, "stop");

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { define, type Handlers } from "../../../../../host/define.ts";
-import { readJson } from "../../../../(_http)/body.ts";
+import { define, type Handlers } from "../../../../../../host/define.ts";
+import { readJson } from "../../../../../(_http)/body.ts";
 
 export const handler: Handlers = define.handlers({
   GET: async ({ params, state }) => Response.json(await state.daemon.setup.report(params.id)),
