@@ -3,6 +3,8 @@
 import { relative } from "node:path";
 import { Command } from "commander";
 import { isWithin } from "../core/platform/paths.ts";
+import type { DaemonInfo } from "../protocol/daemon.ts";
+import type { Proposal } from "../protocol/proposal.ts";
 import { type Api, ApiError, type List } from "../protocol/rest.ts";
 import type { SessionSummary } from "../protocol/sessions.ts";
 import type { NewTask, Repo, Task, Worktree } from "../protocol/worktrees.ts";
@@ -39,6 +41,7 @@ async function start(first: string = "", rest: string[], flags: Flags): Promise<
   const path = Deno.cwd();
 
   const api = await connect(dataDir);
+  const known = await api.get<List<Repo>>("/repos");
   const repo = await api.post<Repo>("/repos", { path });
   const request: NewTask = { repoId: repo.id, branch, base, prompt: words.join(" "), permissionMode, ...size };
   const { worktree, sessionId, note }: Started = flags.folder === undefined
@@ -47,6 +50,7 @@ async function start(first: string = "", rest: string[], flags: Flags): Promise<
   console.error(oneLine(`Created ${worktree.branch} in ${worktree.path}`));
   if (worktree.folder) console.error(oneLine(`Claude starts in ${worktree.folder}`));
   else if (note) console.error(oneLine(note));
+  if (!known.items.some(({ id }) => id === repo.id)) await mentionProposal(api, repo);
   const id = sessionId ?? await (await import("./setup.ts")).followSetup(api, worktree);
 
   if (!attaches) return console.log(id);
@@ -66,4 +70,11 @@ async function startInSameFolder(api: Api, request: NewTask, cwd: string): Promi
     const note = `The new worktree has no folder "${folder}", so Claude starts at its top`;
     return { ...await api.post<Task>("/tasks", request), note };
   }
+}
+
+async function mentionProposal(api: Api, { id }: Repo): Promise<void> {
+  const proposal = await api.get<Proposal>(`/repos/${id}/proposal`).catch(() => undefined);
+  if (Object.keys(proposal?.settings ?? {}).length === 0) return;
+  const { url } = await api.get<DaemonInfo>("/daemon");
+  console.error(`Arboretum can propose settings for this repository, such as its setup, at ${url}/repos/${id}`);
 }

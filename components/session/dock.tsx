@@ -13,6 +13,7 @@ import { Resume } from "../history/resume.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { RetryButton } from "./retry_button.tsx";
+import { SetupWait } from "./setup_wait.tsx";
 
 export function Dock({ session }: { session: SessionSummary }): VNode | null {
   const { dialog, status, managed, command, claudeSessionId, cwd } = session;
@@ -32,6 +33,7 @@ export function Dock({ session }: { session: SessionSummary }): VNode | null {
           </div>
         )}
         <Notice>{inTrouble && lastWords(session)}</Notice>
+        {status !== "exited" && <SetupWait session={session} />}
         {hasFailed && (
           <div role="alert" class="flex items-center gap-2 pl-1 text-sm text-danger">
             <p class="line-clamp-2 min-w-0 flex-1 wrap-anywhere">{lastWords(session)}</p>

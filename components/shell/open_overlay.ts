@@ -1,6 +1,8 @@
 // Which of the modals that any page can open is open.
 
 import { type Signal, signal } from "@preact/signals";
+import type { Proposal } from "../../protocol/proposal.ts";
+import type { Repo } from "../../protocol/worktrees.ts";
 
 export interface Confirmation {
   title: string;
@@ -12,6 +14,7 @@ export interface Confirmation {
 
 type Overlay =
   | { name: "newTask"; repoId?: string }
+  | { name: "proposal"; repo: Repo; proposal: Proposal; onAccepted?(): void }
   | ({ name: "confirm"; decide(isConfirmed: boolean): void } & Confirmation)
   | { name: "addRepo" | "palette" | "shortcuts" };
 

@@ -6,6 +6,7 @@ import { Confirm } from "./confirm.tsx";
 import { closeOverlay, currentOverlay, openOverlay } from "./open_overlay.ts";
 import { Palette } from "./palette/palette.tsx";
 import { Shortcuts } from "./palette/shortcuts.tsx";
+import { ProposalDialog } from "../worktree/repos/proposal.tsx";
 import { AddRepo } from "../worktree/tasks/add_repo.tsx";
 import { NewTask } from "../worktree/tasks/new_task.tsx";
 import { useKeys } from "../ui/use_keys.ts";
@@ -39,6 +40,8 @@ export function Overlays(): VNode | null {
       return <NewTask repoId={overlay.repoId} onClose={closeOverlay} />;
     case "addRepo":
       return <AddRepo onClose={closeOverlay} />;
+    case "proposal":
+      return <ProposalDialog {...overlay} onClose={closeOverlay} />;
     case "palette":
       return <Palette onClose={closeOverlay} />;
     case "shortcuts":

@@ -43,6 +43,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
               {live.repo(repoId)?.name}
             </a>
             {branch !== base && <span class="truncate">· from {base}</span>}
+            {worktree.folder && <span class="truncate">· in {worktree.folder}</span>}
             {distance && !landed && <span class="shrink-0">· {distance}</span>}
             <span class="flex-1 truncate max-sm:hidden" title={path}>· {live.shortPath(path)}</span>
           </p>

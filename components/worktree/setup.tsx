@@ -14,7 +14,7 @@ import { ScriptOutput } from "./script_output.tsx";
 import { type PanelHeading, ScriptPanel } from "./script_panel.tsx";
 
 type State = NonNullable<Worktree["setup"]>;
-type SetupRequest = "retrySetup" | "skipSetup" | "stopSetup";
+type SetupRequest = "retrySetup" | "skipSetup" | "stopSetup" | "sendSetupFailure";
 
 const HEADINGS: Record<State, PanelHeading> = {
   unapproved: { title: "Setup needs your approval", icon: ShieldQuestionMark, iconClass: "text-attention" },
@@ -22,8 +22,6 @@ const HEADINGS: Record<State, PanelHeading> = {
   failed: { title: "Setup failed", icon: CircleX, iconClass: "text-danger" },
   offered: { title: "Run setup again?", icon: Wrench, iconClass: "text-muted" },
 };
-
-const OFFER = "Removing this worktree may have undone its setup, such as a database or a running server.";
 
 export function Setup(
   { worktree, state, initial }: { worktree: Worktree; state: State; initial?: SetupReport },
@@ -49,10 +47,8 @@ export function Setup(
 
   const { waitingPrompt = null, styledOutput = "", unapproved, error } = report ?? {};
   const skip = button("skipSetup", waitingPrompt === null ? "Skip setup" : "Start without setup");
-  const waiting = waitingPrompt !== null &&
-    `Claude starts when setup has succeeded${waitingPrompt ? `, with: “${waitingPrompt}”` : "."}`;
   return (
-    <ScriptPanel label="Setup" {...HEADINGS[state]} hint={state === "offered" ? OFFER : waiting}>
+    <ScriptPanel label="Setup" {...HEADINGS[state]} hint={report && hintOf(report)}>
       {(state === "running" || state === "failed") && <ScriptOutput label="Setup output" styled={styledOutput} />}
       <Notice>{action.error ?? error}</Notice>
       {unapproved
@@ -61,6 +57,9 @@ export function Setup(
           <Actions>
             {state === "running" ? button("stopSetup", "Stop") : (
               <>
+                {state === "failed" && (
+                  <div class="grid max-sm:basis-full!">{button("sendSetupFailure", "Ask Claude to fix")}</div>
+                )}
                 {skip}
                 {button("retrySetup", state === "offered" ? "Run setup" : "Retry", "primary")}
               </>
@@ -69,4 +68,15 @@ export function Setup(
         )}
     </ScriptPanel>
   );
+}
+
+function hintOf({ state, lockFiles, handedOver, heldSessionId, waitingPrompt }: SetupReport): string | false {
+  if (lockFiles) return `An update changed ${lockFiles.join(", ")}, so what setup installed may be out of date.`;
+  if (handedOver) return "Setup failed, and Claude was asked to fix it. Run it again to see that it works.";
+  if (state === "offered") {
+    return "Removing this worktree may have undone its setup, such as a database or a running server.";
+  }
+  if (heldSessionId) return "Claude has its task and can read. Its edits and commands wait for setup to succeed.";
+  return waitingPrompt !== null &&
+    `Claude starts when setup has succeeded${waitingPrompt ? `, with: “${waitingPrompt}”` : "."}`;
 }

@@ -7,6 +7,7 @@ import { messageOf } from "../platform/refusal.ts";
 import type { RepoRecord } from "./records.ts";
 
 export const CONFIG_FILE = ".arboretum.jsonc";
+export const INCLUDE_FILE = ".worktreeinclude";
 const NO_HOOKS: Hooks = { setup: "", teardown: "" };
 
 interface Source {

@@ -5,8 +5,7 @@ import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Git, records } from "../git/run.ts";
 import { isTaken, isWithin } from "../platform/paths.ts";
-
-export const INCLUDE_FILE = ".worktreeinclude";
+import { INCLUDE_FILE } from "../repos/config.ts";
 
 /** `git` runs in the main checkout. Nothing is overwritten, so it is safe to do again. */
 export async function copyIncluded(git: Git, copyFiles: string, worktree: string, stop: AbortSignal): Promise<void> {

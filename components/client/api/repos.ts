@@ -1,5 +1,6 @@
 // The routes of repositories, and of finding one to add.
 
+import type { Proposal, ProposedSettings } from "../../../protocol/proposal.ts";
 import type { Api, List } from "../../../protocol/rest.ts";
 import type { Cleanup } from "../../../protocol/trash.ts";
 import type { Branch, Directories, Hooks, Repo, RepoConfig, RepoSettings } from "../../../protocol/worktrees.ts";
@@ -37,6 +38,14 @@ export class ReposApi {
 
   changeSettings(id: string, change: Partial<RepoSettings>): Promise<Repo> {
     return this.#http.patch(`/repos/${id}`, change);
+  }
+
+  proposal(id: string): Promise<Proposal> {
+    return this.#http.get(`/repos/${id}/proposal`);
+  }
+
+  acceptProposal(id: string, seen: ProposedSettings): Promise<Repo> {
+    return this.#http.post(`/repos/${id}/proposal`, seen);
   }
 
   approve(id: string, hooks: Hooks): Promise<unknown> {

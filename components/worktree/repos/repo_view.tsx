@@ -15,6 +15,7 @@ import { Empty, Notice } from "../../ui/notice.tsx";
 import { toastError } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
 import { HookApproval, HookScripts } from "./hook_approval.tsx";
+import { ProposeButton } from "./proposal.tsx";
 import { SettingsForm } from "./settings_form.tsx";
 
 export interface RepoData {
@@ -27,7 +28,8 @@ export function RepoView({ repo: initial, config }: RepoData): VNode {
   return repo ? <Settings repo={repo} config={config} /> : <Forgotten repo={initial} />;
 }
 
-function Settings({ repo: { id, name, path, problem }, config: initial }: RepoData): VNode {
+function Settings({ repo, config: initial }: RepoData): VNode {
+  const { id, name, path, problem } = repo;
   const api = useApi();
   const { data: config = initial, reload } = useResource((api) => api.repos.settings(id), { key: id, initial });
   const forget = useAction(() => api.repos.forget(id).catch(toastError));
@@ -49,7 +51,7 @@ function Settings({ repo: { id, name, path, problem }, config: initial }: RepoDa
           </Card>
         </Section>
       )}
-      <Section title="Settings">
+      <Section title="Settings" actions={!problem && <ProposeButton repo={repo} onAccepted={reload} />}>
         <Card>
           <SettingsForm key={JSON.stringify(config.settings)} repoId={id} config={config} />
         </Card>

@@ -10,6 +10,7 @@ import { Actions } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
+import { SetupFields } from "./setup_fields.tsx";
 import { useSettingsDraft } from "./use_settings_draft.ts";
 
 export function SettingsForm({ repoId, config }: { repoId: string; config: RepoConfig }): VNode {
@@ -31,9 +32,10 @@ export function SettingsForm({ repoId, config }: { repoId: string; config: RepoC
           <TextInput {...draft.text("worktreeDirectory")} placeholder={usualFolder} />
         </Field>
       </div>
-      <Field label="Setup hook" hint="Runs with bash in each new worktree, before Claude starts.">
+      <Field label="Setup hook" hint="Runs with bash in each new worktree.">
         <TextArea {...draft.text("setup")} rows={3} placeholder={config.file?.setup || "npm ci"} />
       </Field>
+      <SetupFields draft={draft} hasSetup={!!(draft.values.setup || config.file?.setup)} />
       <Field label="Check hook" hint="Tests a worktree's files. A task lands only when this passes.">
         <TextArea {...draft.text("check")} rows={2} placeholder={config.file?.check || "npm test"} />
       </Field>
@@ -44,8 +46,9 @@ export function SettingsForm({ repoId, config }: { repoId: string; config: RepoC
         <TextArea {...draft.text("teardown")} rows={2} placeholder={config.file?.teardown || "docker compose down"} />
       </Field>
       <p class="text-xs leading-5 text-muted">
-        Hooks get <Code>ARBORETUM_REPO</Code>, <Code>ARBORETUM_WORKTREE</Code>, <Code>ARBORETUM_BRANCH</Code> and{" "}
-        <Code>ARBORETUM_PORT</Code>. A blank one is taken from <Code>.arboretum.jsonc</Code>, if the repository has it.
+        Hooks get <Code>ARBORETUM_REPO</Code>, <Code>ARBORETUM_WORKTREE</Code>, <Code>ARBORETUM_FOLDER</Code>,{" "}
+        <Code>ARBORETUM_BRANCH</Code> and <Code>ARBORETUM_PORT</Code>. A blank one is taken from{" "}
+        <Code>.arboretum.jsonc</Code>, if the repository has it.
       </p>
       <div class="sm:w-1/3">
         <Field label="Time limit for a hook, in seconds">

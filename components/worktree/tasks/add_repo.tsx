@@ -12,10 +12,14 @@ import { Actions, Modal } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
+import { offerProposal } from "../repos/proposal.tsx";
 
-export async function addRepo(api: DaemonApi, path: string): Promise<void> {
-  const { name } = await api.repos.add(path);
-  toast(`Added ${name}`);
+export async function addRepo(api: DaemonApi, path: string, onAdded?: () => void): Promise<void> {
+  const repo = await api.repos.add(path);
+  const proposal = await api.repos.proposal(repo.id).catch(() => undefined);
+  onAdded?.();
+  // The repository is added either way, and its page can propose again.
+  if (!proposal || !offerProposal(repo, proposal)) toast(`Added ${repo.name}`);
 }
 
 export function AddRepo({ onClose }: { onClose(): void }): VNode {
@@ -25,7 +29,7 @@ export function AddRepo({ onClose }: { onClose(): void }): VNode {
   const [tried, setTried] = useState<string>();
   const add = useAction((chosen: string) => {
     setTried(path);
-    return addRepo(api, chosen).then(onClose);
+    return addRepo(api, chosen, onClose);
   });
 
   return (

@@ -7,13 +7,14 @@ import { useApi, useLive } from "../../client/live.ts";
 import { navigate } from "../../shell/navigate.ts";
 import { Key } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
-import { Field, Select, TextArea, TextInput, VERBATIM } from "../../ui/field.tsx";
+import { Field, Select, TextArea } from "../../ui/field.tsx";
 import { Actions, Modal } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { submitOnCtrlEnter, submits, useAction } from "../../ui/use_action.ts";
 import { useStored } from "../../ui/use_stored.ts";
 import { BranchField, BranchSuggestions } from "../branch_field.tsx";
 import { AddRepo } from "./add_repo.tsx";
+import { SubfolderField } from "./subfolder_field.tsx";
 
 /** By the names that every supported Claude Code takes. Blank leaves it to the user's settings. */
 const MODES = { "": "Your default", default: "Ask each time", acceptEdits: "Accept edits", plan: "Plan first" };
@@ -26,7 +27,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
   const [chosen, setChosen] = useState(repoId);
   const [branch, setBranch] = useState("");
   const [base, setBase] = useState("");
-  const [folder, setFolder] = useState<string>();
+  const [folder, setFolder] = useState("");
   const [mode, setMode] = useState("");
   const repo = live.repo(chosen) ?? live.repo(lastUsed) ?? live.repos.value[0];
 
@@ -36,7 +37,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
       prompt,
       branch: branch.trim(),
       base: base.trim() || undefined,
-      folder: folder?.trim() || undefined,
+      folder: folder.trim() || undefined,
       permissionMode: mode || undefined,
     };
     const { sessionId, worktree } = await api.worktrees.startTask(request);
@@ -77,22 +78,10 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
           <BranchField label="Branch" placeholder="Automatic" value={branch} onInput={setBranch} />
           <BranchField label="Base" placeholder={repo.defaultBranch} value={base} onInput={setBase} />
         </div>
-        {folder !== undefined && (
-          <Field label="Subfolder" hint="Claude starts there, as in a repository with several applications.">
-            <TextInput
-              {...VERBATIM}
-              class="font-mono"
-              placeholder="apps/web"
-              value={folder}
-              onInput={({ currentTarget }) =>
-                setFolder(currentTarget.value)}
-            />
-          </Field>
-        )}
+        <SubfolderField value={folder} onInput={setFolder} />
         <BranchSuggestions repoId={repo.id} />
         <Notice>{start.error}</Notice>
         <Actions>
-          {folder === undefined && <Button variant="ghost" onClick={() => setFolder("")}>In a subfolder…</Button>}
           <Button type="submit" variant="primary" busy={start.busy}>
             Start task
             <span aria-hidden="true" class="flex touch:hidden">
