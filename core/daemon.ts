@@ -7,6 +7,7 @@ import { Devices } from "./auth/devices.ts";
 import { Pairing } from "./auth/pairing.ts";
 import { AttentionService } from "./attention/attention_service.ts";
 import { ClaudeAdapter } from "./agents/claude/adapter.ts";
+import { PullRequests } from "./forge/pull_requests.ts";
 import { History } from "./history/history.ts";
 import type { Context, DaemonOptions } from "./context.ts";
 import { Images } from "./sessions/images.ts";
@@ -31,6 +32,7 @@ export interface Daemon extends Context, WorktreeServices, AsyncDisposable {
   history: History;
   claude: ClaudeAdapter;
   sessions: SessionService;
+  pullRequests: PullRequests;
   attention: AttentionService;
   push: Push;
   requests: RequestLog;
@@ -63,6 +65,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   );
   const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, sessions }));
   stack.use(new TurnRecorder(context.log, { ...worktreeServices, sessions, transcripts: history.conversations }));
+  const pullRequests = stack.use(new PullRequests(context, worktreeServices));
   const attention = stack.use(new AttentionService(context, { sessions, worktrees }));
   const requests = new RequestLog(context);
   const run = newId();
@@ -81,6 +84,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
     ...context,
     ...worktreeServices,
     ...{ devices, credentials, pairing, images, history, claude, sessions, attention, push, requests },
+    pullRequests,
     run,
     overview,
     [Symbol.asyncDispose]: () => running.disposeAsync(),

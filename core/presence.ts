@@ -17,6 +17,10 @@ export class Presence {
     if (this.#clients.delete(client)) this.changed.emit();
   }
 
+  get isAnyoneLooking(): boolean {
+    return this.#clients.values().some(({ queue, sessionIds }) => queue || sessionIds.length > 0);
+  }
+
   /** On its session's own page. A page whose link has silently died confirms nothing new. */
   isShownOnItsPage({ id, sessionId }: AttentionItem): boolean {
     return this.#clients.values().some(({ seen, sessionIds }) =>

@@ -22,6 +22,10 @@ export class Topics {
     };
   }
 
+  isWatched(topic: Topic): boolean {
+    return this.#watchers.has(topic);
+  }
+
   publish(topic: Topic): void {
     for (const onChange of this.#watchers.get(topic) ?? []) onChange();
   }

@@ -23,6 +23,8 @@ export type Topic =
   | "trash"
   | "devices"
   | "notifications"
+  /** Never announced. While it is watched, GitHub is asked more often. */
+  | "pull_requests"
   | `conversation:${string}`
   | `changes:${string}`
   /** The turns and undos of a worktree, or the turns of a conversation, by its id. */

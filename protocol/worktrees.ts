@@ -63,6 +63,8 @@ export interface WorktreeAnnotations {
   /** The loopback ports that its scripts and sessions listen on. */
   ports: number[];
   pullRequest: PullRequest | null;
+  /** Its repository has a remote on GitHub. */
+  onGitHub?: boolean;
 }
 
 /** The body of `POST /worktrees`. */

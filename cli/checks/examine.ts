@@ -9,7 +9,7 @@ import { checkDataDir } from "./data_dir.ts";
 import { fail, type Finding, ok, type Verdict } from "./finding.ts";
 import { checkHooks } from "./hooks.ts";
 import { checkDaemon, checkOrigin } from "./network.ts";
-import { checkClaude, checkDeno, checkGit } from "./programs.ts";
+import { checkClaude, checkDeno, checkGh, checkGit } from "./programs.ts";
 import { checkTerminal } from "./terminal.ts";
 
 export async function examine(command: Command): Promise<Finding[]> {
@@ -30,6 +30,7 @@ export async function examine(command: Command): Promise<Finding[]> {
     finding("Deno", checkDeno()),
     finding("git", checkGit(path)),
     finding("Claude Code", checkClaude(claudeBin, path)),
+    finding("gh", checkGh(path)),
     finding("Terminal", checkTerminal()),
     finding("Config file", ofConfig),
     finding("Data directory", checkDataDir(settings.dataDir)),

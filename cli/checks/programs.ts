@@ -1,6 +1,7 @@
 // The doctor's checks of the programs that Arboretum runs on and runs.
 
 import { isOlder, OLDEST } from "../../core/platform/compare_versions.ts";
+import { messageOf } from "../../core/platform/refusal.ts";
 import { ask } from "../tools.ts";
 import { fail, failWith, ok, type Verdict } from "./finding.ts";
 
@@ -21,6 +22,14 @@ export function checkClaude(claudeBin: string, path: string): Promise<Verdict> {
     "If it is installed, give the daemon its path with --claude-bin, or claudeBin in the config file";
   return ask(claudeBin, ["--version"], { env: { PATH: path } })
     .then((said) => checkVersion(said, OLDEST.claude, "Run `claude update`"), failWith(install));
+}
+
+/** Only pull requests need it. Whether it is signed in is left to `gh auth status`, which uses the network. */
+export function checkGh(path: string): Promise<Verdict> {
+  return ask("gh", ["--version"], { env: { PATH: path, GH_NO_UPDATE_NOTIFIER: "1", GH_TELEMETRY: "false" } }).then(
+    (said) => ok(said.match(/\d+\.\d+\.\d+/)?.[0] ?? "Installed"),
+    (error: unknown) => ok(`${messageOf(error)}. Only pull requests need it: see https://cli.github.com`),
+  );
 }
 
 function checkVersion(said: string, oldest: string, fix: string): Verdict {

@@ -1,8 +1,13 @@
 // The page on which a forge opens a pull request.
 
-/** `remoteUrl` is in any of git's forms. Null unless the host is a GitHub or a GitLab. */
+/** `remoteUrl` is in any of git's forms, such as `git@host:path`. */
+export function parseRemoteUrl(remoteUrl: string): URL | null {
+  return URL.parse(remoteUrl.includes("://") ? remoteUrl : `ssh://${remoteUrl.replace(/:\/?/, "/")}`);
+}
+
+/** Null unless the host is a GitHub or a GitLab. */
 export function pullRequestUrl(remoteUrl: string, branch: string, target: string): string | null {
-  const url = URL.parse(remoteUrl.includes("://") ? remoteUrl : `ssh://${remoteUrl.replace(/:\/?/, "/")}`);
+  const url = parseRemoteUrl(remoteUrl);
   if (!url) return null;
   // Only a web address says anything about the web port. A name such as `github.com-work` is an alias of ssh's.
   const origin = /^https?:$/.test(url.protocol)

@@ -52,7 +52,8 @@ export async function readWorktree(
 ): Promise<Reading> {
   const { path, head } = location;
   const { previous, objects } = options;
-  const sameHead = previous?.head === head && previous.branch === location.branch;
+  const sameHead = previous?.head === head && previous.branch === location.branch &&
+    isDeepStrictEqual(previous.merged, location.merged);
   const sameCommits = sameHead && isDeepStrictEqual(previous.base, location.base);
   const sameFiles = sameHead && !options.stale;
 

@@ -2,6 +2,7 @@
 
 import { createHash } from "node:crypto";
 import type { LineComment, SentComment } from "../../protocol/changes.ts";
+import type { PullRequest } from "../../protocol/pull_requests.ts";
 import type { Hooks, NewTask, RepoSettings, SetupReport, Worktree } from "../../protocol/worktrees.ts";
 import type { Location } from "../git/repository.ts";
 import type { Table } from "../platform/store/table.ts";
@@ -58,6 +59,10 @@ export interface WorktreeRecord {
   snoozedWork?: string;
   /** Names its turns, undos and checkpoints, which therefore follow it into the trash and back. */
   seriesId?: string;
+  /** The issue on GitHub that the task was started from. */
+  issue?: { number: number; title: string };
+  pullRequest?: PullRequestRecord;
+  merged?: MergedWork;
   /** The last landing, for Undo. */
   landing?: { target: string; before: string; after: string };
 }
@@ -66,6 +71,28 @@ export interface SetupRecord extends Pick<SetupReport, "lockFiles" | "handedOver
   state: NonNullable<Worktree["setup"]>;
   error?: string;
   hookStarted?: boolean;
+}
+
+export interface PullRequestRecord {
+  project: { host: string; owner: string; name: string };
+  /** The worktree's branch that it belongs to. */
+  branch: string | null;
+  /** GitHub's id for it. */
+  nodeId: string;
+  /** As last seen, with all of its feedback. */
+  status: PullRequest;
+  /** The ids of the feedback that the user has handed over or dismissed. */
+  handled: string[];
+  /** The commit that the user turned auto-merge on for. */
+  autoMergeHead?: string;
+}
+
+/** What the worktree's last merged pull request took in. */
+export interface MergedWork {
+  /** Its head, and then the last commit of it that the worktree had, in case this clone lacks the head. */
+  heads: string[];
+  /** The commit that it became on the base. */
+  result: string | null;
 }
 
 export interface SentCommentRecord extends SentComment {

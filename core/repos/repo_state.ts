@@ -196,11 +196,11 @@ export class RepoState {
     const gitDir = gitDirOf(path);
     const branch = tracked.checkout.branch ?? suspendedBranch(gitDir);
     await this.#followLandedBase(id, repo.id);
-    const { base: remembered, work } = this.#records.get(id) ?? {};
+    const { base: remembered, work, merged } = this.#records.get(id) ?? {};
     const names = [...remembered ? [remembered] : [], repo.settings.defaultBranch];
     const base = await resolveBase(this.#git, this.refs, names, branch);
 
-    const location = { path, gitDir, branch, head, base, pushed: this.refs.pushed(branch) };
+    const location = { path, gitDir, branch, head, base, merged, pushed: this.refs.pushed(branch) };
     const reading = await readWorktree(this.scratch, location, { previous, stale, work, objects });
     tracked.reading = reading;
     if (reading.status !== previous?.status) await watcher.track(path, gitDir, reading.status.ignored);

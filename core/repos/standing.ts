@@ -1,6 +1,6 @@
 // Where a worktree's commits stand against its base: ahead, behind, landed.
 
-import { commitsOnlyIn, countCommits, isAncestor, treeOf } from "../git/commits.ts";
+import { commitsOnlyIn, countCommits, isAncestor, mergeBase, treeOf } from "../git/commits.ts";
 import { diffFiles, pathsOf } from "../git/diff.ts";
 import { hasOwnCommit, touches, wasAbsorbed } from "../git/landed.ts";
 import { forkPoint, mergeAll } from "../git/merge.ts";
@@ -8,16 +8,19 @@ import type { Ref } from "../git/refs.ts";
 import type { Git } from "../git/run.ts";
 import { findSquash, type Squash, withSquashAsMerge } from "../git/squash.ts";
 import { type Base, followedTips } from "./base.ts";
-import type { WorktreeRecord } from "./records.ts";
+import type { MergedWork, WorktreeRecord } from "./records.ts";
 
 /** Past this many commits, listing the files of each costs more than it gains. */
 const MAX_LISTED_COMMITS = 200;
+/** Git's id for no commit, which is nobody's ancestor. */
+const NO_COMMIT = "0".repeat(40);
 
 export interface Position {
   path: string;
   head: string;
   branch: string | null;
   base: Base;
+  merged?: MergedWork;
 }
 
 export interface Standing {
@@ -56,9 +59,11 @@ export async function measure(git: Git, position: Position, work: WorktreeRecord
   }
 
   const history = commits.length > MAX_LISTED_COMMITS ? [] : await touches(git, [head], base.tips);
-  const squash = await findSquash(git, history, base.tips);
+  const [found, reported] = [await findSquash(git, history, base.tips), await reportedSquash(git, position, commits)];
+  const squash = found && reported && !await isAncestor(git, found.source, reported.source) ? found : reported ?? found;
   const unmergedSquash = squash && !await isAncestor(git, squash.result, head) ? squash : undefined;
-  const landed = await hasLanded(git, position, unmergedSquash);
+  const landed = await hasLanded(git, position, unmergedSquash) ||
+    (!!reported && !unmergedSquash && await isOnlyUpdated(git, position));
   const ahead = squash && !landed ? await countCommits(git, [head], [...base.tips, squash.source]) : commits.length;
   const fork = await forkPoint(git, head, [...base.tips, unmergedSquash?.source ?? tip]) ?? tip;
   const changed = history.flatMap(({ parents, paths }) => parents.length > 1 ? [] : paths);
@@ -96,6 +101,20 @@ export async function countIncoming(git: Git, { head, branch, base }: Position, 
   if (!pushed || base.isOwn || await countCommits(git, [pushed.commit], [head, ...base.tips]) === 0) return 0;
   const earlier = await git.ask(["rev-list", "--walk-reflogs", "--max-count=500", `refs/heads/${branch}`, "--"]);
   return await countCommits(git, [pushed.commit], [head, ...base.tips, ...earlier?.match(/\w+/g) ?? []]);
+}
+
+/** A merged pull request counts as a squash of the commits that it had, whatever was edited on the way. */
+async function reportedSquash(git: Git, { head, merged }: Position, own: string[]): Promise<Squash | undefined> {
+  for (const pullHead of merged?.heads ?? []) {
+    const source = await mergeBase(git, head, [pullHead]);
+    if (source && own.includes(source)) return { source, result: merged?.result ?? NO_COMMIT };
+  }
+}
+
+/** The branch has the very files of the base, as of when it last took that in. */
+async function isOnlyUpdated(git: Git, { head, base }: Position): Promise<boolean> {
+  const fork = await mergeBase(git, head, base.tips);
+  return fork !== undefined && await treeOf(git, fork) === await treeOf(git, head);
 }
 
 function countBehind(git: Git, base: Base, restOn: string[]): Promise<number> {

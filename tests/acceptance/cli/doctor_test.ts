@@ -50,6 +50,7 @@ Deno.test("on a bare machine with a broken config file, it goes through every ch
   const { code, troubles, said } = await doctor(sandbox);
   assert.deepEqual([code, troubles], [1, ["git", "Claude Code", "Config file", "Daemon", "Hooks"]]);
   assert.match(said, /unknown setting "prot"/);
+  assert.match(said, /ok gh: "gh" was not found. Only pull requests need it/);
 });
 
 Deno.test("a terminal that cannot be opened is reported, and the check leaves no file behind", async () => {
