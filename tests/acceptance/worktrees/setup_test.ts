@@ -17,7 +17,7 @@ Deno.test("Claude starts in its worktree once setup has succeeded, even after a 
   const { daemon, main, repo } = forest;
   const gate = fifo(forest.sandbox, "gate");
   await forest.configure({
-    setup: `env | grep ^ARBORETUM_ | sort | tee -a ../seen\ntest "$(cat ${gate})" = go\necho done`,
+    setup: `env | grep ^ARBORETUM_ | grep -v SCRIPT_ID | sort | tee -a ../seen\ntest "$(cat ${gate})" = go\necho done`,
   });
 
   const task = await forest.api.post<Task>("/tasks", {
