@@ -7,10 +7,12 @@ import { parseHost, parseOrigin, parsePath, parsePort, parseProgram, type Settin
 
 /** Each key of the file, and the setting that its value makes. A path is read from the file's own folder. */
 const KEYS: Record<string, (value: unknown, folder: string) => Partial<Settings>> = {
-  port: (value) => ({ port: parsePort(typeof value === "string" ? value.trim() : JSON.stringify(value)) }),
+  port: (value) => ({ port: port(value) }),
   host: (value) => ({ host: parseHost(text(value)) }),
   iKnowThisExposesATerminal: (value) => ({ iKnowThisExposesATerminal: flag(value) }),
   origins: (value) => ({ origin: origins(value) }),
+  previewPort: (value) => ({ previewPort: port(value) }),
+  previewOrigin: (value) => ({ previewOrigin: parseOrigin(text(value)) }),
   allowPushOrigins: (value) => ({ allowPushOrigin: origins(value) }),
   claudeBin: (value, folder) => ({ claudeBin: parseProgram(text(value), folder) }),
   dataDir: (value, folder) => ({ dataDir: parsePath(text(value), folder) }),
@@ -37,6 +39,10 @@ function text(value: unknown): string {
   if (typeof value !== "string") throw new Error("It takes text in double quotes.");
   if (value.includes("\ufffd")) throw new Error("The file must be saved as UTF-8.");
   return value.trim();
+}
+
+function port(value: unknown): number {
+  return parsePort(typeof value === "string" ? value.trim() : JSON.stringify(value));
 }
 
 function flag(value: unknown): boolean {

@@ -16,6 +16,8 @@ export function serveCommand(): Command {
     .option("--host <address>", `the address to bind (default: ${DEFAULTS.host})`, parseHost)
     .option("--i-know-this-exposes-a-terminal", "allow a --host that is not loopback")
     .option("--origin <url>", "the address of a TLS proxy in front of the daemon (repeatable)", addOrigin)
+    .option("--preview-port <number>", "where previews are served (default: --port plus one)", parsePort)
+    .option("--preview-origin <url>", "the address of a TLS proxy in front of the preview port", parseOrigin)
     .option("--allow-push-origin <url>", "a push service beyond the known ones (repeatable)", addOrigin)
     .option("--claude-bin <path>", "the Claude Code executable (default: claude)", (text) => parseProgram(text))
     // Being the default, it is handed every mistyped subcommand.
@@ -23,7 +25,15 @@ export function serveCommand(): Command {
     .action(serve);
 }
 
-export function checkExposure({ host, iKnowThisExposesATerminal }: Settings): void {
+export function checkExposure(settings: Settings): void {
+  const { host, port, origin, previewPort, previewOrigin, iKnowThisExposesATerminal } = settings;
+  if ((previewOrigin && origin.includes(previewOrigin)) || (port !== 0 && previewPort === port)) {
+    const advice = "Give --preview-port and --preview-origin values that differ from --port and --origin";
+    throw new Refusal(
+      "invalid",
+      `Cannot serve previews at the dashboard's address, where they could control it. ${advice}`,
+    );
+  }
   if (isLoopback(host) || iKnowThisExposesATerminal) return;
   throw new Refusal(
     "forbidden",
@@ -42,12 +52,14 @@ async function serve(settings: Settings, { args: [word], parent }: Command): Pro
   if (!("openKv" in Deno)) (await import("./restart.ts")).restart();
   // Imported here, so that the other subcommands do not load the whole daemon.
   const { runServer } = await import("./server.ts");
-  const { host, port, dataDir, claudeBin } = settings;
+  const { host, port, dataDir, claudeBin, previewPort, previewOrigin } = settings;
   await runServer({
     host,
     port,
     dataDir,
     origins: settings.origin,
+    previewPort,
+    previewOrigin,
     pushOrigins: settings.allowPushOrigin,
     claudeBin,
     claudeDir: claudeDir(),

@@ -7,7 +7,12 @@ import { CONTROL_SOCKET, type DaemonOptions } from "../core/context.ts";
 import { type Daemon, startDaemon } from "../core/daemon.ts";
 import { claimDataDir, httpUrl } from "../core/instance_lock.ts";
 import { messageOf, Refusal } from "../core/platform/refusal.ts";
+import type { OpenPreviewListener } from "../core/previews/previews.ts";
 import { createApp } from "../host/app.ts";
+
+/** Loaded at the first preview. */
+const openPreviewListener: OpenPreviewListener = async (previews, context) =>
+  await (await import("../host/preview/listener.ts")).openPreviewListener(previews, context);
 
 export async function runServer(options: DaemonOptions): Promise<never> {
   const stopped = Promise.withResolvers<void>();
@@ -30,7 +35,7 @@ async function serveUntil(stopped: Promise<void>, options: DaemonOptions): Promi
   const url = httpUrl(options.host, port);
   instance.announce(url);
 
-  await using daemon = await startDaemon({ ...options, port });
+  await using daemon = await startDaemon({ ...options, port }, openPreviewListener);
   survive(daemon);
   started.resolve(daemon);
   rmSync(CONTROL_SOCKET, { force: true });

@@ -9,6 +9,8 @@ export interface Settings {
   host: string;
   iKnowThisExposesATerminal: boolean;
   origin: string[];
+  previewPort?: number;
+  previewOrigin?: string;
   allowPushOrigin: string[];
   claudeBin: string;
   dataDir: string;

@@ -10,6 +10,10 @@ export interface DaemonOptions {
   port: number;
   /** The origins of TLS proxies in front of the daemon. */
   origins: string[];
+  /** By default the one after `port`, or any that is free. */
+  previewPort?: number;
+  /** The origin of a TLS proxy in front of the preview port. */
+  previewOrigin?: string;
   /** Push services beyond the known ones. */
   pushOrigins: string[];
   /** Absolute. It is also the daemon's working directory, so a socket in it has a short relative name. */

@@ -15,6 +15,8 @@ import { newId } from "./platform/ids.ts";
 import { Log } from "./platform/log.ts";
 import { RequestLog } from "./platform/request_log.ts";
 import { Presence } from "./presence.ts";
+import { openPreviewServices, type PreviewServices } from "./previews/mod.ts";
+import type { OpenPreviewListener } from "./previews/previews.ts";
 import { Push } from "./attention/push/push.ts";
 import { SessionService } from "./sessions/session_service.ts";
 import { TerminalService } from "./terminal/terminal_service.ts";
@@ -24,7 +26,7 @@ import { openRepoServices, openWorktreeServices, type WorktreeServices } from ".
 import { sessionPlaces } from "./worktrees/session_places.ts";
 import { TurnRecorder } from "./worktrees/turns/recorder.ts";
 
-export interface Daemon extends Context, WorktreeServices, AsyncDisposable {
+export interface Daemon extends Context, WorktreeServices, PreviewServices, AsyncDisposable {
   devices: Devices;
   credentials: Credentials;
   pairing: Pairing;
@@ -42,7 +44,7 @@ export interface Daemon extends Context, WorktreeServices, AsyncDisposable {
 }
 
 /** The caller holds the data directory's lock. Disposing of the daemon leaves its sessions running. */
-export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
+export async function startDaemon(options: DaemonOptions, openListener: OpenPreviewListener): Promise<Daemon> {
   await using stack = new AsyncDisposableStack();
   const context: Context = {
     options,
@@ -66,6 +68,13 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, sessions }));
   stack.use(new TurnRecorder(context.log, { ...worktreeServices, sessions, transcripts: history.conversations }));
   const pullRequests = stack.use(new PullRequests(context, worktreeServices));
+  const previewServices = openPreviewServices(context, stack, {
+    ...worktreeServices,
+    devices,
+    sessions,
+    terminals,
+    openListener,
+  });
   const attention = stack.use(new AttentionService(context, { sessions, worktrees }));
   const requests = new RequestLog(context);
   const run = newId();
@@ -83,6 +92,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   return {
     ...context,
     ...worktreeServices,
+    ...previewServices,
     ...{ devices, credentials, pairing, images, history, claude, sessions, attention, push, requests },
     pullRequests,
     run,

@@ -7,6 +7,7 @@ export interface DaemonInfo {
   /** Where a browser on the same machine finds it. */
   url: string;
   origins: string[];
+  previewOrigin?: string;
   claudeBin: string;
   /** The PATH that sessions get. A service's can differ from the user's own. */
   path: string;

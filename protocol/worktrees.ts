@@ -2,6 +2,7 @@
 
 import type { CheckState } from "./checks.ts";
 import type { PullRequest } from "./pull_requests.ts";
+import type { Server } from "./servers.ts";
 
 export interface Repo {
   id: string;
@@ -62,6 +63,10 @@ export interface WorktreeAnnotations {
   check: { state: CheckState } | null;
   /** The loopback ports that its scripts and sessions listen on. */
   ports: number[];
+  /** The processes that listen on them, if any. */
+  servers?: Server[];
+  /** Its run script, unless that is stopped. */
+  run?: "running" | "failed";
   pullRequest: PullRequest | null;
   /** Its repository has a remote on GitHub. */
   onGitHub?: boolean;

@@ -1,7 +1,7 @@
 // The one guard. Every request and upgrade passes through it, and is refused unless its route is listed as public.
 
 import { COMMAND_LINE } from "../core/auth/devices.ts";
-import { checkHostAndOrigin } from "../core/auth/origins.ts";
+import { checkFetchSite, checkHostAndOrigin } from "../core/auth/origins.ts";
 import { Refusal } from "../core/platform/refusal.ts";
 import { define, type Middleware, type RouteContext } from "../host/define.ts";
 import { RUN_HEADER } from "../protocol/rest.ts";
@@ -55,6 +55,7 @@ async function admit(ctx: RouteContext): Promise<Response> {
 
   checkHostAndOrigin(req.headers.get("host"), req.headers.get("origin"), state.daemon.options);
   if (PUBLIC_ROUTES.includes(route)) return await ctx.next();
+  if (!req.headers.has("origin")) checkFetchSite(req.headers.get("sec-fetch-site"), req.headers.get("sec-fetch-mode"));
 
   const token = req.headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
   const cookie = token ? undefined : readCookie(ctx);

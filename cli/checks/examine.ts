@@ -9,6 +9,7 @@ import { checkDataDir } from "./data_dir.ts";
 import { fail, type Finding, ok, type Verdict } from "./finding.ts";
 import { checkHooks } from "./hooks.ts";
 import { checkDaemon, checkOrigin } from "./network.ts";
+import { checkPreviews } from "./previews.ts";
 import { checkClaude, checkDeno, checkGh, checkGit } from "./programs.ts";
 import { checkTerminal } from "./terminal.ts";
 
@@ -36,6 +37,7 @@ export async function examine(command: Command): Promise<Finding[]> {
     finding("Data directory", checkDataDir(settings.dataDir)),
     finding("Daemon", ofDaemon),
     finding("Hooks", checkHooks(settings.dataDir, path, daemon !== undefined)),
+    finding("Previews", checkPreviews(settings, daemon)),
     ...ofOrigins.map((verdict) => finding("Origin", verdict)),
   ]);
 }

@@ -9,10 +9,10 @@ import { Api, ApiError } from "../../protocol/rest.ts";
 import { connect } from "../control.ts";
 import { fail, ok, type Verdict, warn } from "./finding.ts";
 
-const PATIENCE_MS = 5000;
+export const PATIENCE_MS = 5000;
 /** Made before `connect`, which takes NO_PROXY out of the environment. */
-const client = Deno.createHttpClient({});
-const RESTART = "Restart the daemon. Its sessions keep running";
+export const client: Deno.HttpClient = Deno.createHttpClient({});
+export const RESTART = "Restart the daemon. Its sessions keep running";
 
 export async function checkDaemon(dataDir: string): Promise<{ verdict: Verdict; daemon?: DaemonInfo }> {
   const api = await connect(dataDir).catch(messageOf);

@@ -5,6 +5,7 @@ import { Refusal } from "../../core/platform/refusal.ts";
 import { selfCommand } from "../../core/self.ts";
 import { Api, type List } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
 import { connect } from "../control.ts";
 import type { Home } from "./home.ts";
 
@@ -59,6 +60,10 @@ async function endSessions({ home }: Home): Promise<void> {
   const { items } = await api.get<List<SessionSummary>>("/sessions");
   const running = items.filter(({ status }) => status !== "exited");
   await Promise.allSettled(running.map(({ id }) => api.delete(`/sessions/${id}`)));
+  for (const { id, ports } of (await api.get<List<Worktree>>("/worktrees")).items) {
+    const servers = ports.map((port) => api.delete(`/worktrees/${id}/servers/${port}`));
+    await Promise.allSettled([api.delete(`/worktrees/${id}/run`), ...servers]);
+  }
 }
 
 async function stop(child: Deno.ChildProcess): Promise<void> {

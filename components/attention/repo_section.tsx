@@ -14,6 +14,7 @@ import { Card, Section } from "../ui/layout.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { useRemoval } from "../worktree/removal.tsx";
+import { ServerRows } from "../worktree/run/server_rows.tsx";
 import { SessionRow } from "./session_row.tsx";
 import { ConflictLine, WorktreeFacts } from "./worktree_facts.tsx";
 
@@ -89,6 +90,7 @@ function WorktreeRow({ worktree, sessions = [] }: { worktree: Worktree; sessions
         {removal.dialog}
       </div>
       {shown.map((session) => <SessionRow key={session.id} session={session} />)}
+      <ServerRows worktree={worktree} class="px-1.5" isIndented />
     </div>
   );
 }

@@ -5,6 +5,7 @@ import { AttentionApi } from "./api/attention.ts";
 import { DevicesApi } from "./api/devices.ts";
 import { HistoryApi } from "./api/history.ts";
 import { ImagesApi } from "./api/images.ts";
+import { PreviewsApi } from "./api/previews.ts";
 import { PushApi } from "./api/push.ts";
 import { ReposApi } from "./api/repos.ts";
 import { ReviewApi } from "./api/review.ts";
@@ -18,6 +19,7 @@ export interface DaemonApi {
   devices: DevicesApi;
   history: HistoryApi;
   images: ImagesApi;
+  previews: PreviewsApi;
   push: PushApi;
   repos: ReposApi;
   review: ReviewApi;
@@ -33,6 +35,7 @@ export function daemonApi(http: Api): DaemonApi {
     devices: new DevicesApi(http),
     history: new HistoryApi(http),
     images: new ImagesApi(http),
+    previews: new PreviewsApi(http),
     push: new PushApi(http),
     repos: new ReposApi(http),
     review: new ReviewApi(http),

@@ -10,6 +10,7 @@ import { askFirst } from "../shell/open_overlay.ts";
 import type { MenuItem } from "../ui/menu.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 import { count } from "../ui/words.ts";
+import { runActions } from "../worktree/run/actions.ts";
 import { claimDraft } from "./composer/drafts.ts";
 
 /** Resolves with its id. A conversation that is resumed brings its draft along. */
@@ -67,9 +68,11 @@ export function sessionActions(api: DaemonApi, session: SessionSummary): MenuIte
   ].filter((action) => !!action);
 }
 
-export function worktreeActions(api: DaemonApi, { id }: Worktree): MenuItem[] {
+export function worktreeActions(api: DaemonApi, worktree: Worktree): MenuItem[] {
+  const { id } = worktree;
   return [
     item("New Claude session", MessageSquarePlus, () => openNewSession(api, { command: "claude", worktreeId: id })),
     item("New shell", SquareTerminal, () => openNewSession(api, { command: "shell", worktreeId: id })),
+    ...runActions(api, worktree),
   ];
 }

@@ -1,6 +1,6 @@
 // Whose page this is, and what can be done to the session.
 
-import { ArrowLeft } from "lucide-preact";
+import { AppWindow, ArrowLeft } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { placeOf, titleOf } from "../../protocol/standing.ts";
@@ -8,8 +8,9 @@ import { useApi, useLive } from "../client/live.ts";
 import { sessionActions, worktreeActions } from "./actions.ts";
 import { StandingMark } from "./standing_mark.tsx";
 import { Badge } from "../ui/badge.tsx";
-import { Button } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
+import { openPreview } from "../worktree/run/actions.ts";
 
 export function SessionHeader({ session }: { session: SessionSummary }): VNode {
   const api = useApi();
@@ -30,6 +31,13 @@ export function SessionHeader({ session }: { session: SessionSummary }): VNode {
           <span title={session.cwd} class="truncate">{placeOf(session, live)}</span>
         </p>
       </div>
+      {worktree?.servers && (
+        <IconButton
+          icon={AppWindow}
+          label="Preview"
+          onClick={() => openPreview(api, worktree.id)}
+        />
+      )}
       {actions.length > 0 && <Menu label="Session actions" items={actions} />}
     </header>
   );

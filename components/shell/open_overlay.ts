@@ -15,6 +15,7 @@ export interface Confirmation {
 type Overlay =
   | { name: "newTask"; repoId?: string }
   | { name: "proposal"; repo: Repo; proposal: Proposal; onAccepted?(): void }
+  | { name: "run"; worktreeId: string; starts?: boolean }
   | ({ name: "confirm"; decide(isConfirmed: boolean): void } & Confirmation)
   | { name: "addRepo" | "palette" | "shortcuts" };
 

@@ -7,6 +7,7 @@ import { closeOverlay, currentOverlay, openOverlay } from "./open_overlay.ts";
 import { Palette } from "./palette/palette.tsx";
 import { Shortcuts } from "./palette/shortcuts.tsx";
 import { ProposalDialog } from "../worktree/repos/proposal.tsx";
+import { RunSheet } from "../worktree/run/run_sheet.tsx";
 import { AddRepo } from "../worktree/tasks/add_repo.tsx";
 import { NewTask } from "../worktree/tasks/new_task.tsx";
 import { useKeys } from "../ui/use_keys.ts";
@@ -42,6 +43,8 @@ export function Overlays(): VNode | null {
       return <AddRepo onClose={closeOverlay} />;
     case "proposal":
       return <ProposalDialog {...overlay} onClose={closeOverlay} />;
+    case "run":
+      return <RunSheet key={overlay.worktreeId} {...overlay} onClose={closeOverlay} />;
     case "palette":
       return <Palette onClose={closeOverlay} />;
     case "shortcuts":

@@ -9,3 +9,8 @@ export function numeral(n: number): string {
 export function count(n: number, noun: string, plural: string = `${noun}s`): string {
   return `${numeral(n)} ${n === 1 ? noun : plural}`;
 }
+
+export function formatBytes(bytes: number): string {
+  const [unit, size] = bytes >= 1e9 ? ["GB", 1e9] : bytes >= 1e6 ? ["MB", 1e6] : ["kB", 1e3];
+  return `${(bytes / size).toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`;
+}

@@ -13,8 +13,10 @@ import { IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { BaseForm } from "./base_form.tsx";
 import { useRemoval } from "./removal.tsx";
+import { RunButton, useLinkedRunLog } from "./run/run_button.tsx";
+import { ServerRows } from "./run/server_rows.tsx";
 
-export function Header({ worktree }: { worktree: Worktree }): VNode {
+export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunScript?: boolean }): VNode {
   const api = useApi();
   const { id, repoId, path, branch, base, main, ahead, behind, landed, locked } = worktree;
   const live = useLive();
@@ -25,6 +27,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
   const [reviewed] = useState(() => new Map(sessions.map(({ id, outcome }) => [id, outcome?.at])));
   const seen = sessions.filter((it) => standingOf(it) === "finished" && it.outcome?.at === reviewed.get(it.id));
   useAttention({ sessionIds: seen.map((it) => it.id), queue: false });
+  useLinkedRunLog(id);
   const distance = [ahead > 0 && `${ahead} ahead`, behind > 0 && `${behind} behind`].filter(Boolean).join(", ");
 
   return (
@@ -48,6 +51,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
             <span class="flex-1 truncate max-sm:hidden" title={path}>· {live.shortPath(path)}</span>
           </p>
         </div>
+        {hasRunScript && <RunButton worktree={worktree} />}
         <Menu
           label="Worktree actions"
           items={[
@@ -57,6 +61,7 @@ export function Header({ worktree }: { worktree: Worktree }): VNode {
           ]}
         />
       </div>
+      <ServerRows worktree={worktree} class="-mt-1 -mb-0.5 -ml-1.5" />
       {isChangingBase && <BaseForm worktree={worktree} onClose={() => setChangingBase(false)} />}
       {removal.dialog}
     </header>

@@ -23,6 +23,7 @@ export interface WorktreeData {
   /** What the address asks for. */
   view?: ReviewView;
   setup?: SetupReport;
+  hasRunScript?: boolean;
   /** Missing if the worktree cannot be read. */
   changes?: ChangesData;
   undos?: Undo[];
@@ -30,7 +31,9 @@ export interface WorktreeData {
   removal?: RemovedWorktree;
 }
 
-export function WorktreeView({ id, setup, changes, undos, removal, view: initialView }: WorktreeData): VNode {
+export function WorktreeView(
+  { id, setup, hasRunScript, changes, undos, removal, view: initialView }: WorktreeData,
+): VNode {
   const [view, setView] = useReviewView(id, initialView);
   const live = useLive();
   const worktree = live.worktree(id);
@@ -47,7 +50,7 @@ export function WorktreeView({ id, setup, changes, undos, removal, view: initial
   const hasMore = !worktree.setup || worktree.setup === "offered" || worktree.changedFiles > 0 || worktree.ahead > 0;
   return (
     <>
-      <Header worktree={worktree} />
+      <Header worktree={worktree} hasRunScript={hasRunScript} />
       <Teardown worktreeId={id} />
       <Undos worktreeId={id} initial={undos} />
       {worktree.setup && <Setup worktree={worktree} state={worktree.setup} initial={setup} />}

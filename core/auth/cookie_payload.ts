@@ -28,3 +28,9 @@ export function verifyCookie(signed: string, key: string): CookiePayload | undef
   const payload: CookiePayload = JSON.parse(Buffer.from(encoded, "base64url").toString());
   if (Date.now() - payload.issuedAt < COOKIE_LIFETIME_MS) return payload;
 }
+
+/** Any page on the same host name can add a cookie of the same name with a longer path, which is then sent first. */
+export function cookieValues(header: string | null | undefined, name: string): string[] {
+  const pairs = header?.split(";").map((pair) => pair.trim()) ?? [];
+  return pairs.filter((pair) => pair.startsWith(`${name}=`)).map((pair) => pair.slice(name.length + 1));
+}

@@ -8,6 +8,7 @@ import type { Hooks, ScriptOutput } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
 import { newId } from "../platform/ids.ts";
 import type { Table } from "../platform/store/table.ts";
+import { within } from "../platform/within.ts";
 import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import { TerminalService } from "../terminal/terminal_service.ts";
 import { readableOutput } from "./output.ts";
@@ -16,6 +17,9 @@ import { readExitStatus, SCRIPT_ENVIRONMENT, wrapScript } from "./wrapper.ts";
 
 /** How often a running script is checked for new output, its end and its time limit. */
 const POLL_MS = 200;
+/** The same, for one that has printed nothing for `QUIET_MS`, as a server may for days. */
+const QUIET_POLL_MS = 2000;
+const QUIET_MS = 10_000;
 
 /** A worktree has at most one run of each script. The last one is kept. */
 export interface ScriptKey {
@@ -44,8 +48,10 @@ export interface ScriptResult {
   wasInterrupted?: boolean;
 }
 
-interface ScriptRun extends ScriptKey, Pick<ScriptSpec, "timeoutSeconds" | "endsWhole"> {
+interface ScriptRun extends ScriptKey, Pick<ScriptSpec, "endsWhole"> {
   terminalId: string;
+  /** The store reads `Infinity` back as null. */
+  timeoutSeconds: number | null;
   /** Missing while it runs. */
   result?: ScriptResult;
 }
@@ -98,6 +104,12 @@ export class ScriptRunner implements AsyncDisposable {
     return this.#runs.get(idOf(key)) !== undefined;
   }
 
+  /** The last run's wrapper, while that or a server that it left lives, and the variable that marks what it started. */
+  processOf(key: ScriptKey): { pid: number; variable: string } | undefined {
+    const { id, pid, status } = this.#terminalOf(key)?.state ?? {};
+    if (pid && status !== "exited") return { pid, variable: `${MARK_VARIABLE}=${id}` };
+  }
+
   /** Waits for the last run to end. */
   async resultOf(key: ScriptKey): Promise<ScriptResult> {
     return await this.#running.get(idOf(key)) ?? this.#runs.get(idOf(key))?.result ?? NOT_STARTED;
@@ -118,6 +130,13 @@ export class ScriptRunner implements AsyncDisposable {
     const terminal = this.#terminalOf(key);
     const printed = terminal?.snapshot() ?? (key.name === "setup" ? Deno.readTextFile(this.#oldLog(key)) : undefined);
     return readableOutput(await printed?.catch(() => "") ?? "");
+  }
+
+  /** Drops the result and the output of a run that has ended. */
+  async dismiss(key: ScriptKey): Promise<void> {
+    if (this.isRunning(key)) return;
+    await this.#discard(key);
+    this.changed.emit(key);
   }
 
   /** For a worktree that is gone. */
@@ -152,8 +171,11 @@ export class ScriptRunner implements AsyncDisposable {
   async #untilEnded(run: ScriptRun): Promise<ScriptRun["result"]> {
     const terminal = this.#terminals.find(run.terminalId);
     if (!terminal) return NOT_STARTED;
-    const deadline = terminal.state.createdAt + run.timeoutSeconds * 1000;
-    for (let shownRevision = 0; !this.#closed; await delay(POLL_MS)) {
+    const deadline = terminal.state.createdAt + (run.timeoutSeconds ?? Infinity) * 1000;
+    let printedAt = Date.now();
+    const pause = (): Promise<void> =>
+      deadline === Infinity && Date.now() - printedAt > QUIET_MS ? this.#whileQuiet(terminal) : delay(POLL_MS);
+    for (let shownRevision = 0; !this.#closed; await pause()) {
       const { status, stopped, cutShort, exitCode, endedAt } = terminal.state;
       const code = await readExitStatus(this.#statusFile(run));
       if (code !== undefined && (!stopped || (code === 0 && !run.endsWhole))) return exitedWith(code);
@@ -168,9 +190,19 @@ export class ScriptRunner implements AsyncDisposable {
 
       if (Date.now() > deadline && !stopped) this.#end(run).catch(this.#context.log.failure("script.stop"));
       const revision = await terminal.screen().then(({ revision }) => revision, () => shownRevision);
-      if (revision !== shownRevision) this.changed.emit(run);
-      shownRevision = revision;
+      if (revision === shownRevision) continue;
+      [shownRevision, printedAt] = [revision, Date.now()];
+      this.changed.emit(run);
     }
+  }
+
+  /** Resolves early if the script prints, is stopped or exits. */
+  async #whileQuiet(terminal: TerminalProcess): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    using listening = new DisposableStack();
+    listening.defer(terminal.screenChanged.on(resolve));
+    listening.defer(this.#terminals.changed.on((changed) => changed === terminal && resolve()));
+    await within(QUIET_POLL_MS, promise);
   }
 
   /** Both at once, since a process that has cleared its environment is found only while its parent lives. */

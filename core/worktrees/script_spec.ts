@@ -6,7 +6,7 @@ import type { Dependencies } from "./dependencies.ts";
 import type { Worktrees } from "./worktrees.ts";
 
 /** Below the ports that the system hands out itself. Each worktree gets the first of ten. */
-const PORTS = { first: 20_000, step: 10, count: 1000 };
+export const PORTS: Record<"first" | "step" | "count", number> = { first: 20_000, step: 10, count: 1000 };
 
 export async function scriptSpec(deps: Dependencies, worktree: Worktree, text: string): Promise<ScriptSpec> {
   const timeoutSeconds = deps.repos.tracker(worktree.repoId).record.settings.hookTimeoutSeconds;

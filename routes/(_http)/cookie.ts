@@ -1,7 +1,7 @@
 // The sign-in cookie in HTTP headers.
 
-import { parseCookie, stringifySetCookie } from "cookie";
-import { COOKIE_LIFETIME_MS, type CookiePayload } from "../../core/auth/cookie_payload.ts";
+import { stringifySetCookie } from "cookie";
+import { COOKIE_LIFETIME_MS, type CookiePayload, cookieValues } from "../../core/auth/cookie_payload.ts";
 import type { RouteContext } from "../../host/define.ts";
 import type { Device } from "../../protocol/devices.ts";
 
@@ -9,7 +9,8 @@ const ATTRIBUTES = { path: "/", httpOnly: true, sameSite: "strict" } as const;
 
 export function readCookie({ req, state }: RouteContext): CookiePayload | undefined {
   const { credentials } = state.daemon;
-  return credentials.verifyCookie(parseCookie(req.headers.get("cookie") ?? "")[credentials.cookieName] ?? "");
+  const values = cookieValues(req.headers.get("cookie"), credentials.cookieName);
+  return values.map((value) => credentials.verifyCookie(value)).find((payload) => payload !== undefined);
 }
 
 export function signInCookie({ state }: RouteContext, deviceId: string, secure: boolean): string {

@@ -5,7 +5,7 @@ import { parseReviewView } from "../../protocol/changes.ts";
 import { branchName } from "../../protocol/standing.ts";
 
 export const handler: Handlers<WorktreeData> = define.handlers<WorktreeData>({
-  async GET({ url, params: { id }, state: { daemon: { review, setup, undos, worktrees } } }) {
+  async GET({ url, params: { id }, state: { daemon: { review, runs, setup, undos, worktrees } } }) {
     if (!worktrees.find(id)) await worktrees.catchUp();
     const worktree = worktrees.find(id);
     if (!worktree) {
@@ -16,9 +16,8 @@ export const handler: Handlers<WorktreeData> = define.handlers<WorktreeData>({
     const view = parseReviewView(url.searchParams);
     // The page says why, when it asks again.
     const changes = await review.changes(id, view).catch(() => undefined);
-    return {
-      data: { id, name: branchName(worktree), view, changes, undos: undos.list(id), setup: await setup.report(id) },
-    };
+    const scripts = { setup: await setup.report(id), hasRunScript: await runs.hasScript(id) };
+    return { data: { id, name: branchName(worktree), view, changes, undos: undos.list(id), ...scripts } };
   },
 });
 

@@ -149,6 +149,8 @@ export class TestDaemon implements AsyncDisposable {
         ...worktrees.filter(({ setup }) => setup === "running").map(({ id }) =>
           this.api.delete(`/worktrees/${id}/setup`)
         ),
+        ...worktrees.filter(({ run }) => run === "running").map(({ id }) => this.api.delete(`/worktrees/${id}/run`)),
+        ...worktrees.flatMap(({ id, ports }) => ports.map((it) => this.api.delete(`/worktrees/${id}/servers/${it}`))),
       ]);
     } finally {
       await this.stop();

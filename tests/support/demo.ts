@@ -5,6 +5,8 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Api, type List } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
+import { PreviewClient } from "./previews.ts";
 import { TICKS } from "./processes.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { untilGone } from "./shims.ts";
@@ -20,6 +22,7 @@ export async function assertDemoWorks(sandbox: Sandbox, [program, ...args]: stri
   const demo = new Deno.Command(program!, options).spawn();
   let printed = "";
   let sessions: SessionSummary[];
+  let shopPort: number;
   try {
     for await (const text of demo.stdout.pipeThrough(new TextDecoderStream()).values({ preventCancel: true })) {
       if ((printed += text).includes("Ctrl-C")) break;
@@ -30,6 +33,12 @@ export async function assertDemoWorks(sandbox: Sandbox, [program, ...args]: stri
     const states = sessions.map(({ dialog, outcome }) => dialog?.kind ?? outcome?.kind);
     assert.deepEqual(states.sort(), ["finished", "finished", "permission", "question"]);
     assert(sessions.every(({ cwd }) => cwd.startsWith(temporary)));
+
+    const shop = await until("the shop's server", TICKS, async () => {
+      return (await api.get<List<Worktree>>("/worktrees")).items.find(({ ports }) => ports.length > 0);
+    });
+    shopPort = shop.ports[0]!;
+    assert.match((await (await PreviewClient.open(api, shop.id)).get("/cart.js")).body, /item\.price/);
 
     const { id, dialog } = sessions.find(({ dialog }) => dialog?.kind === "permission")!;
     const optionId = dialog!.options.find(({ intent }) => intent === "allow")!.id;
@@ -47,6 +56,7 @@ export async function assertDemoWorks(sandbox: Sandbox, [program, ...args]: stri
   }
   assert.equal((await demo.status).code, 0);
   await Promise.all(sessions.map(({ pid }) => untilGone(pid!)));
+  await assert.rejects(Deno.connect({ port: shopPort }), Deno.errors.ConnectionRefused);
   assert.deepEqual(readdirSync(temporary), []);
   assert.deepEqual(listHome(), homeBefore);
   return printed;

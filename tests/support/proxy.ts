@@ -32,8 +32,12 @@ export class TlsProxy implements Disposable {
 
   /** Starts forwarding to the daemon, and opens a phone that is not signed in. */
   openPhone(daemon: TestDaemon): Promise<TestBrowser> {
-    this.#accept(Number(new URL(daemon.url).port));
+    this.forwardTo(Number(new URL(daemon.url).port));
     return openRemotePhone(daemon, this.origin);
+  }
+
+  forwardTo(port: number): void {
+    this.#accept(port);
   }
 
   /** Every open connection stays open and carries nothing more. New ones work. Returns how many there were. */

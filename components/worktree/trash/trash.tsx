@@ -14,7 +14,7 @@ import { Actions, Modal } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { toastError } from "../../ui/toast.tsx";
 import { useAction } from "../../ui/use_action.ts";
-import { count } from "../../ui/words.ts";
+import { count, formatBytes } from "../../ui/words.ts";
 import { restore } from "./restore.ts";
 
 export function Trash({ initial }: { initial: TrashEntry[] }): VNode {
@@ -65,9 +65,4 @@ function Entry({ entry: { id, repoName, path, branch, removedAt, bytes, warning 
       )}
     </Row>
   );
-}
-
-function formatBytes(bytes: number): string {
-  const [unit, size] = bytes >= 1e9 ? ["GB", 1e9] : bytes >= 1e6 ? ["MB", 1e6] : ["kB", 1e3];
-  return `${(bytes / size).toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`;
 }

@@ -8,7 +8,7 @@ const Body: v.GenericSchema<NewWorktree> = v.object({ repoId: Name, branch: Name
 
 export const handler: Handlers = define.handlers({
   async GET({ state: { daemon } }) {
-    await daemon.worktrees.catchUp();
+    await Promise.all([daemon.worktrees.catchUp(), daemon.servers.catchUp()]);
     return Response.json({ items: daemon.worktrees.list() });
   },
   POST: async ({ req, state }) =>

@@ -9,7 +9,7 @@ const Flag = v.pipe(v.optional(v.picklist(["true", "false"]), "false"), v.transf
 
 export const handler: Handlers = define.handlers({
   async GET({ params, state: { daemon } }) {
-    await daemon.worktrees.catchUp();
+    await Promise.all([daemon.worktrees.catchUp(), daemon.servers.catchUp()]);
     return Response.json(daemon.worktrees.get(params.id));
   },
   async PATCH({ req, params, state }) {

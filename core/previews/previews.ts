@@ -1,0 +1,155 @@
+// Previews: the links that open them, and which socket each one leads to.
+
+import type { PreviewLink, PreviewListenerInfo, RunState } from "../../protocol/previews.ts";
+import { branchName } from "../../protocol/standing.ts";
+import type { Worktree } from "../../protocol/worktrees.ts";
+import { COMMAND_LINE, type Devices } from "../auth/devices.ts";
+import { isLoopback } from "../auth/origins.ts";
+import type { Context } from "../context.ts";
+import { Refusal } from "../platform/refusal.ts";
+import { PORTS } from "../worktrees/script_spec.ts";
+import { labelOf, type Worktrees } from "../worktrees/worktrees.ts";
+import { type Grant, Grants, type PreviewTarget } from "./grants.ts";
+import type { Runs } from "./runs.ts";
+import type { Servers } from "./servers.ts";
+
+/** Where a link trades its ticket for a cookie. It is the one path that the application does not get. */
+export const TICKET_PATH = "/.arboretum/open";
+
+export interface PreviewListener extends Disposable {
+  port: number;
+}
+
+/** Starts the HTTP side of previews, which `core` does not know. */
+export type OpenPreviewListener = (previews: Previews, context: Context) => Promise<PreviewListener>;
+
+export interface PreviewRequest {
+  port?: number;
+  deviceId: string;
+  /** The address at which the caller reached the dashboard. */
+  dashboardOrigin: string;
+}
+
+export interface Upstream {
+  address: string;
+  port: number;
+}
+
+/** Why a preview has no server to show. */
+export interface Unavailable {
+  reason: RunState | "port_in_use";
+  /** The worktree's branch. */
+  name: string;
+  port: number | null;
+}
+
+interface Sources {
+  devices: Devices;
+  worktrees: Worktrees;
+  servers: Servers;
+  runs: Runs;
+  openListener: OpenPreviewListener;
+}
+
+export class Previews extends DisposableStack {
+  readonly grants: Grants;
+  readonly #context: Context;
+  readonly #deps: Sources;
+  #listener: Promise<PreviewListener> | undefined;
+
+  constructor(context: Context, deps: Sources) {
+    super();
+    this.#context = context;
+    this.#deps = deps;
+    const { devices, worktrees } = deps;
+    this.grants = new Grants(context.store, (id) => id === COMMAND_LINE.id || devices.use(id) !== undefined);
+    const end = (matches: (target: PreviewTarget) => boolean): unknown =>
+      this.grants.end(matches).catch(context.log.failure("preview.end"));
+    this.defer(devices.revoked.on((id) => end(({ deviceId }) => deviceId === id)));
+    this.defer(worktrees.removed.on((id) => end(({ worktreeId }) => worktreeId === id)));
+    // A tab that was open before a restart goes on working.
+    if (this.grants.hasAny) this.listen().catch(context.log.failure("preview.listen"));
+  }
+
+  /** Opens the listener, the first time. */
+  async listen(): Promise<PreviewListenerInfo> {
+    this.#listener ??= this.#deps.openListener(this, this.#context).then((listener) => this.use(listener), (error) => {
+      this.#listener = undefined;
+      throw error;
+    });
+    return { port: (await this.#listener).port };
+  }
+
+  /** A link can be made before the server is up. Until then it shows a page that says so. */
+  async createLink(worktreeId: string, { port, deviceId, dashboardOrigin }: PreviewRequest): Promise<PreviewLink> {
+    const { worktrees, servers } = this.#deps;
+    worktrees.get(worktreeId);
+    await servers.refresh();
+    const worktree = worktrees.get(worktreeId);
+    if (port !== undefined && !worktree.ports.includes(port) && !this.#isReservedAndFree(worktree, port)) {
+      const reason = `no script or session of ${labelOf(worktree)} listens on it`;
+      throw new Refusal("forbidden", `Cannot preview port ${port}: ${reason}`, "foreign_port");
+    }
+    const mainPort = this.#mainPort(worktree);
+    const shared = await this.#sharedOrigin(dashboardOrigin);
+    const label = hostLabel(worktree, port === mainPort ? undefined : port);
+    const origin = shared ?? `http://${label}.localhost:${(await this.listen()).port}`;
+    const target = { deviceId, worktreeId, port: port ?? mainPort, origin, sharesHost: !!shared, dashboardOrigin };
+    return { url: `${origin}${TICKET_PATH}?ticket=${this.grants.issueTicket(target)}` };
+  }
+
+  /** The only way from a grant to an address. */
+  async upstreamOf(grant: Grant): Promise<Upstream | Unavailable> {
+    const { worktrees, servers } = this.#deps;
+    let { port } = grant;
+    if (port === null) {
+      await servers.refresh();
+      const mainPort = this.#mainPort(worktrees.get(grant.worktreeId));
+      if (mainPort !== null) port = await this.grants.fixPort(grant, mainPort);
+    }
+    const listener = port === null ? undefined : await servers.listenerOn(grant.worktreeId, port);
+    if (listener) return { address: listener.address, port: listener.port };
+    return await this.#whyUnavailable({ ...grant, port });
+  }
+
+  async #whyUnavailable({ worktreeId, port }: Grant): Promise<Unavailable> {
+    const { worktrees, servers, runs } = this.#deps;
+    const worktree = worktrees.get(worktreeId);
+    const isTaken = port !== null && servers.isInUse(port) && !worktree.ports.includes(port);
+    return { reason: isTaken ? "port_in_use" : await runs.stateOf(worktreeId), name: branchName(worktree), port };
+  }
+
+  /** The run script's server if that script is running, on `ARBORETUM_PORT` if it took that, or else its lowest. */
+  #mainPort({ id, run, servers = [] }: Worktree): number | null {
+    const ofRun = servers.filter(({ startedBy }) => startedBy === "run");
+    const ports = (run === "running" ? ofRun : servers).flatMap(({ ports }) => ports);
+    return ports.find((port) => port === this.#deps.worktrees.records.get(id)?.port) ?? ports[0] ?? null;
+  }
+
+  #isReservedAndFree({ id }: Worktree, port: number): boolean {
+    const first = this.#deps.worktrees.records.get(id)?.port ?? NaN;
+    return port >= first && port < first + PORTS.step && !this.#deps.servers.isInUse(port);
+  }
+
+  /** Undefined at the desk, where each preview can have a name of its own under `.localhost`. */
+  async #sharedOrigin(dashboardOrigin: string): Promise<string | undefined> {
+    const { origins, previewOrigin } = this.#context.options;
+    const { hostname } = new URL(dashboardOrigin);
+    const isProxied = origins.includes(dashboardOrigin);
+    if (isProxied && !previewOrigin) {
+      const advice = "Put a proxy in front of the preview port too, and declare it with --preview-origin";
+      const message = `Cannot preview through ${dashboardOrigin}. ${advice}. \`arboretum doctor\` gives the commands`;
+      throw new Refusal("conflict", message, "no_preview_origin");
+    }
+    const { port } = await this.listen();
+    // With no --origin, a --preview-origin can only be meant for those who reach the dashboard directly.
+    if (previewOrigin && (isProxied || origins.length === 0)) return previewOrigin;
+    return isLoopback(hostname) ? undefined : `http://${hostname}:${port}`;
+  }
+}
+
+/** Such as `fix-cart-3fa85f64`. It stays the same, so the application keeps its cookies and its storage. */
+function hostLabel(worktree: Worktree, port: number | undefined): string {
+  const words = branchName(worktree).toLowerCase().slice(0, 40).match(/[a-z\d]+/g) ?? [];
+  return [...words, worktree.id.slice(0, 8), ...port ? [port] : []].join("-");
+}

@@ -1,0 +1,6 @@
+import { define, type Handlers } from "../../../../../../host/define.ts";
+
+export const handler: Handlers = define.handlers({
+  DELETE: async ({ params, state }) =>
+    Response.json(await state.daemon.runs.stopServer(params.id, Number(params.port))),
+});
