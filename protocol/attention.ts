@@ -15,7 +15,11 @@ export type AttentionKind =
   /** It crashed, or was cut short. */
   | "died"
   /** A worktree's setup has failed, or waits for approval. */
-  | "setup";
+  | "setup"
+  /** A worktree's check has failed, or cannot run. */
+  | "check"
+  /** A task has stepped out of the landing queue, or the queue cannot go on. */
+  | "landing";
 
 export interface AttentionItem {
   /** Differs for each dialog, turn and failure, and outlives the daemon. */

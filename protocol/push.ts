@@ -53,3 +53,15 @@ export interface PushLogEntry {
   result: "sent" | "held" | "retrying" | "refused";
   reason: string | null;
 }
+
+/** News that is no item of the queue, such as how a run of the landing queue went. */
+export interface Announcement {
+  /** The title is both of these, as in "shop: 3 landed". Without `details` it is the summary alone. */
+  place: string;
+  summary: string;
+  body: string;
+  tag: string;
+  /** The page that a tap opens. */
+  path: string;
+  isTrouble: boolean;
+}

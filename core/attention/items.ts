@@ -5,7 +5,7 @@ import type { Retrying, SessionSummary } from "../../protocol/sessions.ts";
 import { obstacleIn, standingOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 
-/** Dialogs first, then trouble, then finished turns, then tasks that have yet to start. */
+/** Dialogs first, then trouble, then finished work, then tasks that have yet to start. */
 const RANK: Record<AttentionKind, number> = {
   dialog: 0,
   error: 1,
@@ -14,6 +14,8 @@ const RANK: Record<AttentionKind, number> = {
   stuck_prompt: 1,
   unresponsive: 1,
   died: 1,
+  check: 2,
+  landing: 2,
   finished: 2,
   setup: 3,
 };
@@ -36,15 +38,34 @@ export function attentionItems(
     const { id, worktreeId, claudeSessionId, status } = session;
     const wasResumedByHand = status === "exited" && claudeSessionId !== null && live.has(claudeSessionId);
     const need = wasResumedByHand ? undefined : needOf(session, firstSeen);
-    if (!need) return [];
+    const worktree = need?.kind === "finished" ? worktrees.find((it) => it.id === worktreeId) : undefined;
+    if (!need || (worktree && speaksForItsTurns(worktree))) return [];
     return [{ id: `${id}/${need.key}`, kind: need.kind, since: need.since, sessionId: id, worktreeId, machine: null }];
   });
-  const ofWorktrees = worktrees.filter(({ setup }) => setup === "failed" || setup === "unapproved")
-    .map(({ id, setup }): AttentionItem => {
-      const since = firstSeen(`${id}/${setup}`);
-      return { id: `${id}/setup/${since}`, kind: "setup", since, sessionId: null, worktreeId: id, machine: null };
-    });
+  const ofWorktrees = worktrees.flatMap((worktree) =>
+    needsOf(worktree, firstSeen).map(({ kind, since }): AttentionItem => {
+      const { id } = worktree;
+      return { id: `${id}/${kind}/${since}`, kind, since, sessionId: null, worktreeId: id, machine: null };
+    })
+  );
   return [...ofSessions, ...ofWorktrees].sort((a, b) => RANK[a.kind] - RANK[b.kind] || a.since - b.since);
+}
+
+function needsOf(worktree: Worktree, firstSeen: FirstSeen): Omit<Need, "key">[] {
+  const { id, setup, landing, checkAlert, isVerdictDue } = worktree;
+  const needs: Omit<Need, "key">[] = [];
+  if (setup === "failed" || setup === "unapproved") needs.push({ kind: "setup", since: firstSeen(`${id}/${setup}`) });
+  if (landing?.needsUser) needs.push({ kind: "landing", since: landing.changedAt });
+  else if (checkAlert && !isVerdictDue && landing?.state !== "fixing") {
+    needs.push({ kind: "check", since: checkAlert.since });
+  }
+  return needs;
+}
+
+/** A task has one card. That of its check or its landing says more than that of the turn which led to it. */
+function speaksForItsTurns({ landing, checkAlert, isVerdictDue }: Worktree): boolean {
+  const isAside = landing?.state === "fixing" || (landing?.state === "needs_review" && landing.needsUser);
+  return isAside || (!!checkAlert && !isVerdictDue);
 }
 
 /** A session needs at most one thing. */

@@ -6,6 +6,7 @@ import type { SessionSummary } from "../../protocol/sessions.ts";
 import { hasLandableWork, isAtWork } from "../../protocol/to_review.ts";
 import type { RepoSettings } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
+import { newId } from "../platform/ids.ts";
 import { messageOf } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import { handBack, type HandBackServices } from "../worktrees/hand_back.ts";
@@ -24,7 +25,7 @@ interface FollowUp {
   /** When the last turn ended that this has seen. */
   turnEndedAt: number;
   /** Set from the end of that turn until its verdict has been acted on. */
-  due?: { sessionId: string };
+  due?: { sessionId: string; requestId: string };
   /** The files whose failure the agent was sent, until its turn about them has ended. */
   sentSubject?: string;
   /** How often in a row a failure was sent back with nobody asking. */
@@ -81,7 +82,7 @@ export class AutoCheck extends DisposableStack {
     const id = this.#session(sessionId)?.worktreeId;
     if (!id || !this.#deps.worktrees.find(id)) return;
     if (!this.#settingsOf(id).autoCheck && !this.#records.get(id)?.sentSubject) return;
-    this.#amend(id, { turnEndedAt: Date.now(), due: { sessionId } });
+    this.#amend(id, { turnEndedAt: Date.now(), due: { sessionId, requestId: newId() } });
     this.#follow(id, () => this.#begin(id));
   }
 
@@ -122,7 +123,7 @@ export class AutoCheck extends DisposableStack {
     } else if (isNew && autoCheck && session?.managed && session.outcome?.kind === "finished" && autoFixRounds > 0) {
       if (rounds >= autoFixRounds) await stopWith(`Claude has had ${countOf(rounds, "round")} to fix it`);
       else {
-        sent = await this.send(id, `check-${turnEndedAt}`).then(() => this.#records.get(id)?.sentSubject)
+        sent = await this.send(id, due?.requestId).then(() => this.#records.get(id)?.sentSubject)
           .catch(async (error: unknown) => void await stopWith(`It was not sent back: ${messageOf(error)}`));
       }
     }

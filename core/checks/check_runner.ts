@@ -90,7 +90,10 @@ export class CheckRunner extends DisposableStack {
       if (!started && (this.#active.size >= CHECKS_AT_ONCE || worktree.setup === "running")) continue;
       const stop = new AbortController();
       const done = this.#run(id, stop.signal)
-        .catch((error: unknown): ScriptResult => ({ failure: `did not run. ${messageOf(error)}`, wasInterrupted: true }))
+        .catch((error: unknown): ScriptResult => ({
+          failure: `did not run. ${messageOf(error)}`,
+          wasInterrupted: true,
+        }))
         .then(async (result) => {
           this.#active.delete(id);
           await this.#amend(id, { ended: { ...result, wasStopped: stop.signal.aborted } });
@@ -187,7 +190,8 @@ export function checkKey(worktreeId: string): ScriptKey {
 
 /** Refuses unless there is one that may run. */
 async function checkScript(tracker: Tracker, action: string): Promise<string> {
-  const refusal = (reason: string, code: string): Refusal => new Refusal("conflict", `Cannot ${action}: ${reason}`, code);
+  const refusal = (reason: string, code: string): Refusal =>
+    new Refusal("conflict", `Cannot ${action}: ${reason}`, code);
   const script = await chooseHook(tracker, "check").catch((error: unknown) => {
     throw refusal(messageOf(error), "bad_config");
   });

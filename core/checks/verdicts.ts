@@ -42,7 +42,10 @@ export class Verdicts {
 
   /** It counts from now on, even if it cannot be saved. */
   async add(subject: string, verdict: Verdict): Promise<void> {
-    const saved = this.#table.keep(subject, { ...verdict, styledOutput: endOf(verdict.styledOutput, MAX_OUTPUT_CHARS) });
+    const saved = this.#table.keep(subject, {
+      ...verdict,
+      styledOutput: endOf(verdict.styledOutput, MAX_OUTPUT_CHARS),
+    });
     const oldest = this.#table.entries().sort(([, a], [, b]) => b.at - a.at).slice(MAX_VERDICTS);
     await Promise.all([saved, ...oldest.map(([old]) => this.#table.delete(old))]);
   }

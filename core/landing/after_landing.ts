@@ -30,15 +30,25 @@ export async function concludeMove(services: LandingServices, record: LandingRec
   });
   if (!pushAfterLanding || failure) return;
   for (const earlier of landings.list(repoId).filter((it) => it.cause === "not_pushed" && it.target === target)) {
-    await landings.amend(earlier.id, { cause: null, needsUser: false, reason: earlier.move?.remarks.join(" ") || null });
+    await landings.amend(earlier.id, {
+      cause: null,
+      needsUser: false,
+      reason: earlier.move?.remarks.join(" ") || null,
+    });
   }
 }
 
 /** Anything that removal would need force for, such as new work or a busy session, keeps the worktree. */
-export async function removeLanded(services: LandingServices, { id, worktreeId, reason }: LandingRecord): Promise<void> {
+export async function removeLanded(
+  services: LandingServices,
+  { id, worktreeId, reason }: LandingRecord,
+): Promise<void> {
   const remark = services.worktrees.find(worktreeId) &&
     await remove(services, worktreeId, { endIdle: true }).then(({ warning }) => warning, messageOf);
-  await services.landings.amend(id, { removesWorktree: false, reason: [reason, remark].filter(Boolean).join(" ") || null });
+  await services.landings.amend(id, {
+    removesWorktree: false,
+    reason: [reason, remark].filter(Boolean).join(" ") || null,
+  });
 }
 
 /** Only that commit, and never by force. */

@@ -45,7 +45,9 @@ export class Attempt {
     }
     await this.#assertSeen(inspection);
     const base = await this.#baseOf(inspection);
-    if (inspection.worktree.changedFiles > 0 || inspection.reading.operation) inspection = await this.#commit(inspection);
+    if (inspection.worktree.changedFiles > 0 || inspection.reading.operation) {
+      inspection = await this.#commit(inspection);
+    }
     if (!await isAncestor(inspection.git, base.commit, inspection.reading.head)) {
       inspection = await this.#update(inspection, base);
     }
@@ -83,7 +85,8 @@ export class Attempt {
     if (!this.#record.withoutIncoming) refuseIfIncoming(inspection, this.#action);
     const { onto, diverged } = await chooseParent(inspection);
     if (!diverged) return onto;
-    const reason = `${onto.name} and ${diverged.name} each have commits that the other lacks. Update ${onto.name} first`;
+    const reason =
+      `${onto.name} and ${diverged.name} each have commits that the other lacks. Update ${onto.name} first`;
     throw new Obstacle("diverged", reason, true);
   }
 
@@ -93,7 +96,9 @@ export class Attempt {
     await commitAll(before, operation === "merge" ? `Merge into ${this.#record.name}` : this.#record.subject);
     const after = await this.#services.worktrees.inspect(this.#worktreeId);
     // A file that was too large to be read is in the tree only now.
-    const files = after.reading.tree === tree ? [] : await diffFiles(tracker.state.scratch.diffGit, tree, after.reading.tree);
+    const files = after.reading.tree === tree
+      ? []
+      : await diffFiles(tracker.state.scratch.diffGit, tree, after.reading.tree);
     const changed = files.map(({ path }) => path).filter((path) => !snapshot.leftOut.has(path));
     if (changed.length > 0) {
       throw new Obstacle("changed", `Files changed while it was committed, perhaps by a git hook: ${someOf(changed)}`);
@@ -124,7 +129,10 @@ export class Attempt {
       const lockFiles = someOf(merge.lockFiles);
       if (!tracker.record.settings.setupCanRerun) {
         await setup.offerAgain(worktree.id, merge.lockFiles);
-        throw new Obstacle("setup", `Taking in ${this.#record.target} changed ${lockFiles}, so setup may have to run again`);
+        throw new Obstacle(
+          "setup",
+          `Taking in ${this.#record.target} changed ${lockFiles}, so setup may have to run again`,
+        );
       }
       await this.#mark({ state: "updating", reason: `Running setup again, because ${lockFiles} changed` });
       await setup.retry(worktree.id);

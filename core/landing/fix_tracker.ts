@@ -59,7 +59,8 @@ export class FixTracker extends DisposableStack {
   async #deliver(record: Fixing): Promise<void> {
     const { worktreeId, fix, reason, cause } = record;
     await handBack(this.#services, worktreeId, fix.text, fix.requestId).then(
-      ({ sessionId }) => this.#isCurrent(record) && this.#services.landings.amend(record.id, { fix: { ...fix, sessionId } }),
+      ({ sessionId }) =>
+        this.#isCurrent(record) && this.#services.landings.amend(record.id, { fix: { ...fix, sessionId } }),
       (error: unknown) =>
         this.#end(record, { state: "failed", cause, reason: `${reason}. No agent was told: ${messageOf(error)}` }),
     );
@@ -70,7 +71,11 @@ export class FixTracker extends DisposableStack {
     const reading = (await this.#services.worktrees.tryInspect(worktreeId).catch(() => undefined))?.reading;
     const isUnchanged = reading && versionOf(reading) === version && (cause === "check" || reading.behind > 0);
     const outcome = isUnchanged ? "Claude was told, and changed nothing" : "Claude has worked on it. See what changed";
-    await this.#end(record, { state: "needs_review", cause: isUnchanged ? cause : "changed", reason: `${reason}. ${outcome}` });
+    await this.#end(record, {
+      state: "needs_review",
+      cause: isUnchanged ? cause : "changed",
+      reason: `${reason}. ${outcome}`,
+    });
   }
 
   async #end(record: Fixing, change: Pick<LandingRecord, "state" | "cause" | "reason">): Promise<void> {

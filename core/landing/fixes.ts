@@ -45,7 +45,11 @@ export async function conflicted(
   return new Fixable("conflict", `It conflicts with ${base.name} in ${someOf(files)}`, prompt.join("\n\n"));
 }
 
-export async function checkFailed(inspection: Inspection, record: LandingRecord, report: CheckReport): Promise<Fixable> {
+export async function checkFailed(
+  inspection: Inspection,
+  record: LandingRecord,
+  report: CheckReport,
+): Promise<Fixable> {
   const meanwhile = await landedMeanwhile(inspection, record);
   const prompt = [
     `This branch could not land on ${record.target}.`,

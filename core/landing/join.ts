@@ -100,7 +100,10 @@ async function draft(
 
   const method = request.method ?? earlier?.method ?? "squash";
   const subject = subjectFor(services, inspection);
-  const commits = [...await subjects(git, reading.head, landedTips(reading)), ...worktree.changedFiles ? [subject] : []];
+  const commits = [
+    ...await subjects(git, reading.head, landedTips(reading)),
+    ...worktree.changedFiles ? [subject] : [],
+  ];
   const usual = method === earlier?.method ? earlier.message : method === "squash" ? squashMessage(commits) : undefined;
   const message = request.messages?.[worktreeId]?.trim() || usual;
   return {
@@ -109,7 +112,8 @@ async function draft(
     ...{ seenVersion, version, restOn: earlier?.restOn ?? reading.own.restOn, after: request.after },
     subject: method === "squash" && commits.length === 1 && message ? message : subject,
     mayFix: request.fix ?? earlier?.mayFix ?? true,
-    removesWorktree: request.removesWorktree ?? (earlier?.removesWorktree || tracker.record.settings.removeAfterLanding),
+    removesWorktree: request.removesWorktree ??
+      (earlier?.removesWorktree || tracker.record.settings.removeAfterLanding),
   };
 }
 

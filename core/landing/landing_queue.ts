@@ -93,7 +93,9 @@ export class LandingQueue implements AsyncDisposable {
       pass.isStale = false;
       const held = new Set<string>();
       // The landing that has begun goes before one that was passed over and is now ready.
-      const all = this.#services.landings.list(repoId).sort((a, b) => +(a.state === "waiting") - +(b.state === "waiting"));
+      const all = this.#services.landings.list(repoId).sort((a, b) =>
+        +(a.state === "waiting") - +(b.state === "waiting")
+      );
       for (const record of all) {
         if (this.#listeners.disposed) return;
         const outcome = await this.#advance(this.#services.landings.get(record.id), held.has(record.target));
@@ -122,7 +124,9 @@ export class LandingQueue implements AsyncDisposable {
     }
     landings.show(worktreeId);
     if (!isInLine(record) || isBehind) return "yields";
-    if (state === "checking" ? checks.runner.isPending(worktreeId) : state === "updating" && setup.isRunning(worktreeId)) {
+    if (
+      state === "checking" ? checks.runner.isPending(worktreeId) : state === "updating" && setup.isRunning(worktreeId)
+    ) {
       return "holds";
     }
 
@@ -183,7 +187,10 @@ export class LandingQueue implements AsyncDisposable {
   /** Beside the queue, since a teardown can take long. */
   #remove(record: LandingRecord): void {
     this.#removals.add(record.id);
-    removeLanded(this.#services, record).then(() => this.#removals.delete(record.id), this.#log.failure("landing.remove"));
+    removeLanded(this.#services, record).then(
+      () => this.#removals.delete(record.id),
+      this.#log.failure("landing.remove"),
+    );
   }
 }
 

@@ -27,7 +27,9 @@ export function obstacleTo(services: LandingServices, record: LandingRecord): Ob
   if (setup.isRunning(worktreeId)) return new Obstacle("busy", "Waiting for its setup to finish");
 
   const script = repos.tracker(repoId).hook("check");
-  if (script instanceof Error) return new Obstacle("script", `The check script cannot be read: ${script.message}`, true);
+  if (script instanceof Error) {
+    return new Obstacle("script", `The check script cannot be read: ${script.message}`, true);
+  }
   if (typeof script !== "string") {
     return new Obstacle("script", `The check script in ${CONFIG_FILE} is not approved`, true);
   }

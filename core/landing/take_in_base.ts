@@ -31,10 +31,16 @@ export async function takeInBase(
   const ours = await withSquashAsMerge(git, base.commit, own.unmergedSquash);
   const merge = async (among: Git): Promise<Merge> => (await mergeAll(among, [[ours, head]]))[0]!;
   const checkout = services.worktrees.list().find((it) => it.repoId === worktree.repoId && it.branch === target);
-  const { clean, tree, conflicts } = await (checkout ? merge(git.at(checkout.path)) : withAttributesOf(git, ours, merge));
+  const { clean, tree, conflicts } =
+    await (checkout ? merge(git.at(checkout.path)) : withAttributesOf(git, ours, merge));
   if (!clean) return conflicts.length > 0 ? conflicts : refuse(action, `it conflicts with "${base.name}"`);
 
-  const commit = await userCommit(git, tree, [head, base.commit], `Merge ${base.name} into ${worktree.branch ?? "HEAD"}`);
+  const commit = await userCommit(
+    git,
+    tree,
+    [head, base.commit],
+    `Merge ${base.name} into ${worktree.branch ?? "HEAD"}`,
+  );
   await beforeMove({ commit, lockFiles: await changedLockFiles(git, head, commit) });
   await moveCheckout(services, git, { action, worktree, from: head, move: (there) => fastForward(there, commit) });
   return [];

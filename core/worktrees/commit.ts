@@ -9,29 +9,31 @@ import { isReachable } from "../platform/paths.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { someOf } from "./names.ts";
 import { refuse } from "./refuse.ts";
-import { labelOf } from "./worktrees.ts";
+import { type Inspection, labelOf } from "./worktrees.ts";
+
+export function commit({ worktrees }: Dependencies, id: string, message: string): Promise<Committed> {
+  return worktrees.act(id, "being committed", (inspection) => commitAll(inspection, message));
+}
 
 /** Commits everything that is uncommitted, but for repositories that lie inside the worktree. */
-export function commit({ worktrees }: Dependencies, id: string, message: string): Promise<Committed> {
-  return worktrees.act(id, "being committed", async (inspection) => {
-    const { tracker, worktree, reading: { status, operation, gitDir } } = inspection;
-    const action = `commit in ${labelOf(worktree)}`;
-    if (status.unmerged.length > 0) {
-      const advice = "Fix them and `git add` those files, or ask Claude to";
-      refuse(action, `conflicts are unresolved in ${someOf(status.unmerged)}. ${advice}`);
-    }
-    if (operation && operation !== "merge") refuse(action, `a ${operation} is in progress`);
-    if (!operation && status.changed.length === 0) refuse(action, "nothing has changed");
+export async function commitAll(inspection: Inspection, message: string): Promise<Committed> {
+  const { tracker, worktree, reading: { status, operation, gitDir } } = inspection;
+  const action = `commit in ${labelOf(worktree)}`;
+  if (status.unmerged.length > 0) {
+    const advice = "Fix them and `git add` those files, or ask Claude to";
+    refuse(action, `conflicts are unresolved in ${someOf(status.unmerged)}. ${advice}`);
+  }
+  if (operation && operation !== "merge") refuse(action, `a ${operation} is in progress`);
+  if (!operation && status.changed.length === 0) refuse(action, "nothing has changed");
 
-    const { git, warning } = await withHooks(inspection.git, tracker.record.path);
-    await withCopyOfIndex(git, gitDir, async (staging) => {
-      const input = nulTerminated([".", ...status.nested.map((path) => `:(literal,exclude)${path}`)]);
-      await staging.run(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], { input, slow: true });
-      await staging.run(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], { input: message, slow: true });
-    });
-    await git.run(["reset", "--quiet", "--", "."], { slow: true });
-    return { commit: await git.line(["rev-parse", "HEAD"]), ...warning && { warning } };
+  const { git, warning } = await withHooks(inspection.git, tracker.record.path);
+  await withCopyOfIndex(git, gitDir, async (staging) => {
+    const input = nulTerminated([".", ...status.nested.map((path) => `:(literal,exclude)${path}`)]);
+    await staging.run(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], { input, slow: true });
+    await staging.run(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], { input: message, slow: true });
   });
+  await git.run(["reset", "--quiet", "--", "."], { slow: true });
+  return { commit: await git.line(["rev-parse", "HEAD"]), ...warning && { warning } };
 }
 
 /** So that what the user has staged is still as it was if a hook fails. */

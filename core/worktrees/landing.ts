@@ -7,6 +7,7 @@ import { isAncestor } from "../git/commits.ts";
 import { withHooks } from "../git/hooks.ts";
 import { withAttributesOf } from "../git/merge.ts";
 import type { Git } from "../git/run.ts";
+import type { WorktreeRecord } from "../repos/records.ts";
 import type { Tracker } from "../repos/tracker.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { landingCommit } from "./landing_commit.ts";
@@ -17,39 +18,63 @@ import { BRIEF_FETCH_MS, fetchFor } from "./remotes.ts";
 import { refuseIfChanged } from "./review/changed_files.ts";
 import { type Inspection, labelOf } from "./worktrees.ts";
 
+export type BaseMove = NonNullable<WorktreeRecord["landing"]>;
+
 export function land(deps: Dependencies, id: string, request: Landing): Promise<Landed> {
   const { worktrees } = deps;
   return worktrees.act(id, "being landed", async (first) => {
     // Landing needs no network, so a fetch that fails does not stop it.
     await fetchFor(first, BRIEF_FETCH_MS);
     // Another worktree may land while this one waits its turn, so it is read again.
-    return await first.tracker.writes(async () => landNow(deps, await worktrees.inspect(id), request));
+    return await first.tracker.writes(async () => {
+      const landed = await landNow(deps, await worktrees.inspect(id), request);
+      await first.tracker.refresh();
+      return landed;
+    });
   });
 }
 
-/** Only while the landing is still the target's last commit, and has not been pushed. */
-export function undoLanding(deps: Dependencies, id: string): Promise<void> {
+/** Returns the commit that it took off the base. */
+export function undoLanding(deps: Dependencies, id: string): Promise<string> {
   const { worktrees } = deps;
   return worktrees.act(id, "having its landing undone", ({ tracker, worktree }) =>
     tracker.writes(async () => {
       const action = `undo the landing of ${labelOf(worktree)}`;
-      const { target, before, after } = worktrees.records.get(id)?.landing ?? refuse(action, "there is none to undo");
-      await tracker.refresh();
-      const { git, state: { refs } } = tracker;
-      const local = refs.local(target);
-      if (local?.commit !== after) return refuse(action, `"${target}" has moved on since`);
-      for (const remote of [refs.counterpart(local), refs.pushed(target)]) {
-        if (remote && await isAncestor(git, after, remote.commit)) refuse(action, `it is in "${remote.name}" now`);
-      }
-      const checkout = checkoutOf(deps, tracker, target, action);
-      const move = (there: Git): Promise<void> => moveBack(there, target, before);
-      if (checkout) await moveCheckout(deps, git, { action, worktree: checkout, from: after, move });
-      else await git.run(["update-ref", "-m", action, `refs/heads/${target}`, before, after]);
+      const move = worktrees.records.get(id)?.landing ?? refuse(action, "there is none to undo");
+      await moveBaseBack(deps, tracker, move, action);
       await worktrees.amend(id, { landing: undefined });
+      return move.after;
     }));
 }
 
-async function landNow(deps: Dependencies, inspection: Inspection, request: Landing): Promise<Landed> {
+/** Only while the landing is still the target's last commit, and has not been pushed. Call it within `writes`. */
+export async function moveBaseBack(
+  deps: Dependencies,
+  tracker: Tracker,
+  landing: BaseMove,
+  action: string,
+): Promise<void> {
+  const { target, before, after } = landing;
+  await tracker.refresh();
+  const { git, state: { refs } } = tracker;
+  const local = refs.local(target);
+  if (local?.commit !== after) return refuse(action, `"${target}" has moved on since`);
+  for (const remote of [refs.counterpart(local), refs.pushed(target)]) {
+    if (remote && await isAncestor(git, after, remote.commit)) refuse(action, `it is in "${remote.name}" now`);
+  }
+  const checkout = checkoutOf(deps, tracker, target, action);
+  const move = (there: Git): Promise<void> => moveBack(there, target, before);
+  if (checkout) await moveCheckout(deps, git, { action, worktree: checkout, from: after, move });
+  else await git.run(["update-ref", "-m", action, `refs/heads/${target}`, before, after]);
+}
+
+/** Call it within `writes`. `beforeMove` may call the landing off by throwing. */
+export async function landNow(
+  deps: Dependencies,
+  inspection: Inspection,
+  request: Landing,
+  beforeMove?: (move: BaseMove, warning?: string) => Promise<void>,
+): Promise<Landed> {
   const { worktrees } = deps;
   const { tracker, worktree } = inspection;
   const action = `land ${labelOf(worktree)}`;
@@ -62,9 +87,11 @@ async function landNow(deps: Dependencies, inspection: Inspection, request: Land
   const build = (merging: Git): Promise<string> => landingCommit({ ...inspection, git }, merging, request);
   const after = checkout ? await build(git.at(checkout.path)) : await withAttributesOf(git, start, build);
 
+  const landing = { target, before: start, after };
+  await beforeMove?.(landing, warning);
   // Saved first, so that a landing which a crash interrupts can still be undone.
   const earlier = worktrees.records.get(worktree.id)?.landing;
-  await worktrees.amend(worktree.id, { landing: { target, before: start, after } });
+  await worktrees.amend(worktree.id, { landing });
   try {
     const move = (there: Git): Promise<void> => fastForward(there, after);
     if (checkout) await moveCheckout(deps, git, { action, worktree: checkout, from: start, move });
@@ -73,24 +100,28 @@ async function landNow(deps: Dependencies, inspection: Inspection, request: Land
     await worktrees.amend(worktree.id, { landing: earlier });
     throw error;
   }
-  await tracker.refresh();
   return { target, commit: after, ...warning && { warning } };
 }
 
-function targetIfReady({ reading }: Inspection, action: string, { withoutIncoming, version }: Landing): string {
-  const { base, operation, status, ahead, landed, pushed, incoming } = reading;
-  const target = base.target ??
-    refuse(
-      action,
-      base.isOwn ? "it is the base branch" : `its base "${base.name}" is no branch. Change the base first`,
-    );
+export function targetOf({ reading: { base } }: Inspection, action: string): string {
+  const reason = base.isOwn ? "it is the base branch" : `its base "${base.name}" is no branch. Change the base first`;
+  return base.target ?? refuse(action, reason);
+}
+
+export function refuseIfIncoming({ reading: { pushed, incoming } }: Inspection, action: string): void {
+  if (incoming === 0) return;
+  const reason = `"${pushed?.name}" has ${countOf(incoming, "commit")} that this worktree lacks. Update first`;
+  refuse(action, reason, "remote_ahead");
+}
+
+function targetIfReady(inspection: Inspection, action: string, { withoutIncoming, version }: Landing): string {
+  const { reading } = inspection;
+  const { operation, status, ahead, landed } = reading;
+  const target = targetOf(inspection, action);
   if (version !== undefined && !landed) refuseIfChanged(action, reading, version);
   if (operation) refuse(action, `a ${operation} is in progress in it`);
   if (status.changed.length > 0) refuse(action, `it has uncommitted changes: ${someOf(status.changed)}`, "uncommitted");
-  if (incoming > 0 && !withoutIncoming) {
-    const reason = `"${pushed?.name}" has ${countOf(incoming, "commit")} that this worktree lacks. Update first`;
-    refuse(action, reason, "remote_ahead");
-  }
+  if (!withoutIncoming) refuseIfIncoming(inspection, action);
   if (landed) refuse(action, "it has landed already");
   if (ahead === 0) refuse(action, "it has no commits of its own");
   return target;

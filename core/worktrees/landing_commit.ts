@@ -43,7 +43,7 @@ export async function landingCommit(inspection: Inspection, merging: Git, reques
 }
 
 /** The local branch, or its remote one where that is simply ahead, so that landing never makes the two diverge. */
-async function chooseParent({ git, reading: { base } }: Inspection): Promise<{ onto: Tip; diverged?: Tip }> {
+export async function chooseParent({ git, reading: { base } }: Inspection): Promise<{ onto: Tip; diverged?: Tip }> {
   const local = base.refs.find(({ remote }) => remote === null);
   const remote = base.refs.find(({ remote }) => remote !== null);
   if (!local || !remote) return { onto: base.refs[0]! };

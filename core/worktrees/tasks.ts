@@ -33,7 +33,7 @@ export class Tasks {
   }
 
   /** A worktree and its setup, with no Claude. */
-  async createWorktree({ repoId, ...request }: NewWorktree): Promise<Worktree> {
+  async createWorktree({ repoId, ...request }: NewWorktree & Pick<Creation, "origin">): Promise<Worktree> {
     if (request.branch.trim() === "") throw new Refusal("invalid", "Cannot create a worktree: name its branch");
     return (await this.#create(repoId, request)).worktree;
   }

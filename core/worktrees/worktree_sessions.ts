@@ -26,6 +26,13 @@ interface Told extends Delivery {
   at: number;
 }
 
+export interface Telling {
+  /** The conversation to tell, which is resumed if it has ended. */
+  conversationId?: string;
+  /** An id. The same one again sends nothing, even after a restart. */
+  requestId?: string;
+}
+
 interface Inbox {
   inTurn: LimitFunction;
   last?: Told;
@@ -101,16 +108,20 @@ export class WorktreeSessions {
   }
 
   /** Starts a Claude if the worktree has none. Text that Claude has not yet dealt with is not sent a second time. */
-  tell(worktreeId: string, text: string): Promise<Delivery> {
+  tell(worktreeId: string, text: string, { conversationId, requestId }: Telling = {}): Promise<Delivery> {
     const inbox = this.#inboxOf(worktreeId);
     return inbox.inTurn(async () => {
-      const session = this.claudeIn(worktreeId);
+      const live = this.liveIn(worktreeId);
+      if (requestId && live.some(({ id }) => id === requestId)) return { sessionId: requestId, queued: false };
+      const session = live.find(({ id }) => id === inbox.last?.sessionId);
       const { setup } = this.#deps.worktrees.get(worktreeId);
-      const unfinished = setup && SETUP_STATES[setup];
-      if (!session && unfinished) refuse("start Claude", `this worktree's setup ${unfinished}`, "setup_unfinished");
+      const unfinished = !this.claudeIn(worktreeId) && setup && SETUP_STATES[setup];
+      if (unfinished) refuse("start Claude", `this worktree's setup ${unfinished}`, "setup_unfinished");
       if (!session || inbox.last?.text !== text || !isPending(inbox.last, session)) {
         const at = Date.now();
-        inbox.last = { ...await this.#deliver(worktreeId, { prompt: text }), text, at };
+        const delivery = await this.#deliverTo(worktreeId, text, { conversationId, requestId }) ??
+          await this.#deliver(worktreeId, { prompt: text }, requestId, requestId);
+        inbox.last = { ...delivery, text, at };
       }
       return { sessionId: inbox.last.sessionId, queued: inbox.last.queued };
     });
@@ -127,10 +138,23 @@ export class WorktreeSessions {
     return inbox;
   }
 
-  async #deliver(worktreeId: string, task: TaskStart, promptId?: string): Promise<Delivery> {
+  /** Undefined if that conversation cannot be had: it runs in another terminal, or its transcript is gone. */
+  async #deliverTo(worktreeId: string, text: string, telling: Telling): Promise<Delivery | undefined> {
+    const { sessions } = this.#deps;
+    const { conversationId: resume, requestId } = telling;
+    if (!resume) return;
+    const running = this.liveIn(worktreeId).find((it) => it.managed && it.claudeSessionId === resume);
+    if (running) return { sessionId: running.id, ...await sessions.prompt(running.id, { text }, requestId) };
+    const resumed = await sessions.create({ command: "claude", resume, prompt: text }, requestId).catch(() =>
+      undefined
+    );
+    return resumed && { sessionId: resumed.id, queued: false };
+  }
+
+  async #deliver(worktreeId: string, task: TaskStart, promptId?: string, sessionId?: string): Promise<Delivery> {
     const { sessions } = this.#deps;
     const running = this.claudeIn(worktreeId);
-    const { id } = running ?? await sessions.create({ command: "claude", worktreeId, ...task });
+    const { id } = running ?? await sessions.create({ command: "claude", worktreeId, ...task }, sessionId);
     return {
       sessionId: id,
       queued: !!running && !!task.prompt && (await sessions.prompt(id, { text: task.prompt }, promptId)).queued,

@@ -1,6 +1,7 @@
 // The schemas of fields that several routes take.
 
 import * as v from "valibot";
+import type { Landing } from "../../protocol/changes.ts";
 
 const withoutNul = v.excludes<string, "\0", string>("\0", "it holds a NUL character");
 
@@ -14,3 +15,5 @@ export const Text: v.GenericSchema<string> = v.pipe(
   withoutNul,
   v.transform((text) => text.replaceAll("\r\n", "\n").trim()),
 );
+
+export const LandMethod: v.GenericSchema<Landing["method"]> = v.picklist(["merge", "squash", "fast-forward"]);

@@ -2,11 +2,13 @@
 
 import type { AttentionItem, AttentionKind } from "../../../protocol/attention.ts";
 import type { Dialog } from "../../../protocol/dialogs.ts";
-import type { NewsKind, PushMessage } from "../../../protocol/push.ts";
+import type { Announcement, NewsKind, PushMessage } from "../../../protocol/push.ts";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { lastWords } from "../../../protocol/standing.ts";
+import { hasLandableWork } from "../../../protocol/to_review.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
+import { countOf } from "../../worktrees/names.ts";
 import { subjectIdOf } from "./notification_scheduler.ts";
 
 /** At four bytes each, these two leave room for the rest within the 3,993 bytes of a push. */
@@ -14,6 +16,8 @@ const MAX_PLACE_CHARS = 120;
 const MAX_BODY_CHARS = 560;
 /** A system shows only the start of a longer body, and what the user cannot see they must not allow. */
 const GLANCE = { chars: 200, lines: 4 };
+
+const NO_DETAILS = "Open Arboretum for the details.";
 
 const NEWS: Record<AttentionKind, [happened: string, preference: NewsKind]> = {
   dialog: ["needs you", "waiting"],
@@ -25,12 +29,14 @@ const NEWS: Record<AttentionKind, [happened: string, preference: NewsKind]> = {
   unresponsive: ["is not responding", "error"],
   died: ["died", "died"],
   setup: ["could not be set up", "error"],
+  check: ["has not passed its check", "error"],
+  landing: ["could not land", "error"],
 };
 const UNAPPROVED_SETUP: typeof NEWS["setup"] = ["needs its setup approved", "waiting"];
 
 export interface Subject {
   item: AttentionItem;
-  /** One of these two is present. */
+  /** At least one of these two is present. */
   session?: SessionSummary;
   worktree?: Worktree;
   /** Such as "shop / fix-cart". */
@@ -45,7 +51,11 @@ export interface Reader {
 }
 
 function newsOf({ item, worktree }: Subject): typeof NEWS["setup"] {
-  return worktree?.setup === "unapproved" ? UNAPPROVED_SETUP : NEWS[item.kind];
+  if (item.kind === "setup" && worktree?.setup === "unapproved") return UNAPPROVED_SETUP;
+  if (item.kind === "finished" && worktree?.check?.state === "passed" && hasLandableWork(worktree)) {
+    return [`is ready: ${countOf(worktree.fileCount, "file")}, check passed`, "finished"];
+  }
+  return NEWS[item.kind];
 }
 
 /** The switch in a device's settings that lets it through. */
@@ -60,22 +70,34 @@ export function headline(subject: Subject): string {
 export function messageAbout(subject: Subject, { origin, details, waiting }: Reader): PushMessage {
   const { item, session } = subject;
   const dialog = item.kind === "dialog" ? session?.dialog : null;
-  const text = dialog ? describe(dialog) : session ? lastWords(session) : "Open the worktree to see its setup.";
+  const text = dialog ? describe(dialog) : session ? lastWords(session) : describeTask(subject);
   const body = cut(text, MAX_BODY_CHARS);
   const anonymous = { ...subject, place: session ? "A session" : "A task" };
   const words = details
     ? { title: headline(subject), body, actions: dialog ? actionsFor(dialog, body) : [] }
-    : { title: headline(anonymous), body: "Open Arboretum for the details.", actions: [] };
+    : { title: headline(anonymous), body: NO_DETAILS, actions: [] };
   const tag = subjectIdOf(item);
   const navigate = `${origin}/${session ? "sessions" : "worktrees"}/${tag}`;
   const data = { key: item.id, sessionId: session?.id, dialogId: dialog?.id };
   return { web_push: 8030, notification: { ...words, navigate, tag, data }, app_badge: waiting };
 }
 
+export function announcementMessage(news: Announcement, { origin, details, waiting }: Reader): PushMessage {
+  const words = details
+    ? { title: `${cut(news.place, MAX_PLACE_CHARS)}: ${news.summary}`, body: cut(news.body, MAX_BODY_CHARS) }
+    : { title: news.summary, body: NO_DETAILS };
+  const notification = { ...words, actions: [], navigate: origin + news.path, tag: news.tag, data: {} };
+  return { web_push: 8030, notification, app_badge: waiting };
+}
+
 export function testMessage({ origin, waiting }: Omit<Reader, "details">): PushMessage {
   const words = { title: "A test from Arboretum", body: "Notifications reach this device.", actions: [] };
   const notification = { ...words, navigate: `${origin}/settings#notifications`, tag: "test", data: {} };
   return { web_push: 8030, notification, app_badge: waiting };
+}
+
+function describeTask({ item, worktree }: Subject): string {
+  return (item.kind === "check" && worktree?.checkAlert?.message) || "Open the worktree to see its setup.";
 }
 
 function describe({ title, detail, format, description, reason, questions }: Dialog): string {

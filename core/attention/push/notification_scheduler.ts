@@ -25,12 +25,15 @@ export class NotificationScheduler extends DisposableStack {
   /** It left the queue before it was due or seen. */
   readonly withdrawn: Emitter<AttentionItem> = new Emitter();
   readonly #context: Context;
+  readonly #isHeld: (item: AttentionItem) => boolean;
   /** By session or worktree, the ids of the items that are done with. On disk, so that a restart repeats nothing. */
   readonly #settled: Table<string[]>;
   readonly #pending = new Map<string, Pending>();
 
-  constructor(context: Context) {
+  /** An item that `isHeld` is not pushed until that ends, and `reconsider` is called. */
+  constructor(context: Context, isHeld: (item: AttentionItem) => boolean = () => false) {
     super();
+    this.#isHeld = isHeld;
     this.#context = context;
     this.#settled = context.store.table("push_settled");
     this.defer(() => this.#pending.forEach(({ timer }) => clearTimeout(timer)));
@@ -39,7 +42,11 @@ export class NotificationScheduler extends DisposableStack {
   follow(attention: Pick<AttentionService, "items" | "changed">): void {
     this.#reconcile(attention.items);
     this.defer(attention.changed.on((items) => this.#reconcile(items)));
-    this.defer(this.#context.presence.changed.on(() => this.#pending.forEach((pending) => this.#schedule(pending))));
+    this.defer(this.#context.presence.changed.on(() => this.reconsider()));
+  }
+
+  reconsider(): void {
+    this.#pending.forEach((pending) => this.#schedule(pending));
   }
 
   /** Drops what it remembers of the sessions and worktrees that `isGone` picks. */
@@ -67,12 +74,14 @@ export class NotificationScheduler extends DisposableStack {
     const { presence } = this.#context;
     const { item } = pending;
     const isOnItsPage = presence.isShownOnItsPage(item);
-    if (!isOnItsPage && !presence.isShownInQueue(item)) {
+    const isShown = isOnItsPage || presence.isShownInQueue(item);
+    if (!isShown && !this.#isHeld(item)) {
       pending.timer ??= setTimeout(() => this.#settle(item).then(() => this.due.emit(pending.item)), MOMENT_MS);
       return;
     }
     clearTimeout(pending.timer);
     pending.timer = undefined;
+    if (!isShown) return;
     if (!pending.wasSeen) this.seen.emit(item);
     pending.wasSeen = true;
     if (item.kind === "died" && isOnItsPage) this.#settle(item);

@@ -3,14 +3,23 @@
 import type { AttentionItem } from "../../../protocol/attention.ts";
 import type { Emitter } from "../../../protocol/emitter.ts";
 import type { Overview } from "../../../protocol/live.ts";
-import type { PushLogEntry } from "../../../protocol/push.ts";
+import type { Announcement, NewsKind, PushLogEntry, PushMessage } from "../../../protocol/push.ts";
 import { placeOf, type Places, worktreePlace } from "../../../protocol/standing.ts";
+import type { Worktree } from "../../../protocol/worktrees.ts";
 import type { Devices } from "../../auth/devices.ts";
 import type { Context } from "../../context.ts";
 import { newId } from "../../platform/ids.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { AttentionService } from "../attention_service.ts";
-import { headline, messageAbout, preferenceFor, type Subject, testMessage } from "./message.ts";
+import {
+  announcementMessage,
+  headline,
+  messageAbout,
+  preferenceFor,
+  type Reader,
+  type Subject,
+  testMessage,
+} from "./message.ts";
 import { NotificationScheduler } from "./notification_scheduler.ts";
 import { PushLog } from "./push_log.ts";
 import { PushRetrier } from "./push_retrier.ts";
@@ -23,6 +32,7 @@ interface Dependencies {
   devices: Devices;
   attention: Pick<AttentionService, "items" | "changed">;
   sessions: { removed: Emitter<string> };
+  worktrees: { changed: Emitter<Worktree>; find(id: string): Worktree | undefined };
   overview(): Pick<Overview, "sessions" | "repos" | "worktrees">;
 }
 
@@ -43,14 +53,15 @@ export class Push extends DisposableStack {
     this.sender = new Sender(context);
     this.#retrier = this.use(new PushRetrier(this));
 
-    const scheduler = this.use(new NotificationScheduler(context));
+    const scheduler = this.use(new NotificationScheduler(context, (item) => this.#isHeld(item)));
+    this.defer(deps.worktrees.changed.on(() => scheduler.reconsider()));
     const about = (act: (subject: Subject) => void) => (item: AttentionItem): void => {
       const subject = this.#subjectOf(item);
-      if (subject) act(subject);
+      if (subject && item.kind !== "landing") act(subject);
     };
     scheduler.due.on(about((subject) => this.#send(subject)));
-    scheduler.seen.on(about((subject) => this.#logHeld(subject, LOOKING)));
-    scheduler.withdrawn.on(about((subject) => this.#logHeld(subject, whyWithdrawn(subject))));
+    scheduler.seen.on(about((subject) => this.#logHeld(headline(subject), LOOKING)));
+    scheduler.withdrawn.on(about((subject) => this.#logHeld(headline(subject), whyWithdrawn(subject))));
     const { sessions, worktrees } = deps.overview();
     scheduler.forget((id) => ![...sessions, ...worktrees].some((it) => it.id === id));
     this.defer(deps.sessions.removed.on((removed) => scheduler.forget((id) => id === removed)));
@@ -68,25 +79,40 @@ export class Push extends DisposableStack {
     return entries.filter((entry) => entry !== undefined);
   }
 
+  /** Good news is left out for a user who is watching the dashboard. */
+  announce(news: Announcement): void {
+    const title = `${news.place}: ${news.summary}`;
+    if (!news.isTrouble && this.#context.presence.isQueueShown) return this.#logHeld(title, LOOKING);
+    this.#deliver(title, news.isTrouble ? "error" : "finished", (reader) => announcementMessage(news, reader));
+  }
+
+  /** A finished turn waits for its check's verdict. Landings are summed up in an announcement instead. */
+  #isHeld({ kind, worktreeId }: AttentionItem): boolean {
+    return kind === "landing" || (kind === "finished" && !!this.#deps.worktrees.find(worktreeId ?? "")?.isVerdictDue);
+  }
+
   #send(subject: Subject): void {
-    const { attention } = this.#deps;
-    const isStillNews = (): boolean => attention.items.some(({ id }) => id === subject.item.id);
+    const isStillNews = (): boolean => this.#deps.attention.items.some(({ id }) => id === subject.item.id);
+    if (!isStillNews()) return this.#logHeld(headline(subject), whyWithdrawn(subject));
+    this.#deliver(headline(subject), preferenceFor(subject), (reader) => messageAbout(subject, reader), isStillNews);
+  }
+
+  #deliver(title: string, kind: NewsKind, write: (reader: Reader) => PushMessage, isStillNews = () => true): void {
     const subscriptions = this.subscriptions.list();
-    if (!isStillNews()) return this.#logHeld(subject, whyWithdrawn(subject));
-    if (subscriptions.length === 0) return this.#logHeld(subject, "No device has notifications turned on");
+    if (subscriptions.length === 0) return this.#logHeld(title, "No device has notifications turned on");
 
     for (const to of subscriptions) {
       const { preferences } = this.subscriptions.settings(to.device.id);
-      if (preferences[preferenceFor(subject)]) {
-        const reader = { origin: to.origin, details: preferences.details, waiting: attention.items.length };
-        this.#retrier.deliver({ to, message: messageAbout(subject, reader), title: headline(subject), isStillNews })
+      if (preferences[kind]) {
+        const reader = { origin: to.origin, details: preferences.details, waiting: this.#deps.attention.items.length };
+        this.#retrier.deliver({ to, message: write(reader), title, isStillNews })
           .catch(this.#context.log.failure("push.deliver"));
-      } else this.#logHeld(subject, "This kind is turned off there", to.device.name);
+      } else this.#logHeld(title, "This kind is turned off there", to.device.name);
     }
   }
 
-  #logHeld(subject: Subject, reason: string, device: string | null = null): void {
-    this.pushLog.write({ id: newId(), at: Date.now(), title: headline(subject), device, result: "held", reason });
+  #logHeld(title: string, reason: string, device: string | null = null): void {
+    this.pushLog.write({ id: newId(), at: Date.now(), title, device, result: "held", reason });
   }
 
   /** Undefined for what is gone by now, and for a shell, which nobody is notified about. */
@@ -98,7 +124,7 @@ export class Push extends DisposableStack {
     };
     const [session, worktree] = [sessions.find(({ id }) => id === item.sessionId), places.worktree(item.worktreeId)];
     if (!item.sessionId) return worktree && { item, worktree, place: worktreePlace(worktree, places) };
-    return session?.command === "claude" ? { item, session, place: placeOf(session, places) } : undefined;
+    return session?.command === "claude" ? { item, session, worktree, place: placeOf(session, places) } : undefined;
   }
 }
 

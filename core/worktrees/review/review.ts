@@ -136,7 +136,11 @@ export class Review {
     const inspection = await this.#records.inspect(id);
     const action = `mark ${labelOf(inspection.worktree)} as reviewed`;
     if (version !== undefined) refuseIfChanged(action, inspection.reading, version);
-    await this.#reviewed.keep(inspection);
+    await this.keepAsReviewed(inspection);
+  }
+
+  keepAsReviewed(inspection: Inspection): Promise<void> {
+    return this.#reviewed.keep(inspection);
   }
 
   async #changedFile(

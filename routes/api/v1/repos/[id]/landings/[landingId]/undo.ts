@@ -3,7 +3,7 @@ import { define, type Handlers } from "../../../../../../../host/define.ts";
 
 export const handler: Handlers = define.handlers({
   async POST({ params, state }) {
-    await undoQueued(state.daemon, params.id, params.landingId);
+    await undoQueued(state.daemon, params.id, params.landingId!);
     return Response.json({});
   },
 });
