@@ -1,0 +1,25 @@
+// Where a task stands in the landing queue, in a word.
+
+import { Ban, CircleX, Eye, GitMerge, Hourglass, LoaderCircle, type LucideIcon, Pause, Sparkles } from "lucide-preact";
+import type { VNode } from "preact";
+import type { LandingState, QueuedLanding } from "../../../protocol/landings.ts";
+import { Badge, type Tone } from "../../ui/badge.tsx";
+
+type Look = [label: string, icon: LucideIcon, tone: Tone];
+
+const BADGES: Record<LandingState, Look> = {
+  waiting: ["Waiting to land", Hourglass, "neutral"],
+  updating: ["Updating to land", LoaderCircle, "neutral"],
+  checking: ["Checking to land", LoaderCircle, "neutral"],
+  fixing: ["Back with Claude", Sparkles, "neutral"],
+  needs_review: ["Review to land", Eye, "attention"],
+  landed: ["Landed", GitMerge, "accent"],
+  failed: ["Did not land", CircleX, "danger"],
+  cancelled: ["Cancelled", Ban, "neutral"],
+};
+const PAUSED: Look = ["Landing paused", Pause, "attention"];
+
+export function LandingBadge({ landing: { state, needsUser } }: { landing: QueuedLanding }): VNode {
+  const [label, icon, tone] = state === "waiting" && needsUser ? PAUSED : BADGES[state];
+  return <Badge tone={tone} icon={icon}>{label}</Badge>;
+}
