@@ -1,7 +1,7 @@
 // `arboretum ls`
 
 import { Command } from "commander";
-import type { AttentionItem } from "../protocol/attention.ts";
+import type { AttentionItem, AttentionKind } from "../protocol/attention.ts";
 import type { List } from "../protocol/rest.ts";
 import { lastWords, type Standing, standingOf, titleOf } from "../protocol/standing.ts";
 import { connect } from "./control.ts";
@@ -36,16 +36,17 @@ export function lsCommand(): Command {
       const others = sessions.filter((session) => !urgent.includes(session));
       if (json) return printJson([...urgent, ...others]);
 
-      const setups = items.flatMap(({ kind, worktreeId }) =>
-        work.worktrees.filter(({ id }) => kind === "setup" && id === worktreeId)
+      const tasks = items.flatMap(({ kind, sessionId, worktreeId }) =>
+        work.worktrees.filter(({ id }) => !sessionId && id === worktreeId).map((it) => taskRowOf(it, kind))
       );
-      const settingUp = work.worktrees.filter(({ setup }) => setup === "running");
-      const rows = [
-        ...urgent.map(rowOf),
-        ...setups.map(setupRowOf),
-        ...others.map(rowOf),
-        ...settingUp.map(setupRowOf),
-      ];
+      const underWay = work.worktrees.flatMap((it) =>
+        it.setup === "running"
+          ? taskRowOf(it, "setup")
+          : it.landing && !it.landing.needsUser
+          ? taskRowOf(it, "landing")
+          : []
+      );
+      const rows = [...urgent.map(rowOf), ...tasks, ...others.map(rowOf), ...underWay];
       if (rows.length === 0) console.log("No sessions. Start one in a repository with `arboretum new`.");
       else {(await import("./table.ts")).printTable([
           { cells: ["ID", "STATE", "WHERE", "WHAT"], colour: "dim" },
@@ -64,12 +65,23 @@ function rowOf(session: PlacedSession): Row {
   return { cells, colour: COLOURS[standing] };
 }
 
-/** A task that has no session yet. */
-function setupRowOf({ setup, repo, branch, path }: PlacedWorktree): Row {
-  const where = branch ? `${repo}/${branch}` : path;
-  if (setup === "running") return { cells: ["", "setting up", where, ""] };
-  const [state, colour] = setup === "failed"
-    ? ["setup failed", "red"] as const
-    : ["setup unapproved", "yellow"] as const;
-  return { cells: ["", state, where, "Open the worktree on the dashboard"], colour };
+/** For what concerns a task, and no one session of it. */
+function taskRowOf({ setup, checkAlert, landing, repo, branch, path }: PlacedWorktree, kind: AttentionKind): Row {
+  const row = (state: string, what: string, colour?: Colour): Row => ({
+    cells: ["", state, branch ? `${repo}/${branch}` : path, what],
+    colour,
+  });
+  const advice = "Open the worktree on the dashboard";
+  if (kind === "check") return row("check failed", checkAlert?.message ?? advice, "red");
+  if (kind === "landing" && landing) {
+    return row(
+      `landing: ${landing.state.replace("_", " ")}`,
+      landing.reason ?? "",
+      landing.needsUser ? "yellow" : undefined,
+    );
+  }
+  if (kind !== "setup") return row(kind.replace("_", " "), advice, "yellow");
+  return setup === "running"
+    ? row("setting up", "")
+    : row(`setup ${setup}`, advice, setup === "failed" ? "red" : "yellow");
 }

@@ -21,6 +21,10 @@ export class Presence {
     return this.#clients.values().some(({ queue, sessionIds }) => queue || sessionIds.length > 0);
   }
 
+  get isQueueShown(): boolean {
+    return this.#clients.values().some(({ queue }) => queue);
+  }
+
   /** On its session's own page. A page whose link has silently died confirms nothing new. */
   isShownOnItsPage({ id, sessionId }: AttentionItem): boolean {
     return this.#clients.values().some(({ seen, sessionIds }) =>

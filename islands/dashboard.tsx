@@ -5,6 +5,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { Elsewhere } from "../components/attention/elsewhere.tsx";
 import { FirstRun } from "../components/attention/first_run.tsx";
+import { LandingSection } from "../components/attention/landing_section.tsx";
 import { NeedsYou } from "../components/attention/needs_you.tsx";
 import { RepoSection } from "../components/attention/repo_section.tsx";
 import { ToReview } from "../components/attention/to_review.tsx";
@@ -49,6 +50,7 @@ function Board({ summaries }: Pick<DashboardProps, "summaries">): VNode {
         {hasQueue && (
           <div class="flex flex-col gap-6">
             <NeedsYou summaries={summaries} />
+            <LandingSection />
             <ToReview />
           </div>
         )}

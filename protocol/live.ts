@@ -27,6 +27,8 @@ export type Topic =
   | "pull_requests"
   | `conversation:${string}`
   | `changes:${string}`
+  /** By the repository's id. */
+  | `landings:${string}`
   /** The turns and undos of a worktree, or the turns of a conversation, by its id. */
   | `turns:${string}`
   /** A worktree's script, by the worktree's id. */

@@ -11,6 +11,7 @@ export type * from "./dialogs.ts";
 export type { Emitter } from "./emitter.ts";
 export * from "./frames.ts";
 export type * from "./history.ts";
+export * from "./landings.ts";
 export * from "./limits.ts";
 export type * from "./live.ts";
 export * from "./messages.ts";

@@ -17,7 +17,14 @@ export function LandingSection(): VNode | null {
     .sort((a, b) => a.joinedAt - b.joinedAt);
   if (landings.length === 0) return null;
   return (
-    <Section id="landing" title={<>Landing <Badge>{landings.length}</Badge></>}>
+    <Section
+      id="landing"
+      title={
+        <>
+          Landing <Badge>{landings.length}</Badge>
+        </>
+      }
+    >
       <Card>{landings.map((landing) => <LandingRow key={landing.id} landing={landing} />)}</Card>
     </Section>
   );

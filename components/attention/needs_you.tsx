@@ -1,18 +1,15 @@
 // The one queue of everything that waits for the user, across repositories.
 
-import { CircleCheck, Eye, X } from "lucide-preact";
+import { CircleCheck, Eye } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { standingOf, worktreePlace } from "../../protocol/standing.ts";
+import { standingOf } from "../../protocol/standing.ts";
 import type { WorkSummary } from "../../protocol/work_summary.ts";
-import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../client/live.ts";
 import { navigate } from "../shell/navigate.ts";
 import { Badge } from "../ui/badge.tsx";
-import { IconButton } from "../ui/button.tsx";
-import { Row, Section } from "../ui/layout.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { Section } from "../ui/layout.tsx";
 import { useKeys } from "../ui/use_keys.ts";
 import { useSettled } from "../ui/use_steady.ts";
 import { count } from "../ui/words.ts";
@@ -21,9 +18,10 @@ import { CutShort } from "./cut_short.tsx";
 import { DialogCard } from "./dialogs/dialog_card.tsx";
 import { CardLanding, type ShownWork } from "./finished/card_landing.tsx";
 import { FinishedCard } from "./finished/finished_card.tsx";
+import { LandAll } from "./land_all.tsx";
 import { ReportCard } from "./report_card.tsx";
+import { TaskCard } from "./task_card.tsx";
 import { listedToReview } from "./to_review.tsx";
-import { SetupBadge } from "./worktree_facts.tsx";
 
 /** `summaries` are by worktree, as far as the server had them. */
 export function NeedsYou({ summaries }: { summaries: Record<string, WorkSummary> }): VNode {
@@ -31,9 +29,7 @@ export function NeedsYou({ summaries }: { summaries: Record<string, WorkSummary>
   const waiting = live.waiting();
   const cutShort = live.sessionsInQueue().filter((session) => session.cutShort);
   const queue = live.sessionsInQueue().filter((session) => !session.cutShort);
-  const setups = live.attention.value.flatMap(({ kind, worktreeId }) =>
-    kind === "setup" && live.worktree(worktreeId) || []
-  );
+  const tasks = live.attention.value.filter(({ sessionId }) => sessionId === null);
 
   const [chosenId, choose] = useState<string>();
   const chosen = queue.find(({ id }) => id === chosenId);
@@ -46,26 +42,19 @@ export function NeedsYou({ summaries }: { summaries: Record<string, WorkSummary>
   useEffect(() => document.getElementById(`queue-${chosenId}`)?.scrollIntoView({ block: "nearest" }), [chosenId]);
 
   const [landing, setLanding] = useState<ShownWork>();
-  const [warning, setWarning] = useState<string>();
   const isFinished = (session: SessionSummary): boolean => standingOf(session) === "finished";
   const goOnFrom = ({ id }: SessionSummary) => (): void => {
     const next = live.sessionsInQueue().find((it) => it.id !== id && isFinished(it));
     choose(next?.id);
     document.getElementById(next ? `queue-${next.id}` : "needs-you")?.scrollIntoView({ block: "start" });
   };
-  function closeLanding(warning?: string): void {
-    setLanding(undefined);
-    setWarning(warning);
-  }
 
   return (
-    <Section id="needs-you" title={<>Needs you {waiting > 0 && <Badge tone="attention">{waiting}</Badge>}</>}>
-      {warning && (
-        <div class="flex items-start gap-1 *:first:flex-1">
-          <Notice tone="neutral">{warning}</Notice>
-          <IconButton icon={X} label="Dismiss" onClick={() => setWarning(undefined)} />
-        </div>
-      )}
+    <Section
+      id="needs-you"
+      title={<>Needs you {waiting > 0 && <Badge tone="attention">{waiting}</Badge>}</>}
+      actions={<LandAll />}
+    >
       {queue.map((session) => (
         <div
           key={session.dialog?.id ?? session.id}
@@ -92,10 +81,16 @@ export function NeedsYou({ summaries }: { summaries: Record<string, WorkSummary>
             : <ReportCard session={session} hasKeys={hasKeys && session === selected} />}
         </div>
       ))}
-      {setups.map((worktree) => <SetupCard key={worktree.id} worktree={worktree} />)}
+      {tasks.map((item) => <TaskCard key={item.id} item={item} />)}
       {cutShort.length > 0 && <CutShort sessions={cutShort} />}
       {waiting === 0 && <EmptyQueue />}
-      {landing && <CardLanding {...landing} onLanded={goOnFrom(landing.session)} onClose={closeLanding} />}
+      {landing && (
+        <CardLanding
+          {...landing}
+          onJoined={goOnFrom(landing.session)}
+          onClose={() => setLanding(undefined)}
+        />
+      )}
     </Section>
   );
 }
@@ -105,29 +100,19 @@ function EmptyQueue(): VNode {
   const live = useLive();
   const working = live.sessions.value.filter((it) => ["working", "retrying"].includes(standingOf(it))).length;
   const { awake, snoozed } = listedToReview(live);
+  const landing = live.worktrees.value.filter((it) => it.landing).length;
   const Icon = awake.length > 0 ? Eye : CircleCheck;
   const sentences = [
     awake.length > 0 ? `${count(awake.length, "task waits", "tasks wait")} for your review.` : "Nothing needs you.",
+    landing > 0 && `${count(landing, "task is", "tasks are")} landing.`,
     snoozed.length > 0 && `${count(snoozed.length, "snoozed task has", "snoozed tasks have")} not landed.`,
     working > 0 && `${count(working, "session is", "sessions are")} working.`,
-    awake.length + snoozed.length + working === 0 && "Start a task.",
+    awake.length + snoozed.length + working + landing === 0 && "Start a task.",
   ];
   return (
     <p class="flex items-center gap-2 rounded-lg border border-dashed px-3 py-3 text-sm text-muted">
       <Icon size={16} />
       {sentences.filter(Boolean).join(" ")}
     </p>
-  );
-}
-
-/** A task that has no session yet, since its setup failed or awaits approval. */
-function SetupCard({ worktree }: { worktree: Worktree }): VNode {
-  return (
-    <a href={`/worktrees/${worktree.id}`} class="rounded-lg border bg-surface hover:bg-sunken">
-      <Row class="flex-wrap gap-y-1">
-        <span class="mr-auto truncate text-sm font-medium">{worktreePlace(worktree, useLive())}</span>
-        <SetupBadge {...worktree} />
-      </Row>
-    </a>
   );
 }

@@ -38,7 +38,11 @@ export function TaskCard({ item: { kind, since, worktreeId } }: { item: Attentio
   if (!worktree || !Badge) return null;
   const place = worktreePlace(worktree, live);
   return (
-    <article ref={card} aria-label={place} class={`rounded-lg border bg-surface ${steady ? "" : "pointer-events-none"}`}>
+    <article
+      ref={card}
+      aria-label={place}
+      class={`rounded-lg border bg-surface ${steady ? "" : "pointer-events-none"}`}
+    >
       <a href={`/worktrees/${worktree.id}`} class="group flex min-h-11 items-center gap-2.5 px-3 py-1 text-sm">
         <span class="mr-auto truncate font-medium group-hover:underline">{place}</span>
         <Badge worktree={worktree} />

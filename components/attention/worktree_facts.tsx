@@ -9,6 +9,8 @@ import { useLive } from "../client/live.ts";
 import { Badge } from "../ui/badge.tsx";
 import { LineCounts } from "../ui/line_counts.tsx";
 import { count } from "../ui/words.ts";
+import { CheckBadge } from "../worktree/checks/check_badge.tsx";
+import { LandingBadge } from "../worktree/landing/landing_badge.tsx";
 
 const SETUP = {
   unapproved: ["Setup needs approval", "attention"],
@@ -29,6 +31,9 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
       {problem && <Badge tone="danger" icon={TriangleAlert} title={problem}>{problem}</Badge>}
       {locked !== undefined && <Badge icon={Lock} title={locked}>Locked</Badge>}
       <SetupBadge setup={setup} />
+      {worktree.landing
+        ? <LandingBadge landing={worktree.landing} />
+        : !isWhollyLanded(worktree) && <CheckBadge check={worktree.check} />}
       {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
       {isWhollyLanded(worktree) && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
       {excluded && !worktree.main && <Badge icon={TriangleAlert}>{count(excluded, "path")} left out</Badge>}

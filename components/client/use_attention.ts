@@ -9,10 +9,15 @@ const NOTHING: Attention = { sessionIds: [], queue: false, seen: [] };
 const AWAY_AFTER_MS = 2 * 60_000;
 const SIGNS_OF_LIFE = ["pointermove", "pointerdown", "keydown", "wheel", "visibilitychange"];
 
-/** A page uses it once. */
-export function useAttention({ sessionIds, queue }: Omit<Attention, "seen">): void {
+/** A page uses it once. That of a worktree shows the items that are about it and about no session. */
+export function useAttention(
+  { sessionIds, queue: showsQueue, worktreeId }: Omit<Attention, "seen"> & { worktreeId?: string },
+): void {
   const live = useLive();
-  const shown = live.attention.value.filter(({ sessionId }) => queue || sessionIds.includes(sessionId ?? ""));
+  const shown = live.attention.value.filter((it) =>
+    showsQueue || (it.sessionId ? sessionIds.includes(it.sessionId) : it.worktreeId === worktreeId)
+  );
+  const queue = showsQueue || shown.some(({ sessionId }) => sessionId === null);
   const attention = useIsPresent() ? { sessionIds, queue, seen: shown.map(({ id }) => id) } : NOTHING;
   useEffect(() => live.client.attend(document.hidden ? NOTHING : attention), [JSON.stringify(attention)]);
   useEffect(() => () => live.client.attend(NOTHING), []);

@@ -4,8 +4,9 @@ import { ArrowDownToLine, GitCommitHorizontal, GitMerge, Trash2, Undo2, Upload }
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Changes } from "../../protocol/changes.ts";
+import { isInLine } from "../../protocol/landings.ts";
 import { ApiError } from "../../protocol/rest.ts";
-import { isWhollyLanded } from "../../protocol/to_review.ts";
+import { hasLandableWork, isWhollyLanded } from "../../protocol/to_review.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import type { DaemonApi } from "../client/api.ts";
 import { useApi, useLive } from "../client/live.ts";
@@ -14,7 +15,8 @@ import { Button, type ButtonProps } from "../ui/button.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
 import { useKeys } from "../ui/use_keys.ts";
-import { CommitForm, LandForm } from "./landing_forms.tsx";
+import { CommitForm } from "./landing/commit_form.tsx";
+import { LandForm } from "./landing/land_form.tsx";
 import { useRemoval } from "./removal.tsx";
 import { type Outcome, StepOutcome } from "./step_outcome.tsx";
 
@@ -81,13 +83,12 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   }
   // What went wrong before a commit or a landing says nothing about afterwards.
   useEffect(() => void (form && dismiss()), [form]);
-  const canLand = hasCommits && changedFiles === 0 && Boolean(changes?.target);
+  // One that is in the queue, or has stepped aside from it, has its buttons above the diff.
+  const canLand = hasLandableWork(worktree) && Boolean(changes?.target) && !worktree.landing;
+  const canCommit = changedFiles > 0 && !(worktree.landing && isInLine(worktree.landing));
   const conflictsWithBase = worktree.conflicts.some(({ worktreeId }) => !worktreeId);
-  // One button takes every step in turn, so that the focus stays on it. It stays while its form is at work, when the
-  // worktree may be seen halfway between two steps.
-  const next: ButtonProps | false = changedFiles > 0 || form === "commit"
-    ? { children: "Commit", variant: "primary", icon: GitCommitHorizontal, onClick: () => setForm("commit") }
-    : canLand || form === "land"
+  // One button is Land and then Remove, so that the focus stays on it.
+  const next: ButtonProps | false = canLand || form === "land"
     ? {
       children: "Land",
       variant: conflictsWithBase || incoming ? "secondary" : "primary",
@@ -95,7 +96,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
       onClick: () => setForm("land"),
     }
     : isDone && { children: "Remove worktree", icon: Trash2, busy: removal.busy, onClick: removal.run };
-  useKeys({ l: changedFiles > 0 || canLand ? () => setForm(canLand ? "land" : "commit") : undefined });
+  useKeys({ l: canCommit || canLand ? () => setForm(canLand ? "land" : "commit") : undefined });
   return (
     <div class="flex flex-col gap-2 border-b px-2 py-1.5 @2xl:px-3">
       <div class="flex flex-wrap items-center gap-x-2 gap-y-1">
@@ -114,6 +115,15 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
             </Button>
           )}
           {hasCommits && remote && worktree.branch && <Button icon={Upload} {...stepProps("push")}>Push</Button>}
+          {(canCommit || form === "commit") && (
+            <Button
+              icon={GitCommitHorizontal}
+              variant={changes?.target ? "secondary" : "primary"}
+              onClick={() => setForm("commit")}
+            >
+              Commit
+            </Button>
+          )}
           {next && <Button {...next} />}
         </div>
       </div>
@@ -125,7 +135,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
         onDismiss={dismiss}
       />
       {form === "commit" && <CommitForm worktree={worktree} onClose={close} />}
-      {form === "land" && changes && <LandForm worktree={worktree} changes={changes} onClose={close} />}
+      {form === "land" && changes && <LandForm worktree={worktree} changes={changes} onClose={() => close()} />}
       {removal.dialog}
     </div>
   );

@@ -2,6 +2,7 @@
 
 import { Sparkles, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
+import type { Changes } from "../../protocol/changes.ts";
 import { branchName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { toastDelivery } from "./changes/comments.tsx";
@@ -11,10 +12,11 @@ import { Card, Row } from "../ui/layout.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
 import { count } from "../ui/words.ts";
+import { SiblingActions } from "./landing/sibling_actions.tsx";
 
 const SHOWN = 4;
 
-export function Warnings({ worktree }: { worktree: Worktree }): VNode | null {
+export function Warnings({ worktree, changes }: { worktree: Worktree; changes?: Changes }): VNode | null {
   const { id, base, operation, incoming, conflicts } = worktree;
   const live = useLive();
   if (!operation && !incoming && conflicts.length === 0) return null;
@@ -34,7 +36,12 @@ export function Warnings({ worktree }: { worktree: Worktree }): VNode | null {
       {conflicts.slice(0, SHOWN).map(({ worktreeId, files, ref = base }) => {
         const sibling = live.worktree(worktreeId);
         return (
-          <Warning key={worktreeId} action={!worktreeId && !operation && <AskToResolve worktreeId={id} />}>
+          <Warning
+            key={worktreeId}
+            action={sibling
+              ? <SiblingActions {...{ worktree, sibling, changes }} />
+              : !worktreeId && !operation && worktree.landing?.state !== "fixing" && <AskToResolve worktreeId={id} />}
+          >
             Conflicts with {sibling
               ? (
                 <a href={`/worktrees/${sibling.id}`} class="font-medium underline">

@@ -91,3 +91,7 @@ export function fingerprintOf({ fork, snapshot, base, status }: Reading): string
   const { nested, dirtySubmodules } = status;
   return JSON.stringify([fork, snapshot.commit, [...snapshot.leftOut], base.target, nested, dirtySubmodules]);
 }
+
+export function fileCountOf({ files, snapshot: { leftOut } }: Reading): number {
+  return leftOut.size + (leftOut.size > 0 ? files.filter(({ path }) => !leftOut.has(path)) : files).length;
+}

@@ -15,7 +15,7 @@ import type { Table } from "../platform/store/table.ts";
 import { hasBaseLanded, resolveBase } from "./base.ts";
 import { ConflictDetector, hasUnlandedWork, landTogether } from "./conflict_detector.ts";
 import { exclusionsOf } from "./exclusions.ts";
-import { type Reading, readWorktree, workDigestOf } from "./reading.ts";
+import { fileCountOf, type Reading, readWorktree, workDigestOf } from "./reading.ts";
 import { amend, type RepoRecord, worktreeId, type WorktreeRecord } from "./records.ts";
 import type { RepoWatcher } from "./watch/repo_watcher.ts";
 
@@ -121,6 +121,7 @@ export class RepoState {
       main: checkout.main,
       base: reading?.base.name ?? this.#records.get(id)?.base ?? repo.settings.defaultBranch,
       changedFiles: reading?.status.changed.length ?? 0,
+      fileCount: reading ? fileCountOf(reading) : 0,
       added: reading?.files.reduce((sum, file) => sum + file.added, 0) ?? 0,
       removed: reading?.files.reduce((sum, file) => sum + file.removed, 0) ?? 0,
       ahead: reading?.ahead ?? 0,

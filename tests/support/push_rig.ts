@@ -42,6 +42,7 @@ export class PushRig extends AsyncDisposableStack {
   readonly worktrees = {
     items: [] as Worktree[],
     list: () => this.worktrees.items,
+    find: (id: string) => this.worktrees.items.find((it) => it.id === id),
     changed: new Emitter<Worktree>(),
     removed: new Emitter<string>(),
   };

@@ -3,12 +3,11 @@
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
 import type { WorkSummary } from "../../../protocol/work_summary.ts";
-import { useApi, useLive } from "../../client/live.ts";
-import { toastError } from "../../ui/toast.tsx";
+import { useLive } from "../../client/live.ts";
 import { useModule } from "../../ui/text/use_module.ts";
 
-const loadForms = (): Promise<typeof import("../../worktree/landing_forms.tsx")> =>
-  import("../../worktree/landing_forms.tsx");
+const loadForms = (): Promise<typeof import("../../worktree/landing/land_form.tsx")> =>
+  import("../../worktree/landing/land_form.tsx");
 
 export interface ShownWork {
   session: SessionSummary;
@@ -16,18 +15,13 @@ export interface ShownWork {
 }
 
 interface Props extends ShownWork {
-  onLanded(): void;
-  onClose(warning?: string): void;
+  onJoined(): void;
+  onClose(): void;
 }
 
-export function CardLanding({ session, work, onLanded, onClose }: Props): VNode | null {
-  const api = useApi();
+export function CardLanding({ session, work, onJoined, onClose }: Props): VNode | null {
   const worktree = useLive().worktree(session.worktreeId);
   const LandForm = useModule(loadForms)?.LandForm;
-  function finish(): void {
-    api.sessions.markRead(session.id).catch(toastError);
-    onLanded();
-  }
   if (!LandForm || !worktree) return null;
-  return <LandForm worktree={worktree} changes={work} onLanded={finish} onClose={onClose} />;
+  return <LandForm worktree={worktree} changes={work} onJoined={onJoined} onClose={onClose} />;
 }

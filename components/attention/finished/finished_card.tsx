@@ -15,6 +15,7 @@ import { toastError } from "../../ui/toast.tsx";
 import { useKeys } from "../../ui/use_keys.ts";
 import { useSettled, useSteady } from "../../ui/use_steady.ts";
 import { useStored } from "../../ui/use_stored.ts";
+import { CheckBadge } from "../../worktree/checks/check_badge.tsx";
 import { CardHeader } from "../card_header.tsx";
 import { PausedPrompts } from "../paused_prompts.tsx";
 import { ConflictLine } from "../worktree_facts.tsx";
@@ -62,6 +63,11 @@ export function FinishedCard({ session, hasKeys, initial, onLand, onReplied }: P
         <LastMessage key={session.outcome?.at} session={session} />
         {id && work && <ChangedFiles worktreeId={id} work={work} />}
         <Notice>{id && error}</Notice>
+        {id && worktree?.check && (
+          <p class="flex">
+            <CheckBadge check={worktree.check} />
+          </p>
+        )}
         {id && worktree && <ConflictLine worktree={worktree} />}
         <PausedPrompts session={session} />
         {isReplying && (

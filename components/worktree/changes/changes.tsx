@@ -4,12 +4,15 @@ import { FileCheck } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Changes as ChangesData, queryOf, type ReviewView, type Scope } from "../../../protocol/changes.ts";
+import { isWhollyLanded } from "../../../protocol/to_review.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { useLive } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
 import { Empty, Notice } from "../../ui/notice.tsx";
 import { useModule } from "../../ui/text/use_module.ts";
 import { useStored } from "../../ui/use_stored.ts";
+import { CheckPanel } from "../checks/check_panel.tsx";
+import { LandingPanel } from "../landing/landing_panel.tsx";
 import { LandingBar } from "../landing_bar.tsx";
 import { TurnCaveats } from "../turns/caveats.tsx";
 import { Warnings } from "../warnings.tsx";
@@ -52,6 +55,7 @@ function Review({ worktree, initial, view, onView }: Props & { worktree: Worktre
   const [isListing, setListing] = useState(false);
   const FileBrowser = useModule(loadBrowser, view.file !== undefined)?.FileBrowser;
   const drafts = useDrafts(id);
+  const showsCheck = useLive().repo(worktree.repoId)?.hasCheck && !isWhollyLanded(worktree);
 
   const changes = data?.changes;
   // While another scope's files are on their way, the rest of the last answer still holds.
@@ -98,7 +102,9 @@ function Review({ worktree, initial, view, onView }: Props & { worktree: Worktre
               <>
                 <Notice>{error ?? worktree.problem}</Notice>
                 {turn && <TurnCaveats turn={turn} />}
-                <Warnings worktree={worktree} />
+                {worktree.landing && <LandingPanel landing={worktree.landing} version={changes?.version} />}
+                <Warnings worktree={worktree} changes={changes} />
+                {showsCheck && <CheckPanel worktree={worktree} />}
                 <Exclusions excluded={changes?.excluded ?? []} />
                 {ignoreWhitespace && <p class="px-1 text-xs text-muted">Whitespace changes are hidden.</p>}
               </>

@@ -24,7 +24,10 @@ export function CheckPanel({ worktree }: { worktree: Worktree }): VNode {
   const toggle = useAction(() => isPending ? api.checks.stop(id) : api.checks.start(id));
 
   return (
-    <section aria-label="Check" class="flex flex-col gap-2 rounded-lg border bg-surface px-3 py-1.5 *:not-first:last:mb-1.5">
+    <section
+      aria-label="Check"
+      class="flex flex-col gap-2 rounded-lg border bg-surface px-3 py-1.5 *:not-first:last:mb-1.5"
+    >
       <div class="-mr-1.5 flex flex-wrap items-center gap-1.5">
         <span class="mr-auto flex text-sm text-muted">{check ? <CheckBadge check={check} /> : "Not checked yet"}</span>
         {hasFailed && landing?.state !== "fixing" && <SendFailure worktreeId={id} />}

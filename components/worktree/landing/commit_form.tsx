@@ -32,4 +32,3 @@ export function CommitForm({ worktree: { id, changedFiles, operation, branch }, 
     </MessageForm>
   );
 }
-

@@ -105,7 +105,13 @@ function TaskRow({ task, work, isChosen, before, onToggle, onUp }: RowProps): VN
       <div class="flex items-center gap-2 pr-1">
         <Choice class="min-w-0 flex-1 font-medium wrap-anywhere" checked={isChosen} onChange={onToggle}>{name}</Choice>
         <CheckBadge check={task.check} />
-        <IconButton icon={ArrowUp} label={`Land ${name} earlier`} class="disabled:invisible" disabled={!onUp} onClick={onUp} />
+        <IconButton
+          icon={ArrowUp}
+          label={`Land ${name} earlier`}
+          class="disabled:invisible"
+          disabled={!onUp}
+          onClick={onUp}
+        />
       </div>
       <details open={work && work.flags.length > 0} class="pr-3 pl-6.5 text-xs text-muted">
         <summary class="cursor-pointer tabular-nums *:inline-flex open:mb-1">

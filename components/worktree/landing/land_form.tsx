@@ -37,7 +37,8 @@ export function LandForm({ worktree, changes, after, onJoined, onClose }: Props)
   const [withoutIncoming, setWithoutIncoming] = useState(false);
   const title = live.sessions.value.findLast((it) => it.worktreeId === id && it.title)?.title;
   const squashed = uncommitted > 0 ? [...commits, title ?? `Work on ${branchName(worktree)}`] : commits;
-  const message = typed[method] ?? (method === "squash" ? squashMessage(squashed) : `Merge branch '${branch ?? "HEAD"}'`);
+  const message = typed[method] ??
+    (method === "squash" ? squashMessage(squashed) : `Merge branch '${branch ?? "HEAD"}'`);
 
   const land = useAction(async () => {
     const what = { worktreeIds: [id], versions: { [id]: version }, messages: { [id]: message } };
@@ -46,7 +47,9 @@ export function LandForm({ worktree, changes, after, onJoined, onClose }: Props)
     onJoined?.();
     toastWhenLanded(live, items[0]!);
   });
-  const what = uncommitted > 0 ? `Commit ${count(uncommitted, "file")} and land` : `Land ${count(worktree.ahead, "commit")}`;
+  const what = uncommitted > 0
+    ? `Commit ${count(uncommitted, "file")} and land`
+    : `Land ${count(worktree.ahead, "commit")}`;
   const when = after ? `, after ${branchName(after)}` : "";
   return (
     <MessageForm title={`${what} on ${target}${when}`} verb="Land" action={land} onClose={onClose}>
@@ -59,7 +62,12 @@ export function LandForm({ worktree, changes, after, onJoined, onClose }: Props)
         </section>
       )}
       <MethodChoice {...choices} name="method" />
-      {method !== "fast-forward" && <Message value={message} onInput={(text) => setTyped({ ...typed, [method]: text })} />}
+      {method !== "fast-forward" && (
+        <Message
+          value={message}
+          onInput={(text) => setTyped({ ...typed, [method]: text })}
+        />
+      )}
       {incoming && (
         <Choice checked={withoutIncoming} onChange={() => setWithoutIncoming(!withoutIncoming)}>
           Leave out the {count(incoming.commits, "commit")} that only {incoming.from} has
@@ -81,7 +89,10 @@ function toastWhenLanded({ client, api }: Live, { id, repoId }: QueuedLanding): 
     if (landing?.state !== "landed") return;
     const { name, target, reason, takeBack } = landing;
     const undo = (): unknown => api.landings.undo(landing).then(() => toast(`${target} is as it was`));
-    toast(`${name} landed on ${target}. ${reason ?? ""}`, takeBack === "undo" ? { label: "Undo", run: undo } : undefined);
+    toast(
+      `${name} landed on ${target}. ${reason ?? ""}`,
+      takeBack === "undo" ? { label: "Undo", run: undo } : undefined,
+    );
   };
   const stop = client.watch(`landings:${repoId}`, () => look().catch(() => {/* It looks again on reconnecting. */}));
 }

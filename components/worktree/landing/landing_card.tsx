@@ -62,7 +62,9 @@ async function loadNewWork(api: DaemonApi, id: string): Promise<NewWork> {
     if (file.content !== "text" || file.generated || lines === 0 || lines > room) return file;
     room -= lines;
     const { items } = await api.review.diff(id, { ...scope, path: file.path, cursor: "0" });
-    const text = items.map(({ kind, text }, index) => kind in SIGNS ? SIGNS[kind] + makeVisible(text) : index ? "…" : "");
+    const text = items.map(({ kind, text }, index) =>
+      kind in SIGNS ? SIGNS[kind] + makeVisible(text) : index ? "…" : ""
+    );
     return { ...file, diff: text.filter(Boolean).join("\n") };
   });
   return { version, files: await Promise.all(shown), more: files.length - shown.length };

@@ -27,12 +27,18 @@ export function LandingList({ repoId, initial }: { repoId: string; initial?: Lis
   const [chosen, choose] = useState<ListedLanding>();
   if (data.length === 0) return null;
   const newest = data.toSorted((a, b) => b.changedAt - a.changedAt);
-  const more = !showsAll && data.length > FIRST && <Button variant="ghost" onClick={() => setShowsAll(true)}>Show all</Button>;
+  const more = !showsAll && data.length > FIRST && (
+    <Button variant="ghost" onClick={() => setShowsAll(true)}>Show all</Button>
+  );
   return (
     <Section id="landings" title="Landings" actions={more}>
       <Card>
         {newest.slice(0, showsAll ? undefined : FIRST).map((landing) => (
-          <LandingRow key={landing.id} landing={landing} onTakeBack={() => choose(landing)} />
+          <LandingRow
+            key={landing.id}
+            landing={landing}
+            onTakeBack={() => choose(landing)}
+          />
         ))}
       </Card>
       {chosen && <TakeBack landing={chosen} onClose={() => choose(undefined)} />}
@@ -49,12 +55,18 @@ function LandingRow({ landing, onTakeBack }: { landing: ListedLanding; onTakeBac
         <a href={href} class="truncate text-sm font-medium [[href]]:hover:underline">{name}</a>
         <p class="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted">
           <LandingBadge landing={landing} />
-          {commit && <span>on {target} as <span class="font-mono">{commit.slice(0, 7)}</span></span>}
+          {commit && (
+            <span>
+              on {target} as <span class="font-mono">{commit.slice(0, 7)}</span>
+            </span>
+          )}
           <Age at={changedAt} />
         </p>
         {reason && <p class="line-clamp-3 text-xs text-muted wrap-anywhere">{reason}</p>}
       </div>
-      {takeBack && <Button icon={Undo2} class="shrink-0" onClick={onTakeBack}>{takeBack === "undo" ? "Undo" : "Revert"}</Button>}
+      {takeBack && (
+        <Button icon={Undo2} class="shrink-0" onClick={onTakeBack}>{takeBack === "undo" ? "Undo" : "Revert"}</Button>
+      )}
     </Row>
   );
 }

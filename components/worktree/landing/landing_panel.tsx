@@ -7,9 +7,14 @@ import { NextStep } from "./next_step.tsx";
 
 export function LandingPanel({ landing, version }: { landing: QueuedLanding; version?: string }): VNode {
   return (
-    <section aria-label="Landing" class="flex flex-wrap items-center gap-x-3 gap-y-1.5 rounded-lg border bg-surface px-3 py-1.5 *:last:grow">
+    <section
+      aria-label="Landing"
+      class="flex flex-wrap items-center gap-x-3 gap-y-1.5 rounded-lg border bg-surface px-3 py-1.5 *:last:grow"
+    >
       <LandingBadge landing={landing} />
-      {landing.reason && <p class="min-w-0 grow-99 basis-56 text-sm whitespace-pre-wrap wrap-anywhere">{landing.reason}</p>}
+      {landing.reason && (
+        <p class="min-w-0 grow-99 basis-56 text-sm whitespace-pre-wrap wrap-anywhere">{landing.reason}</p>
+      )}
       <NextStep landing={landing} version={version} isOnItsPage />
     </section>
   );

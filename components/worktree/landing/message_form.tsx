@@ -29,7 +29,9 @@ export function MessageForm({ title, verb, action, onClose, children }: FormProp
   );
 }
 
-export function Message({ onInput, ...props }: { value: string; autofocus?: boolean; onInput(text: string): void }): VNode {
+export function Message(
+  { onInput, ...props }: { value: string; autofocus?: boolean; onInput(text: string): void },
+): VNode {
   return (
     <Field label="Message">
       <TextArea {...props} required rows={3} onInput={({ currentTarget }) => onInput(currentTarget.value)} />

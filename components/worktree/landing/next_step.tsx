@@ -26,7 +26,8 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
   // Work that has only just changed has not been seen.
   const isSeen = useSettled(version) && version !== undefined;
   const action = useAction((step: () => Promise<unknown>) => step());
-  const dismiss = (): Promise<unknown> => hasEnded(landing) ? api.landings.dismiss(landing) : api.landings.cancel(landing);
+  const dismiss = (): Promise<unknown> =>
+    hasEnded(landing) ? api.landings.dismiss(landing) : api.landings.cancel(landing);
   const rejoin = (): Promise<unknown> =>
     api.landings.join(repoId, { worktreeIds: [worktreeId], versions: { [worktreeId]: version! }, method });
   const isAside = state === "needs_review" || state === "failed";

@@ -26,7 +26,13 @@ export function SiblingActions({ worktree, sibling, changes }: Props): VNode {
     <div class="flex gap-1.5">
       <Button busy={tell.busy} title="Send Claude what the other task changed" onClick={tell.run}>Tell Claude</Button>
       {canWait && <Button onClick={() => setLanding(true)}>Land after it</Button>}
-      {isLanding && changes && <LandForm {...{ worktree, changes }} after={sibling} onClose={() => setLanding(false)} />}
+      {isLanding && changes && (
+        <LandForm
+          {...{ worktree, changes }}
+          after={sibling}
+          onClose={() => setLanding(false)}
+        />
+      )}
     </div>
   );
 }

@@ -3,6 +3,7 @@
 import { FolderGit2, ShieldCheck, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { ListedLanding } from "../../../protocol/landings.ts";
 import { HOOK_NAMES, type Repo, type RepoConfig } from "../../../protocol/worktrees.ts";
 import { useApi, useLive } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
@@ -14,6 +15,7 @@ import { Actions } from "../../ui/modal.tsx";
 import { Empty, Notice } from "../../ui/notice.tsx";
 import { toastError } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
+import { LandingList } from "../landing/landing_list.tsx";
 import { HookApproval, HookScripts } from "./hook_approval.tsx";
 import { ProposeButton } from "./proposal.tsx";
 import { SettingsForm } from "./settings_form.tsx";
@@ -21,14 +23,15 @@ import { SettingsForm } from "./settings_form.tsx";
 export interface RepoData {
   repo: Repo;
   config: RepoConfig;
+  landings: ListedLanding[];
 }
 
-export function RepoView({ repo: initial, config }: RepoData): VNode {
+export function RepoView({ repo: initial, ...data }: RepoData): VNode {
   const repo = useLive().repo(initial.id);
-  return repo ? <Settings repo={repo} config={config} /> : <Forgotten repo={initial} />;
+  return repo ? <Settings repo={repo} {...data} /> : <Forgotten repo={initial} />;
 }
 
-function Settings({ repo, config: initial }: RepoData): VNode {
+function Settings({ repo, config: initial, landings }: RepoData): VNode {
   const { id, name, path, problem } = repo;
   const api = useApi();
   const { data: config = initial, reload } = useResource((api) => api.repos.settings(id), { key: id, initial });

@@ -11,6 +11,7 @@ import { Notice } from "../../ui/notice.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
 import { SetupFields } from "./setup_fields.tsx";
+import { CheckSettings, LandingSettings } from "./landing_settings.tsx";
 import { useSettingsDraft } from "./use_settings_draft.ts";
 
 export function SettingsForm({ repoId, config }: { repoId: string; config: RepoConfig }): VNode {
@@ -39,6 +40,7 @@ export function SettingsForm({ repoId, config }: { repoId: string; config: RepoC
       <Field label="Check hook" hint="Tests a worktree's files. A task lands only when this passes.">
         <TextArea {...draft.text("check")} rows={2} placeholder={config.file?.check || "npm test"} />
       </Field>
+      <CheckSettings draft={draft} />
       <Field label="Run hook" hint="Starts the application, for a preview.">
         <TextArea {...draft.text("run")} rows={2} placeholder={config.file?.run || "npm run dev"} />
       </Field>
@@ -55,6 +57,7 @@ export function SettingsForm({ repoId, config }: { repoId: string; config: RepoC
           <TextInput {...draft.number("hookTimeoutSeconds")} min={1} max={86_400} />
         </Field>
       </div>
+      <LandingSettings draft={draft} />
       <Notice>{save.error}</Notice>
       <Actions>
         <Button type="submit" variant="primary" busy={save.busy}>Save</Button>
