@@ -181,7 +181,7 @@ export class Attempt {
     await landNow(this.#services, inspection, { method, message, withoutIncoming }, async (move, warning) => {
       if (await treeOf(git, move.after) !== reading.tree) refuse(this.#action, "the result is not what was checked");
       const remarks = [
-        !hasScript && "Nothing was checked: the repository has no check script.",
+        !hasScript && "Nothing was checked: there is no check script.",
         unfetched && `It may lack the newest commits, because ${unfetched}`,
         warning,
       ].filter((remark) => typeof remark === "string");

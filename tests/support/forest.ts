@@ -105,6 +105,15 @@ export class TestForest extends AsyncDisposableStack {
     return this.tree(await this.api.post<Worktree>(`/trash/${trashId}/restore`));
   }
 
+  untilTrashed(branch: string): Promise<TrashEntry> {
+    const topic = { on: (look: () => void) => this.daemon.client.watch("trash", look) };
+    return until(
+      `"${branch}" in the trash`,
+      topic,
+      async () => (await this.trash()).find((it) => it.branch === branch),
+    );
+  }
+
   trash(): Promise<TrashEntry[]> {
     return this.list("/trash");
   }

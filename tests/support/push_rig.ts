@@ -74,7 +74,7 @@ export class PushRig extends AsyncDisposableStack {
       repos: [{ id: "r", name: "shop" } as never],
       worktrees: worktrees.items,
     });
-    this.push = this.use(new Push(this.context, { devices, attention, sessions, overview }));
+    this.push = this.use(new Push(this.context, { devices, attention, sessions, worktrees, overview }));
   }
 
   /** Returns the id of a new device that is subscribed under its name. */

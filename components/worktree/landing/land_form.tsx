@@ -90,7 +90,7 @@ function toastWhenLanded({ client, api }: Live, { id, repoId }: QueuedLanding): 
     const { name, target, reason, takeBack } = landing;
     const undo = (): unknown => api.landings.undo(landing).then(() => toast(`${target} is as it was`));
     toast(
-      `${name} landed on ${target}. ${reason ?? ""}`,
+      `Landed on ${target}: ${name}. ${reason ?? ""}`,
       takeBack === "undo" ? { label: "Undo", run: undo } : undefined,
     );
   };

@@ -54,6 +54,7 @@ function Settings({ repo, config: initial, landings }: RepoData): VNode {
           </Card>
         </Section>
       )}
+      <LandingList repoId={id} initial={landings} />
       <Section title="Settings" actions={!problem && <ProposeButton repo={repo} onAccepted={reload} />}>
         <Card>
           <SettingsForm key={JSON.stringify(config.settings)} repoId={id} config={config} />
