@@ -14,6 +14,12 @@ import { lsCommand } from "./ls.ts";
 import { newCommand } from "./new.ts";
 import { openCommand } from "./open.ts";
 import { pairCommand } from "./pair.ts";
+import { answerCommand } from "./scripting/answer.ts";
+import { checkCommand } from "./scripting/check.ts";
+import { diffCommand } from "./scripting/diff.ts";
+import { landCommand } from "./scripting/land.ts";
+import { rmCommand } from "./scripting/rm.ts";
+import { waitCommand } from "./scripting/wait.ts";
 import { sendCommand } from "./send.ts";
 import { serveCommand } from "./serve.ts";
 import { serviceCommand } from "./service.ts";
@@ -41,7 +47,13 @@ function createProgram(): Command {
     newCommand(),
     attachCommand(),
     sendCommand(),
+    waitCommand(),
+    answerCommand(),
     stopCommand(),
+    diffCommand(),
+    checkCommand(),
+    landCommand(),
+    rmCommand(),
     openCommand(),
     pairCommand(),
     tokenCommand(),

@@ -8,6 +8,7 @@ import { shimsOf } from "../support/processes.ts";
 import { type Census, takeCensus, untilNoGrowth, untilNoOrphan } from "./census.ts";
 import { Dice } from "./dice.ts";
 import { gardener } from "./gardener.ts";
+import { lander } from "./lander.ts";
 import { type Actor, DEEDS, Stage } from "./stage.ts";
 import { streamer } from "./streamer.ts";
 import { job, talker } from "./talker.ts";
@@ -42,6 +43,7 @@ export async function runChaos(options: ChaosOptions): Promise<ChaosReport> {
     talker(stage, dice.for("second talker"), "b"),
     visitor(stage, dice.for("visitor")),
     gardener(stage),
+    lander(stage),
   ]);
   await Promise.all(actors.map((actor) => actor.round()));
   const before = takeCensus(stage);

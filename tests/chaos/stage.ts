@@ -10,7 +10,7 @@ import { PROGRAM } from "../support/daemon.ts";
 import { until } from "../support/until.ts";
 
 /** What actors ask of the daemon, and so what a kill can be aimed at. */
-export const DEEDS = ["prompt", "answer", "create", "remove", "restore", "purge", "start", "end"] as const;
+export const DEEDS = ["prompt", "answer", "create", "remove", "restore", "purge", "start", "end", "land"] as const;
 export type Deed = typeof DEEDS[number];
 
 /** One kind of user. A round checks what it did, and leaves nothing under way. */
