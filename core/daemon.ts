@@ -8,6 +8,10 @@ import { Pairing } from "./auth/pairing.ts";
 import { AttentionService } from "./attention/attention_service.ts";
 import { ClaudeAdapter } from "./agents/claude/adapter.ts";
 import { PullRequests } from "./forge/pull_requests.ts";
+import { AutoCheck } from "./checks/auto_check.ts";
+import { Checks } from "./checks/checks.ts";
+import { openLandings } from "./landing/mod.ts";
+import type { LandingRecords } from "./landing/records.ts";
 import { History } from "./history/history.ts";
 import type { Context, DaemonOptions } from "./context.ts";
 import { Images } from "./sessions/images.ts";
@@ -35,6 +39,9 @@ export interface Daemon extends Context, WorktreeServices, PreviewServices, Asyn
   claude: ClaudeAdapter;
   sessions: SessionService;
   pullRequests: PullRequests;
+  checks: Checks;
+  autoCheck: AutoCheck;
+  landings: LandingRecords;
   attention: AttentionService;
   push: Push;
   requests: RequestLog;
@@ -75,6 +82,9 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
     terminals,
     openListener,
   });
+  const checks = stack.use(new Checks(context, worktreeServices));
+  const autoCheck = stack.use(new AutoCheck(context, { ...worktreeServices, checks, sessions }));
+  const { landings, announced } = stack.use(openLandings(context, { ...worktreeServices, checks, sessions }));
   const attention = stack.use(new AttentionService(context, { sessions, worktrees }));
   const requests = new RequestLog(context);
   const run = newId();
@@ -86,7 +96,8 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
     worktrees: worktrees.list(),
     attention: attention.items,
   });
-  const push = stack.use(new Push(context, { devices, attention, sessions, overview }));
+  const push = stack.use(new Push(context, { devices, attention, sessions, worktrees, overview }));
+  stack.defer(announced.on((news) => push.announce(news)));
 
   const running = stack.move();
   return {
@@ -95,6 +106,7 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
     ...previewServices,
     ...{ devices, credentials, pairing, images, history, claude, sessions, attention, push, requests },
     pullRequests,
+    ...{ checks, autoCheck, landings },
     run,
     overview,
     [Symbol.asyncDispose]: () => running.disposeAsync(),

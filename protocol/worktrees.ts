@@ -1,6 +1,7 @@
 // Repositories and their worktrees as clients see them.
 
-import type { CheckState } from "./checks.ts";
+import type { CheckAlert, CheckState } from "./checks.ts";
+import type { QueuedLanding } from "./landings.ts";
 import type { PullRequest } from "./pull_requests.ts";
 import type { Server } from "./servers.ts";
 
@@ -32,6 +33,8 @@ export interface Worktree extends WorktreeAnnotations {
   folder?: string;
   /** Files with uncommitted changes, untracked ones included. */
   changedFiles: number;
+  /** Files that differ from the merge base, uncommitted work included. */
+  fileCount: number;
   /** Lines against the merge base, uncommitted work included. */
   added: number;
   removed: number;
@@ -61,6 +64,11 @@ export interface Worktree extends WorktreeAnnotations {
 export interface WorktreeAnnotations {
   /** Null if it has not been checked. */
   check: { state: CheckState } | null;
+  checkAlert?: CheckAlert;
+  /** A turn has ended, and what its check finds is yet to be acted on. */
+  isVerdictDue?: boolean;
+  /** Its place in the landing queue, or its last landing if that needs the user. */
+  landing?: QueuedLanding;
   /** The loopback ports that its scripts and sessions listen on. */
   ports: number[];
   /** The processes that listen on them, if any. */
@@ -135,6 +143,11 @@ export interface RepoSettings extends Required<Hooks> {
   hookTimeoutSeconds: number;
   /** Runs the check when a turn ends with changes. */
   autoCheck: boolean;
+  /** How often in a row a failure of that check is sent back to the agent with nobody asking. */
+  autoFixRounds: number;
+  /** These two are for the landing queue. */
+  pushAfterLanding: boolean;
+  removeAfterLanding: boolean;
   /** Setup can safely run again when a lock file changes, so the landing queue does that before it checks. */
   setupCanRerun: boolean;
   /** A task's agent starts while setup runs. Only its edits and commands wait for setup to succeed. */

@@ -2,8 +2,10 @@
 
 import type { Api } from "../../protocol/rest.ts";
 import { AttentionApi } from "./api/attention.ts";
+import { ChecksApi } from "./api/checks.ts";
 import { DevicesApi } from "./api/devices.ts";
 import { HistoryApi } from "./api/history.ts";
+import { LandingsApi } from "./api/landings.ts";
 import { ImagesApi } from "./api/images.ts";
 import { PreviewsApi } from "./api/previews.ts";
 import { PushApi } from "./api/push.ts";
@@ -16,8 +18,10 @@ import { WorktreesApi } from "./api/worktrees.ts";
 
 export interface DaemonApi {
   attention: AttentionApi;
+  checks: ChecksApi;
   devices: DevicesApi;
   history: HistoryApi;
+  landings: LandingsApi;
   images: ImagesApi;
   previews: PreviewsApi;
   push: PushApi;
@@ -32,8 +36,10 @@ export interface DaemonApi {
 export function daemonApi(http: Api): DaemonApi {
   return {
     attention: new AttentionApi(http),
+    checks: new ChecksApi(http),
     devices: new DevicesApi(http),
     history: new HistoryApi(http),
+    landings: new LandingsApi(http),
     images: new ImagesApi(http),
     previews: new PreviewsApi(http),
     push: new PushApi(http),

@@ -26,7 +26,7 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
   // Coming to review a turn's work counts as having looked at it. A later reply may go unnoticed under the diff.
   const [reviewed] = useState(() => new Map(sessions.map(({ id, outcome }) => [id, outcome?.at])));
   const seen = sessions.filter((it) => standingOf(it) === "finished" && it.outcome?.at === reviewed.get(it.id));
-  useAttention({ sessionIds: seen.map((it) => it.id), queue: false });
+  useAttention({ sessionIds: seen.map((it) => it.id), queue: false, worktreeId: id });
   useLinkedRunLog(id);
   const distance = [ahead > 0 && `${ahead} ahead`, behind > 0 && `${behind} behind`].filter(Boolean).join(", ");
 

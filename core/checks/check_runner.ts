@@ -193,9 +193,9 @@ async function checkScript(tracker: Tracker, action: string): Promise<string> {
   const refusal = (reason: string, code: string): Refusal =>
     new Refusal("conflict", `Cannot ${action}: ${reason}`, code);
   const script = await chooseHook(tracker, "check").catch((error: unknown) => {
-    throw refusal(messageOf(error), "bad_config");
+    throw refusal(messageOf(error), "broken_config");
   });
-  if (script === "") throw refusal("the repository has no check script. Add one on its page", "no_check");
+  if (script === "") throw refusal("the repository has no check script. Add one on its page", "no_script");
   if (typeof script !== "string") throw refusal(`the check script in ${CONFIG_FILE} is not approved`, "unapproved");
   return script;
 }

@@ -59,8 +59,9 @@ export class FixTracker extends DisposableStack {
   async #deliver(record: Fixing): Promise<void> {
     const { worktreeId, fix, reason, cause } = record;
     await handBack(this.#services, worktreeId, fix.text, fix.requestId).then(
-      ({ sessionId }) =>
-        this.#isCurrent(record) && this.#services.landings.amend(record.id, { fix: { ...fix, sessionId } }),
+      async ({ sessionId }) => {
+        if (this.#isCurrent(record)) await this.#services.landings.amend(record.id, { fix: { ...fix, sessionId } });
+      },
       (error: unknown) =>
         this.#end(record, { state: "failed", cause, reason: `${reason}. No agent was told: ${messageOf(error)}` }),
     );

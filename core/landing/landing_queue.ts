@@ -31,7 +31,7 @@ const OBSTACLES: Record<string, [LandingCause, holdsQueue: boolean]> = {
   session_busy: ["busy", false],
   in_the_way: ["in_the_way", true],
   unapproved: ["script", true],
-  bad_config: ["script", true],
+  broken_config: ["script", true],
   remote_ahead: ["changed", false],
 };
 
