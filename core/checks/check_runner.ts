@@ -4,9 +4,9 @@ import { availableParallelism } from "node:os";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Context } from "../context.ts";
 import { diffFiles } from "../git/diff.ts";
-import { messageOf, Refusal } from "../platform/refusal.ts";
+import { messageOf } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
-import { chooseHook, CONFIG_FILE } from "../repos/config.ts";
+import { requireHook } from "../repos/config.ts";
 import type { Tracker } from "../repos/tracker.ts";
 import type { ScriptKey, ScriptResult, ScriptSpec } from "../scripts/script_runner.ts";
 import type { Dependencies } from "../worktrees/dependencies.ts";
@@ -135,7 +135,7 @@ export class CheckRunner extends DisposableStack {
 
   async #plan(id: string): Promise<{ spec: ScriptSpec; started: NonNullable<CheckRun["started"]> }> {
     const { tracker, worktree, reading } = await this.#deps.worktrees.inspect(id);
-    const script = await checkScript(tracker, `check ${labelOf(worktree)}`);
+    const script = await requireHook(tracker, "check", `check ${labelOf(worktree)}`);
     const usual = await scriptSpec(this.#deps, worktree, script);
     return {
       spec: { ...usual, env: { ...usual.env, CI: "1" }, niceness: NICENESS, endsWhole: true },
@@ -186,16 +186,4 @@ export class CheckRunner extends DisposableStack {
 
 export function checkKey(worktreeId: string): ScriptKey {
   return { worktreeId, name: "check" };
-}
-
-/** Refuses unless there is one that may run. */
-async function checkScript(tracker: Tracker, action: string): Promise<string> {
-  const refusal = (reason: string, code: string): Refusal =>
-    new Refusal("conflict", `Cannot ${action}: ${reason}`, code);
-  const script = await chooseHook(tracker, "check").catch((error: unknown) => {
-    throw refusal(messageOf(error), "broken_config");
-  });
-  if (script === "") throw refusal("the repository has no check script. Add one on its page", "no_script");
-  if (typeof script !== "string") throw refusal(`the check script in ${CONFIG_FILE} is not approved`, "unapproved");
-  return script;
 }

@@ -79,37 +79,41 @@ export class LandingQueue implements AsyncDisposable {
       const pass = this.#passes.get(repoId) ?? { isStale: true };
       this.#passes.set(repoId, pass);
       pass.isStale = true;
-      pass.done ??= this.#repeat(repoId, pass).catch(this.#log.failure("landing", { repoId })).finally(() => {
-        this.#passes.delete(repoId);
-        this.paused.emit(repoId);
-      });
+      pass.done ??= this.#repeat(repoId, pass);
     }
   }
 
   async #repeat(repoId: string, pass: { isStale: boolean }): Promise<void> {
     // Whoever raised the event finishes first.
     await Promise.resolve();
-    while (pass.isStale && !this.#listeners.disposed) {
-      pass.isStale = false;
-      const held = new Set<string>();
-      // The landing that has begun goes before one that was passed over and is now ready.
-      const all = this.#services.landings.list(repoId).sort((a, b) =>
-        +(a.state === "waiting") - +(b.state === "waiting")
-      );
-      for (const record of all) {
-        if (this.#listeners.disposed) return;
-        const outcome = await this.#advance(this.#services.landings.get(record.id), held.has(record.target));
-        if (outcome === "holds") held.add(record.target);
-        if (outcome !== "moved") continue;
-        pass.isStale = true;
-        break;
+    try {
+      while (pass.isStale && !this.#listeners.disposed) {
+        pass.isStale = false;
+        if (await this.#takeOneStep(repoId)) pass.isStale = true;
       }
+    } catch (error) {
+      this.#log.failure("landing", { repoId })(error);
     }
+    this.#passes.delete(repoId);
+    this.paused.emit(repoId);
+  }
+
+  async #takeOneStep(repoId: string): Promise<boolean> {
+    const { landings } = this.#services;
+    const held = new Set<string>();
+    // The landing that has begun goes before one that was passed over and is now ready.
+    for (const { id } of landings.list(repoId).sort((a, b) => +(a.state === "waiting") - +(b.state === "waiting"))) {
+      const record = landings.find(id);
+      const outcome = record && await this.#advance(record, held.has(record.target));
+      if (outcome === "moved") return true;
+      if (record && outcome === "holds") held.add(record.target);
+    }
+    return false;
   }
 
   /** Says whether it took a step, keeps those behind it waiting, or lets them pass. */
   async #advance(record: LandingRecord, isBehind: boolean): Promise<"moved" | "holds" | "yields"> {
-    const { landings, worktrees, repos, checks, setup } = this.#services;
+    const { landings, worktrees, repos, checks } = this.#services;
     const { id, repoId, worktreeId, state } = record;
     if (this.#isRemovalDue(record)) this.#remove(record);
     if (!isInLine(record)) this.#forgetRetry(id);
@@ -125,7 +129,9 @@ export class LandingQueue implements AsyncDisposable {
     landings.show(worktreeId);
     if (!isInLine(record) || isBehind) return "yields";
     if (
-      state === "checking" ? checks.runner.isPending(worktreeId) : state === "updating" && setup.isRunning(worktreeId)
+      state === "checking"
+        ? checks.runner.isPending(worktreeId)
+        : state === "updating" && worktrees.get(worktreeId).setup === "running"
     ) {
       return "holds";
     }

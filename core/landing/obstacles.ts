@@ -16,7 +16,7 @@ export class Obstacle extends Error {
 }
 
 export function obstacleTo(services: LandingServices, record: LandingRecord): Obstacle | undefined {
-  const { worktrees, repos, worktreeSessions, setup } = services;
+  const { worktrees, repos, worktreeSessions } = services;
   const { worktreeId, repoId, target, after } = record;
   const hasAgentAtWork = (id: string): boolean => worktreeSessions.liveIn(id).some(isAtWork);
   const first = worktrees.find(after ?? "");
@@ -24,7 +24,7 @@ export function obstacleTo(services: LandingServices, record: LandingRecord): Ob
     return new Obstacle("busy", `Waiting for ${labelOf(first)} to land first`);
   }
   if (hasAgentAtWork(worktreeId)) return new Obstacle("busy", "Waiting for the agent that is working in this worktree");
-  if (setup.isRunning(worktreeId)) return new Obstacle("busy", "Waiting for its setup to finish");
+  if (worktrees.get(worktreeId).setup === "running") return new Obstacle("busy", "Waiting for its setup to finish");
 
   const script = repos.tracker(repoId).hook("check");
   if (script instanceof Error) {

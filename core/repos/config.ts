@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { HOOK_NAMES, type Hooks, type RepoConfig } from "../../protocol/worktrees.ts";
 import type { Git } from "../git/run.ts";
-import { messageOf } from "../platform/refusal.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { RepoRecord } from "./records.ts";
 
 export const CONFIG_FILE = ".arboretum.jsonc";
@@ -49,6 +49,17 @@ export async function chooseHook(source: Source, name: keyof Hooks): Promise<str
   const hook = hookIn(source.record, source.record.settings[name] ? null : await readConfigFile(source), name);
   if (hook instanceof Error) throw hook;
   return hook;
+}
+
+/** The script to run. Refuses unless there is one that may. `action` completes "Cannot …". */
+export async function requireHook(source: Source, name: keyof Hooks, action: string): Promise<string> {
+  const refuse = (reason: string, code: string): never => {
+    throw new Refusal("conflict", `Cannot ${action}: ${reason}`, code);
+  };
+  const hook = await chooseHook(source, name).catch((error: unknown) => refuse(messageOf(error), "broken_config"));
+  if (typeof hook !== "string") return refuse(`the ${name} script in ${CONFIG_FILE} is not approved yet`, "unapproved");
+  return hook ||
+    refuse(`it has no ${name} script. Set one on the repository's page, or in ${CONFIG_FILE}`, "no_script");
 }
 
 /** Like `chooseHook`, for a file that was read already. */

@@ -25,9 +25,13 @@ export class TestQueue {
   expect({ id }: { id: string }, state: QueuedLanding["state"], reason?: RegExp): Promise<ListedLanding> {
     const topic = { on: (look: () => void) => this.daemon.client.watch(`landings:${this.repoId}`, look) };
     let all: ListedLanding[] = [];
-    return until(() => `${id} to be ${state} (${reason}) in ${JSON.stringify(all, null, 1)}`, topic, async () => {
-      const latest = (all = await this.list()).findLast(({ worktreeId }) => worktreeId === id);
-      return latest?.state === state && (reason?.test(latest.reason ?? "") ?? true) && latest;
-    });
+    return until(
+      () => `${id} to be ${state} (${reason}) in ${all.map((it) => `\n${it.name} ${it.state} ${it.reason}`)}`,
+      topic,
+      async () => {
+        const latest = (all = await this.list()).findLast(({ worktreeId }) => worktreeId === id);
+        return latest?.state === state && (reason?.test(latest.reason ?? "") ?? true) && latest;
+      },
+    );
   }
 }
