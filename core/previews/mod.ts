@@ -26,5 +26,6 @@ interface Sources extends Dependencies {
 export function openPreviewServices(context: Context, stack: AsyncDisposableStack, deps: Sources): PreviewServices {
   const servers = stack.use(new Servers(context, deps));
   const runs = stack.use(new Runs(deps, servers));
+  runs.endOrphans().catch(context.log.failure("run.recover"));
   return { servers, runs, previews: stack.use(new Previews(context, { ...deps, servers, runs })) };
 }

@@ -37,7 +37,7 @@ export interface Upstream {
 
 /** Why a preview has no server to show. */
 export interface Unavailable {
-  reason: RunState | "port_in_use";
+  reason: RunState | "port_in_use" | "other_port";
   /** The worktree's branch. */
   name: string;
   port: number | null;
@@ -115,8 +115,12 @@ export class Previews extends DisposableStack {
   async #whyUnavailable({ worktreeId, port }: Grant): Promise<Unavailable> {
     const { worktrees, servers, runs } = this.#deps;
     const worktree = worktrees.get(worktreeId);
-    const isTaken = port !== null && servers.isInUse(port) && !worktree.ports.includes(port);
-    return { reason: isTaken ? "port_in_use" : await runs.stateOf(worktreeId), name: branchName(worktree), port };
+    const about = { name: branchName(worktree), port };
+    if (port !== null && servers.isInUse(port) && !worktree.ports.includes(port)) {
+      return { ...about, reason: "port_in_use" };
+    }
+    if (port !== null && this.#mainPort(worktree) !== null) return { ...about, reason: "other_port" };
+    return { ...about, reason: await runs.stateOf(worktreeId) };
   }
 
   /** The run script's server if that script is running, on `ARBORETUM_PORT` if it took that, or else its lowest. */

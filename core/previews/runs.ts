@@ -34,6 +34,14 @@ export class Runs extends DisposableStack {
     for (const { id } of worktrees.list()) this.#show(id);
   }
 
+  /** Ends the run of each worktree that was deleted while no daemon ran. It has no row from which to stop it. */
+  async endOrphans(): Promise<void> {
+    const { repos, worktrees, scripts } = this.#deps;
+    await Promise.all(repos.trackers().map(({ listed }) => listed));
+    const orphans = scripts.running().filter(({ name, worktreeId }) => name === "run" && !worktrees.find(worktreeId));
+    if (!this.disposed) await Promise.all(orphans.map(({ worktreeId }) => scripts.forget(worktreeId)));
+  }
+
   /** Does nothing if it is running. */
   start(id: string): Promise<Worktree> {
     const { worktrees, scripts } = this.#deps;

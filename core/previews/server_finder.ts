@@ -10,6 +10,8 @@ import type { Listener, ProcessInfo, ProcessTable, System } from "./system/syste
 /** How long a server has to exit by itself, before it is killed. */
 const GRACE_MS = 2000;
 const EXIT_POLL_MS = 50;
+/** Finding a server's children means reading every process, which costs several times the rest of a scan. */
+const TREE_REUSE_MS = 30_000;
 
 interface Owner {
   worktreeId: string;
@@ -47,6 +49,9 @@ export class ServerFinder {
   readonly #worktreeAt: WorktreeAt;
   /** By pid and start. A server stays its worktree's when the session that started it ends. */
   #owners = new Map<string, Owner>();
+  /** The pids whose memory counts as each server's. */
+  #trees = new Map<string, number[]>();
+  #treesAt = 0;
 
   constructor(worktreeAt: WorktreeAt, system?: System) {
     this.#worktreeAt = worktreeAt;
@@ -57,6 +62,7 @@ export class ServerFinder {
     const all = await this.#system.listeners();
     const table = await this.#system.processes();
     const roots = currentRoots();
+    if (Date.now() - this.#treesAt > TREE_REUSE_MS) [this.#trees, this.#treesAt] = [new Map(), Date.now()];
     const owners = new Map<string, Owner>();
     const servers: FoundServer[] = [];
     for (const [pid, listeners] of Map.groupBy(all, ({ pid }) => pid)) {
@@ -67,7 +73,9 @@ export class ServerFinder {
       const owner = root ? root.owner : this.#owners.get(key) ?? await this.#ownerOfDetached(info, roots);
       if (!owner) continue;
       owners.set(key, owner);
-      const memoryBytes = table.tree(info.pid).reduce((sum, member) => sum + table.memoryBytes(member.pid), 0);
+      const pids = this.#trees.get(key) ?? table.tree(info.pid).map(({ pid }) => pid);
+      this.#trees.set(key, pids);
+      const memoryBytes = pids.reduce((sum, member) => sum + table.memoryBytes(member), 0);
       servers.push({ ...owner, process: info, name: info.name, memoryBytes, listeners });
     }
     this.#owners = owners;

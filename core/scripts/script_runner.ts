@@ -100,6 +100,10 @@ export class ScriptRunner implements AsyncDisposable {
     return this.#running.has(idOf(key));
   }
 
+  running(): ScriptKey[] {
+    return this.#runs.values().filter((run) => this.isRunning(run));
+  }
+
   hasRun(key: ScriptKey): boolean {
     return this.#runs.get(idOf(key)) !== undefined;
   }

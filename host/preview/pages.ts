@@ -55,6 +55,10 @@ export function unavailableNotice({ reason, name, port }: Unavailable, grant: Gr
     ],
     failed: [`The server of ${name} has died`, "Its run script failed. The log says why."],
     stopped: [`${name} is not running`, `No server of this worktree answers ${where}. You can start one from the log.`],
+    other_port: [
+      `Port ${port} is not open`,
+      `${name} listens on another port. If its server has moved there, choose Preview in Arboretum again.`,
+    ],
     port_in_use: [`Port ${port} is in use`, `The server of ${name} has stopped, and another program has its port.`],
   };
   const [title, text] = words[reason];

@@ -1,6 +1,6 @@
 // The run script's log, with the buttons that start it, stop it and preview its ports.
 
-import { AppWindow, Play, Square } from "lucide-preact";
+import { AppWindow, CircleStop, Play } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { branchName } from "../../../protocol/standing.ts";
@@ -16,6 +16,7 @@ import { useAction } from "../../ui/use_action.ts";
 import { HookApproval } from "../repos/hook_approval.tsx";
 import { ScriptOutput } from "../script_output.tsx";
 import { openPreview } from "./actions.ts";
+import { STARTED_BY } from "./server_rows.tsx";
 
 interface Props {
   worktreeId: string;
@@ -36,7 +37,7 @@ export function RunSheet({ worktreeId, starts = false, onClose }: Props): VNode 
 }
 
 function RunDetails({ worktree, starts }: { worktree: Worktree; starts: boolean }): VNode {
-  const { id, repoId, ports } = worktree;
+  const { id, repoId, ports, servers = [] } = worktree;
   const api = useApi();
   const { data: report, error, reload } = useResource((api) => api.previews.runReport(id), { topic: `run:${id}` });
   const action = useAction((request: "startRun" | "stopRun") => api.previews[request](id).finally(reload));
@@ -77,13 +78,23 @@ function RunDetails({ worktree, starts }: { worktree: Worktree; starts: boolean 
             <code class="truncate font-mono text-xs text-muted">{makeVisible(script)}</code>
           </p>
         )}
-      <ScriptOutput label="Run output" styled={styledOutput} />
+      {/* While the log grows, its height is fixed, so that the buttons under it stay where they are. */}
+      <div class={`empty:hidden ${isRunning ? "*:h-72" : ""}`}>
+        <ScriptOutput label="Run output" styled={styledOutput || (isRunning ? "\n" : "")} />
+      </div>
+      {servers.filter(({ startedBy }) => startedBy !== "run").map(({ name, ports: [port], startedBy }) => (
+        <Notice key={port} tone="neutral">
+          {`The server on port ${port}, \`${name}\`, was started by ${STARTED_BY[startedBy]}, so it has no log here.`}
+        </Notice>
+      ))}
       <Notice>{action.error ?? error ?? report.error}</Notice>
       {unapproved && !isRunning
         ? <HookApproval repoId={repoId} hooks={unapproved} onAnswered={reload}>{previews}</HookApproval>
         : (
           <Actions>
-            {isRunning && <Button icon={Square} busy={action.busy} onClick={() => action.run("stopRun")}>Stop</Button>}
+            {isRunning && (
+              <Button icon={CircleStop} busy={action.busy} onClick={() => action.run("stopRun")}>Stop</Button>
+            )}
             {isUnset && <Button href={`/repos/${repoId}`}>Set a run script</Button>}
             {previews}
             {!isRunning && script && (

@@ -1,6 +1,6 @@
 // A worktree's servers, one a line, and its run script while that has no server.
 
-import { AppWindow, CircleX, LoaderCircle, Radio, Square, X } from "lucide-preact";
+import { AppWindow, CircleStop, CircleX, LoaderCircle, Radio, X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import type { Server } from "../../../protocol/servers.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
@@ -11,7 +11,11 @@ import { useAction } from "../../ui/use_action.ts";
 import { formatBytes } from "../../ui/words.ts";
 import { openPreview, showRunLog } from "./actions.ts";
 
-const STARTED_BY: Record<Server["startedBy"], string> = { run: "", setup: "from setup", session: "from a session" };
+export const STARTED_BY: Record<Server["startedBy"], string> = {
+  run: "the run script",
+  setup: "setup",
+  session: "a session",
+};
 
 interface Props {
   worktree: Worktree;
@@ -41,7 +45,7 @@ interface RowProps {
 function RunRow({ hasFailed, ...row }: RowProps & { hasFailed: boolean }): VNode {
   const api = useApi();
   const stop = useAction(() => api.previews.stopRun(row.worktreeId).catch(toastError));
-  const [Icon, label] = hasFailed ? [X, "Dismiss the failed run"] : [Square, "Stop the run script"];
+  const [Icon, label] = hasFailed ? [X, "Dismiss the failed run"] : [CircleStop, "Stop the run script"];
   return (
     <Line {...row} buttons={<IconButton icon={Icon} label={label} busy={stop.busy} onClick={stop.run} />}>
       {hasFailed ? <CircleX size={14} class="text-danger" /> : <LoaderCircle size={14} class="text-muted" />}
@@ -66,7 +70,7 @@ function ServerRow({ server: { name, ports, memoryBytes, startedBy }, ...row }: 
       >
         Preview
       </Button>
-      <IconButton icon={Square} label={`Stop the server on port ${port}`} busy={stop.busy} onClick={stop.run} />
+      <IconButton icon={CircleStop} label={`Stop the server on port ${port}`} busy={stop.busy} onClick={stop.run} />
     </>
   );
   return (
@@ -74,7 +78,8 @@ function ServerRow({ server: { name, ports, memoryBytes, startedBy }, ...row }: 
       <Radio size={14} class="text-accent" />
       <span class="max-w-1/2 shrink-0 truncate tabular-nums">{ports.map((it) => `:${it}`).join(" ")}</span>
       <span class="truncate text-xs text-muted tabular-nums">
-        {[formatBytes(memoryBytes), name, STARTED_BY[startedBy]].filter(Boolean).join(" · ")}
+        {formatBytes(memoryBytes)} · {name}
+        {startedBy !== "run" && <span class="max-sm:hidden">{` · from ${STARTED_BY[startedBy]}`}</span>}
       </span>
     </Line>
   );

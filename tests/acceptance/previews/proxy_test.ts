@@ -13,6 +13,7 @@ import { refused, TestForest } from "../../support/forest.ts";
 import { rawRequest, UPGRADE } from "../../support/http.ts";
 import { reservePort } from "../../support/ports.ts";
 import { application, PreviewClient } from "../../support/previews.ts";
+import { untilGone } from "../../support/shims.ts";
 
 async function openSocket({ listenerPort, headers }: PreviewClient) {
   const socket = new WebSocket(`ws://127.0.0.1:${listenerPort}/socket`, "chat", { headers });
@@ -170,6 +171,24 @@ Deno.test("a preview carries all that an application needs, to those who were gi
     assert.match((await (await open(coupons.url)).get("/")).body, /Application of coupons/);
     assert.equal((await first.get("/")).headers[PREVIEW_HEADER], "no_preview");
     assert.match((await forest.api.post<PreviewLink>(`${cart.url}/preview`)).url, /^http:\/\/fix-cart-\w+\.localhost:/);
+  });
+
+  await t.step("the dashboard takes only navigations from a page at another origin", async () => {
+    const statusOf = async (site: string, mode: string) => {
+      const headers = { authorization: `Bearer ${daemon.token}`, "sec-fetch-site": site, "sec-fetch-mode": mode };
+      return (await rawRequest(`${daemon.url}/api/v1/sessions`, { headers })).status;
+    };
+    assert.equal(await statusOf("same-site", "no-cors"), 403);
+    assert.equal(await statusOf("same-site", "navigate"), 200);
+    assert.equal(await statusOf("same-origin", "no-cors"), 200);
+  });
+
+  await t.step("a run ends if its worktree was deleted while no daemon ran", async () => {
+    const { pid } = JSON.parse((await (await PreviewClient.open(forest.api, coupons.id)).get("/echo")).body);
+    await daemon.stop();
+    forest.main.git("worktree", "remove", "--force", coupons.path);
+    await daemon.start();
+    await untilGone(pid);
   });
 
   await t.step("the dashboard's own origin is refused as the previews'", async () => {

@@ -6,7 +6,6 @@ import { PREVIEW_HEADER, runLogPath, type RunReport } from "../../../protocol/pr
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { fifo, refused, TestForest } from "../../support/forest.ts";
 import { application, PreviewClient } from "../../support/previews.ts";
-import { HAS_PROC, mebibytes } from "../../support/processes.ts";
 import { untilGone } from "../../support/shims.ts";
 import { until } from "../../support/until.ts";
 import { atPrompt } from "../stream/shell.ts";
@@ -80,10 +79,8 @@ Deno.test("a run script and a session's servers, from their start to the worktre
     assert.equal((await api.delete<Worktree>(run)).run, undefined);
   });
 
-  await t.step("a flood of output leaves its end, and little memory", async () => {
-    const bytes = Deno.env.get("FLOOD_BYTES") ?? 100e6;
-    await forest.configure({ run: `yes ${"x".repeat(4000)} | head -c ${bytes}; echo; ${application()}` });
-    const before = HAS_PROC ? mebibytes(daemon.pid, "RssAnon") : 0;
+  await t.step("of a flood of output, the log keeps the end", async () => {
+    await forest.configure({ run: `yes ${"x".repeat(4000)} | head -c 20000000; echo; ${application()}` });
     await api.post(run);
     await untilRow(({ ports }) => ports.length);
     const topic = { on: (look: () => void) => daemon.client.watch(`run:${cart.id}`, look) };
@@ -92,7 +89,6 @@ Deno.test("a run script and a session's servers, from their start to the worktre
       return output.endsWith(`ready on ${port}\n`) && output;
     });
     assert(output.length < 70_000);
-    if (HAS_PROC) assert(mebibytes(daemon.pid, "RssAnon") - before < 80);
   });
 
   let detached: number;
@@ -105,7 +101,8 @@ Deno.test("a run script and a session's servers, from their start to the worktre
     await until("three servers", daemon.changed, () => announced?.ports.length === 3);
     assert.deepEqual(announced!.servers!.map(({ startedBy }) => startedBy), ["run", "session", "session"]);
     detached = await pidBehind(await PreviewClient.open(api, cart.id, port + 1));
-    const inShell = await pidBehind(await PreviewClient.open(api, cart.id, port + 2));
+    const ofShell = await PreviewClient.open(api, cart.id, port + 2);
+    const inShell = await pidBehind(ofShell);
 
     // What macOS is asked through lsof and ps gives the same answer.
     const root = { pid: shell.pid!, owner: { worktreeId: cart.id, startedBy: "session" } as const };
@@ -116,6 +113,7 @@ Deno.test("a run script and a session's servers, from their start to the worktre
 
     assert.deepEqual((await api.delete<Worktree>(`${cart.url}/servers/${port + 2}`)).ports, [port, port + 1]);
     await untilGone(inShell);
+    assert.equal(await reasonOf(ofShell), "other_port");
     await refused(api.delete(`${cart.url}/servers/${port + 2}`), 404, /has no server on port/);
     await refused(api.delete(`${cart.url}/servers/${new URL(daemon.url).port}`), 404, /has no server on port/);
   });

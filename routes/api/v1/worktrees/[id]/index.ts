@@ -18,6 +18,8 @@ export const handler: Handlers = define.handlers({
   },
   async DELETE({ url, params, state }) {
     const options = readQuery(url, v.object({ force: Flag, endIdle: Flag }));
+    // A server that has left its session is known by its directory, which is about to move.
+    await state.daemon.servers.catchUp();
     return Response.json(await remove(state.daemon, params.id, options));
   },
 });
