@@ -14,12 +14,15 @@ export type AttentionKind =
   | "unresponsive"
   /** It crashed, or was cut short. */
   | "died"
-  /** A worktree's setup has failed, or waits for approval. */
+  /** A worktree's setup has failed, or waits for approval or for trust in a fork. */
   | "setup"
   /** A worktree's check has failed, or cannot run. */
   | "check"
   /** A task has stepped out of the landing queue, or the queue cannot go on. */
-  | "landing";
+  | "landing"
+  /** A pull request has a failed CI run, or review comments, that the user has not dealt with. */
+  | "ci"
+  | "review";
 
 export interface AttentionItem {
   /** Differs for each dialog, turn and failure, and outlives the daemon. */

@@ -52,8 +52,11 @@ export interface Worktree extends WorktreeAnnotations {
   incoming?: { from: string; commits: number };
   /** The branch that it was landed on, for as long as that landing can be undone. */
   undoableLanding?: string;
-  /** The setup hook, until it has succeeded. One that is `offered` may be needed again, and holds nothing up. */
-  setup: "unapproved" | "running" | "failed" | "offered" | null;
+  /**
+   * The setup hook, until it has succeeded. One that is `offered` may be needed again, and holds nothing up. A pull
+   * request from a fork is `untrusted`, and nothing runs in it, until the user confirms.
+   */
+  setup: "untrusted" | "unapproved" | "running" | "failed" | "offered" | null;
   /** The reason of a `git worktree lock`, which may be empty. */
   locked?: string;
   /** Why it cannot be read now. Its figures are then the last known ones. */
@@ -91,6 +94,8 @@ export interface NewWorktree {
 /** The body of `POST /tasks`: a worktree, its setup, and then Claude. */
 export interface NewTask {
   repoId: string;
+  /** An issue or a pull request on GitHub, by its number or its link. */
+  from?: string;
   /** Derived from the prompt when blank. */
   branch?: string;
   base?: string;

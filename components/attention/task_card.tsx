@@ -11,6 +11,7 @@ import { useModule } from "../ui/text/use_module.ts";
 import { useSteady } from "../ui/use_steady.ts";
 import { CheckBadge } from "../worktree/checks/check_badge.tsx";
 import { LandingBadge } from "../worktree/landing/landing_badge.tsx";
+import { FeedbackBadge } from "../worktree/pull_request/badges.tsx";
 import { SetupBadge } from "./worktree_facts.tsx";
 
 type Part = FunctionComponent<{ worktree: Worktree }>;
@@ -25,6 +26,14 @@ const KINDS: Partial<Record<AttentionKind, { Badge: Part; load?(): Promise<{ Bod
   landing: {
     Badge: ({ worktree: { landing } }) => landing && <LandingBadge landing={landing} />,
     load: async () => ({ Body: (await import("../worktree/landing/landing_card.tsx")).LandingCard }),
+  },
+  ci: {
+    Badge: ({ worktree }) => <FeedbackBadge pullRequest={worktree.pullRequest} kind="ci" />,
+    load: async () => ({ Body: (await import("../worktree/pull_request/feedback.tsx")).FailedChecks }),
+  },
+  review: {
+    Badge: ({ worktree }) => <FeedbackBadge pullRequest={worktree.pullRequest} kind="review" />,
+    load: async () => ({ Body: (await import("../worktree/pull_request/feedback.tsx")).NewComments }),
   },
 };
 

@@ -9,10 +9,12 @@ import { useLive } from "../client/live.ts";
 import { Badge } from "../ui/badge.tsx";
 import { LineCounts } from "../ui/line_counts.tsx";
 import { count } from "../ui/words.ts";
+import { PullRequestBadges } from "../worktree/pull_request/badges.tsx";
 import { CheckBadge } from "../worktree/checks/check_badge.tsx";
 import { LandingBadge } from "../worktree/landing/landing_badge.tsx";
 
 const SETUP = {
+  untrusted: ["Do you trust this fork?", "attention"],
   unapproved: ["Setup needs approval", "attention"],
   running: ["Setting up", "neutral"],
   offered: ["May need setup", "neutral"],
@@ -36,6 +38,7 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
         : !isWhollyLanded(worktree) && <CheckBadge check={worktree.check} />}
       {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
       {isWhollyLanded(worktree) && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
+      <PullRequestBadges pullRequest={worktree.pullRequest} />
       {excluded && !worktree.main && <Badge icon={TriangleAlert}>{count(excluded, "path")} left out</Badge>}
       {incoming && <Badge icon={ArrowDown}>{count(incoming.commits, "new commit")} on {incoming.from}</Badge>}
       {changedFiles > 0 && <span>{count(changedFiles, "file")} uncommitted</span>}

@@ -8,6 +8,7 @@ import { HistoryApi } from "./api/history.ts";
 import { LandingsApi } from "./api/landings.ts";
 import { ImagesApi } from "./api/images.ts";
 import { PreviewsApi } from "./api/previews.ts";
+import { PullRequestsApi } from "./api/pull_requests.ts";
 import { PushApi } from "./api/push.ts";
 import { ReposApi } from "./api/repos.ts";
 import { ReviewApi } from "./api/review.ts";
@@ -24,6 +25,7 @@ export interface DaemonApi {
   landings: LandingsApi;
   images: ImagesApi;
   previews: PreviewsApi;
+  pullRequests: PullRequestsApi;
   push: PushApi;
   repos: ReposApi;
   review: ReviewApi;
@@ -42,6 +44,7 @@ export function daemonApi(http: Api): DaemonApi {
     landings: new LandingsApi(http),
     images: new ImagesApi(http),
     previews: new PreviewsApi(http),
+    pullRequests: new PullRequestsApi(http),
     push: new PushApi(http),
     repos: new ReposApi(http),
     review: new ReviewApi(http),

@@ -23,7 +23,7 @@ export function useAttention(
   useEffect(() => () => live.client.attend(NOTHING), []);
 }
 
-function useIsPresent(): boolean {
+export function useIsPresent(): boolean {
   const [isPresent, setPresent] = useState(true);
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;

@@ -11,7 +11,7 @@ const STATES = { running: "Setup is running.", failed: "Setup failed.", unapprov
 
 export function SetupWait({ session: { id, worktreeId } }: { session: SessionSummary }): VNode | null {
   const state = useLive().worktree(worktreeId)?.setup;
-  if (!worktreeId || !state || state === "offered") return null;
+  if (!worktreeId || !state || state === "offered" || state === "untrusted") return null;
   return <Line sessionId={id} worktreeId={worktreeId} state={state} />;
 }
 

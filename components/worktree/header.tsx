@@ -51,7 +51,7 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
             <span class="flex-1 truncate max-sm:hidden" title={path}>· {live.shortPath(path)}</span>
           </p>
         </div>
-        {hasRunScript && <RunButton worktree={worktree} />}
+        {hasRunScript && worktree.setup !== "untrusted" && <RunButton worktree={worktree} />}
         <Menu
           label="Worktree actions"
           items={[

@@ -17,6 +17,7 @@ import { useAction } from "../ui/use_action.ts";
 import { useKeys } from "../ui/use_keys.ts";
 import { CommitForm } from "./landing/commit_form.tsx";
 import { LandForm } from "./landing/land_form.tsx";
+import { OpenPullRequest } from "./pull_request/open_button.tsx";
 import { useRemoval } from "./removal.tsx";
 import { type Outcome, StepOutcome } from "./step_outcome.tsx";
 
@@ -51,6 +52,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   const api = useApi();
   const { id, changedFiles, ahead, behind, landed, main, incoming, undoableLanding } = worktree;
   const remote = useLive().repo(worktree.repoId)?.remote;
+  const canExchange = remote && worktree.setup !== "untrusted";
   const [form, setForm] = useState<"commit" | "land" | null>(null);
   const [outcome, setOutcome] = useState<Outcome>({});
   const removal = useRemoval(worktree);
@@ -83,8 +85,9 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   }
   // What went wrong before a commit or a landing says nothing about afterwards.
   useEffect(() => void (form && dismiss()), [form]);
-  // One that is in the queue, or has stepped aside from it, has its buttons above the diff.
-  const canLand = hasLandableWork(worktree) && Boolean(changes?.target) && !worktree.landing;
+  // One that is in the queue, has stepped aside from it, or has an open pull request has its buttons above the diff.
+  const canLand = hasLandableWork(worktree) && Boolean(changes?.target) && !worktree.landing &&
+    worktree.pullRequest?.state !== "open";
   const canCommit = changedFiles > 0 && !(worktree.landing && isInLine(worktree.landing));
   const conflictsWithBase = worktree.conflicts.some(({ worktreeId }) => !worktreeId);
   // One button is Land and then Remove, so that the focus stays on it.
@@ -102,9 +105,9 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
       <div class="flex flex-wrap items-center gap-x-2 gap-y-1">
         {children}
         {isWhollyLanded(worktree) && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
-        <div class="ml-auto flex gap-1.5 empty:hidden @max-xl:grow @max-xl:*:grow @max-sm:*:px-2.5 @max-sm:[&_svg:not(.animate-spin)]:hidden">
+        <div class="ml-auto flex flex-wrap gap-1.5 empty:hidden @max-xl:grow @max-xl:*:grow @max-sm:*:px-2.5 @max-sm:[&_svg:not(.animate-spin)]:hidden">
           {undoableLanding && <Button icon={Undo2} {...stepProps("undo")}>Undo landing</Button>}
-          {(incoming || (!isDone && (behind > 0 || remote))) && (
+          {(incoming || (!isDone && (remote ? canExchange : behind > 0))) && (
             <Button
               icon={ArrowDownToLine}
               variant={incoming && changedFiles === 0 ? "primary" : "secondary"}
@@ -114,7 +117,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
               Update
             </Button>
           )}
-          {hasCommits && remote && worktree.branch && <Button icon={Upload} {...stepProps("push")}>Push</Button>}
+          {hasCommits && canExchange && worktree.branch && <Button icon={Upload} {...stepProps("push")}>Push</Button>}
           {(canCommit || form === "commit") && (
             <Button
               icon={GitCommitHorizontal}
@@ -124,6 +127,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
               Commit
             </Button>
           )}
+          <OpenPullRequest worktree={worktree} version={changes?.version} />
           {next && <Button {...next} />}
         </div>
       </div>

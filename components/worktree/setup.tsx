@@ -13,7 +13,7 @@ import { HookApproval } from "./repos/hook_approval.tsx";
 import { ScriptOutput } from "./script_output.tsx";
 import { type PanelHeading, ScriptPanel } from "./script_panel.tsx";
 
-type State = NonNullable<Worktree["setup"]>;
+type State = Exclude<Worktree["setup"], "untrusted" | null>;
 type SetupRequest = "retrySetup" | "skipSetup" | "stopSetup" | "sendSetupFailure";
 
 const HEADINGS: Record<State, PanelHeading> = {

@@ -10,6 +10,8 @@ import { useLive } from "../client/live.ts";
 import { AgentPanel } from "./agent_panel.tsx";
 import { Changes } from "./changes/changes.tsx";
 import { Header } from "./header.tsx";
+import { ForkHold } from "./pull_request/fork_hold.tsx";
+import { PullRequestPanel } from "./pull_request/panel.tsx";
 import { Removed } from "./removed.tsx";
 import { Setup } from "./setup.tsx";
 import { Teardown } from "./teardown.tsx";
@@ -51,11 +53,19 @@ export function WorktreeView(
   return (
     <>
       <Header worktree={worktree} hasRunScript={hasRunScript} />
+      {worktree.pullRequest && <PullRequestPanel worktree={worktree} pullRequest={worktree.pullRequest} />}
       <Teardown worktreeId={id} />
       <Undos worktreeId={id} initial={undos} />
-      {worktree.setup && <Setup worktree={worktree} state={worktree.setup} initial={setup} />}
+      {worktree.setup === "untrusted"
+        ? <ForkHold worktree={worktree} />
+        : worktree.setup && <Setup worktree={worktree} state={worktree.setup} initial={setup} />}
       {hasMore && <Changes worktreeId={id} initial={changes} view={view} onView={setView} />}
-      {hasMore && <AgentPanel worktreeId={id} onOpen={(place) => setView({ ...view, ...place })} />}
+      {hasMore && worktree.setup !== "untrusted" && (
+        <AgentPanel
+          worktreeId={id}
+          onOpen={(place) => setView({ ...view, ...place })}
+        />
+      )}
     </>
   );
 }

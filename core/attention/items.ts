@@ -16,6 +16,8 @@ const RANK: Record<AttentionKind, number> = {
   died: 1,
   check: 2,
   landing: 2,
+  ci: 2,
+  review: 2,
   finished: 2,
   setup: 3,
 };
@@ -54,12 +56,22 @@ export function attentionItems(
 function needsOf(worktree: Worktree, firstSeen: FirstSeen): Omit<Need, "key">[] {
   const { id, setup, landing, checkAlert, isVerdictDue } = worktree;
   const needs: Omit<Need, "key">[] = [];
-  if (setup === "failed" || setup === "unapproved") needs.push({ kind: "setup", since: firstSeen(`${id}/${setup}`) });
+  if (setup === "failed" || setup === "unapproved" || setup === "untrusted") {
+    needs.push({ kind: "setup", since: firstSeen(`${id}/${setup}`) });
+  }
   if (landing?.needsUser) needs.push({ kind: "landing", since: landing.changedAt });
   else if (checkAlert && !isVerdictDue && landing?.state !== "fixing") {
     needs.push({ kind: "check", since: checkAlert.since });
   }
-  return needs;
+  return [...needs, ...feedbackNeeds(worktree, firstSeen)];
+}
+
+/** Each new comment is news, but a run is news once, however many of its checks go on to fail. */
+function feedbackNeeds({ id, pullRequest }: Worktree, firstSeen: FirstSeen): Omit<Need, "key">[] {
+  return Array.from(Map.groupBy(pullRequest?.feedback ?? [], ({ kind }) => kind), ([kind, all]) => {
+    const times = all.map((it) => firstSeen(`${id}/${it.id}`));
+    return { kind, since: kind === "ci" ? Math.min(...times) : Math.max(...times) };
+  });
 }
 
 /** A task has one card. That of its check or its landing says more than that of the turn which led to it. */

@@ -6,6 +6,7 @@ import { type Git, records } from "../git/run.ts";
 import { landedTips } from "../repos/standing.ts";
 import type { Dependencies } from "../worktrees/dependencies.ts";
 import type { Inspection } from "../worktrees/worktrees.ts";
+import { isSameProject, type Project } from "./projects.ts";
 import { ownWords } from "./quoting.ts";
 
 const MAX_TITLE_CHARS = 72;
@@ -18,11 +19,13 @@ const TEMPLATE = /^pull_request_template(\.md|\.txt)?$/i;
 export async function draftText(
   { worktrees, worktreeSessions }: Dependencies,
   { git, worktree, reading }: Inspection,
+  project: Project,
   firstPrompt = "",
 ): Promise<{ title: string; body: string }> {
   const commits = reading.ahead > 0 ? await subjects(git, reading.head, landedTips(reading)) : [];
   const prompt = ownWords(firstPrompt).slice(0, MAX_PROMPT_CHARS).toWellFormed();
   const { issue } = worktrees.records.get(worktree.id) ?? {};
+  const elsewhere = issue && !isSameProject(issue.project, project) && issue.project;
   const titles = [
     commits.length === 1 && worktree.changedFiles === 0 && commits[0],
     issue?.title,
@@ -34,7 +37,7 @@ export async function draftText(
   const paragraphs = [
     prompt,
     commits.length > 1 && commits.map((subject) => `- ${subject}`).join("\n"),
-    issue && `Closes #${issue.number}`,
+    issue && `Closes ${elsewhere ? `${elsewhere.owner}/${elsewhere.name}` : ""}#${issue.number}`,
     await readTemplate(git, reading.base.refs.find(({ remote }) => remote)?.commit ?? reading.base.tips[0]),
   ];
   return { title: titles.find(Boolean) || "", body: paragraphs.filter(Boolean).join("\n\n") };

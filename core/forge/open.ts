@@ -26,9 +26,9 @@ export function draftPullRequest(services: ForgeServices, id: string): Promise<P
   const { worktrees, pullRequests, turns } = services;
   return pullRequests.inTurn(worktrees.get(id).repoId, async () => {
     const inspection = await worktrees.inspect(id);
-    const { baseRefName } = await findDestination(services, inspection);
+    const { project, baseRefName } = await findDestination(services, inspection);
     const prompt = (await turns.list(id)).at(-1)?.prompt;
-    const text = await draftText(services, inspection, prompt);
+    const text = await draftText(services, inspection, project, prompt);
     return { ...text, base: baseRefName, version: versionOf(inspection.reading) };
   });
 }
@@ -50,7 +50,8 @@ export function openPullRequest(services: ForgeServices, id: string, request: Ne
     await push(services, id);
     if (!isOpen) {
       // The prompt is in the form's draft only, since nobody would see it before it is published.
-      const { title, draft = false, body = (await draftText(services, await worktrees.inspect(id))).body } = request;
+      const body = request.body ?? (await draftText(services, await worktrees.inspect(id), project)).body;
+      const { title, draft = false } = request;
       const node = await createPullRequest(pullRequests.gh, project, { ...refs, title, body, draft });
       await pullRequests.save(worktree, project, node);
     }

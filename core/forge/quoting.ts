@@ -24,6 +24,6 @@ export function ownWords(prompt: string): string {
 
 function quote(text: string): string {
   const visible = makeVisible(stripVTControlCharacters(text).replace(/\r\n?/g, "\n")).trim();
-  // An agent attaches the file that a word such as @.env names, without asking.
+  // An agent may attach the file that a word such as @.env names, without asking.
   return visible.replace(/(?<![\w@"'`/])@(?=\S)(?!@ |@$)/gm, "\\@").replace(/^/gm, "> ");
 }

@@ -11,6 +11,7 @@ import { landedTips } from "../repos/standing.ts";
 import { refuseIfIncoming, targetOf } from "../worktrees/landing.ts";
 import { refuse } from "../worktrees/refuse.ts";
 import { refuseIfChanged, versionOf } from "../worktrees/review/changed_files.ts";
+import { refuseIfUntrusted } from "../worktrees/untrusted.ts";
 import { type Inspection, labelOf } from "../worktrees/worktrees.ts";
 import { type LandingServices, markTurnsRead } from "./dependencies.ts";
 import { type LandingRecord, publicPart } from "./records.ts";
@@ -85,6 +86,7 @@ async function draft(
   const { git, tracker, worktree, reading } = inspection;
   const { id: worktreeId, repoId } = worktree;
   const action = `land ${labelOf(worktree)}`;
+  refuseIfUntrusted("land", worktree);
   const target = targetOf(inspection, action);
   if (!hasLandableWork(worktree)) refuse(action, worktree.landed ? "it has landed already" : "it has no work to land");
   const latest = services.landings.latestOf(worktreeId);

@@ -63,7 +63,7 @@ export interface WorktreeRecord {
   /** Names its turns, undos and checkpoints, which therefore follow it into the trash and back. */
   seriesId?: string;
   /** The issue on GitHub that the task was started from. */
-  issue?: { number: number; title: string };
+  issue?: { project: PullRequestRecord["project"]; number: number; title: string };
   pullRequest?: PullRequestRecord;
   merged?: MergedWork;
   /** The last landing, for Undo. */

@@ -13,6 +13,7 @@ import { branchFromPrompt, directoryFromBranch, firstFree } from "./names.ts";
 import { type TaskStart, worktreeId, type WorktreeRecord } from "../repos/records.ts";
 import { defaultWorktreeDirectory } from "../repos/settings.ts";
 import type { Tracker } from "../repos/tracker.ts";
+import { refuseIfUntrusted, withoutHooks } from "./untrusted.ts";
 
 export interface Creation {
   branch?: string;
@@ -20,8 +21,14 @@ export interface Creation {
   folder?: string;
   task?: TaskStart;
   requestId?: string;
-  /** For a new branch that starts elsewhere than at its base. `fill` adds uncommitted work to the checkout. */
-  origin?: { commit: string; fill(git: Git): Promise<void> };
+  /** For a new branch that starts elsewhere than at its base. */
+  origin?: {
+    commit: string;
+    /** Adds uncommitted work to the checkout. */
+    fill?(git: Git): Promise<void>;
+    /** A stranger wrote the commit, so nothing runs until the user confirms. */
+    isUntrusted?: boolean;
+  };
 }
 
 export interface Created {
@@ -54,6 +61,8 @@ export async function createWorktree(
   const named = request.base?.trim() || repo.settings.defaultBranch;
   const base = await findBase(tracker, named);
   if (!base) throw new Refusal("invalid", `Cannot start from "${named}": there is no such branch or commit`);
+  const holder = tracker.state.rows(repo).find((row) => row.branch === refs.find(base.name)?.branch);
+  refuseIfUntrusted("start from", holder);
   const bases = { base: base.name, nextBase: nextBaseOf(tracker, base.name) };
   // An origin brings its task's folder, which may be uncommitted or gone.
   if (request.folder && !request.origin) await assertFolder(git, existing ?? base, request.folder);
@@ -78,9 +87,11 @@ export async function createWorktree(
   const args = ["worktree", "add", "--quiet", ...isNew ? ["-b", branch, ...from] : [path, branch]];
   await tracker.keepingRecord(id, async () => {
     // Saved first: if the daemon dies while git works, the next one finds the base, the prompt and an unfinished setup.
-    const { folder, task, requestId } = request;
-    await records.set(id, { repoId: repo.id, ...bases, folder, task, requestId, setup: { state: "running" } });
-    await git.run(args, { slow: true }).then(() => request.origin?.fill(git.at(path))).catch(async (error: unknown) => {
+    const { folder, task, requestId, origin } = request;
+    const state = origin?.isUntrusted ? "untrusted" : "running";
+    await records.set(id, { repoId: repo.id, ...bases, folder, task, requestId, setup: { state } });
+    const checkingOut = (origin?.isUntrusted ? withoutHooks(git) : git).run(args, { slow: true });
+    await checkingOut.then(() => origin?.fill?.(git.at(path))).catch(async (error: unknown) => {
       await discard();
       throw error;
     });

@@ -3,12 +3,14 @@
 import type { Worktree } from "../../protocol/worktrees.ts";
 import type { ScriptSpec } from "../scripts/script_runner.ts";
 import type { Dependencies } from "./dependencies.ts";
+import { refuseIfUntrusted } from "./untrusted.ts";
 import type { Worktrees } from "./worktrees.ts";
 
 /** Below the ports that the system hands out itself. Each worktree gets the first of ten. */
 export const PORTS: Record<"first" | "step" | "count", number> = { first: 20_000, step: 10, count: 1000 };
 
 export async function scriptSpec(deps: Dependencies, worktree: Worktree, text: string): Promise<ScriptSpec> {
+  refuseIfUntrusted("run a script in", worktree);
   const timeoutSeconds = deps.repos.tracker(worktree.repoId).record.settings.hookTimeoutSeconds;
   return { text, cwd: worktree.path, env: await worktreeVariables(deps, worktree), timeoutSeconds };
 }

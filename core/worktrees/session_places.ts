@@ -6,6 +6,7 @@ import type { Dependencies } from "./dependencies.ts";
 import { startingDirectory } from "./folder.ts";
 import { worktreeVariables } from "./script_spec.ts";
 import { syncGateFile } from "./setup_gate.ts";
+import { refuseIfUntrusted } from "./untrusted.ts";
 
 export function sessionPlaces(
   { options, log }: Context,
@@ -17,6 +18,7 @@ export function sessionPlaces(
     async additionsFor(cwd) {
       const worktree = worktrees.holding(cwd);
       if (!worktree) return {};
+      refuseIfUntrusted("start a session in", worktree);
       const { id } = worktree;
       // A port that cannot be saved must not keep the user from a shell in which to free the disk.
       const env = await worktreeVariables(deps, worktree).catch(log.failure("session.variables", { worktreeId: id }));

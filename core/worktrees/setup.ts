@@ -16,6 +16,7 @@ import { refuse } from "./refuse.ts";
 import { scriptSpec } from "./script_spec.ts";
 import { promptAbout } from "./setup_failure.ts";
 import { SetupGate } from "./setup_gate.ts";
+import { refuseIfUntrusted } from "./untrusted.ts";
 import { labelOf } from "./worktrees.ts";
 
 export const INTERRUPTED = "Setup was cut short when Arboretum stopped";
@@ -57,6 +58,7 @@ export class Setup implements AsyncDisposable {
 
   /** Resolves once the hook has started. If there is none, or Claude starts beside it, it resolves with that session. */
   async run(id: string): Promise<Started> {
+    if (this.#isUntrusted(id)) return null;
     const hookStarted = Promise.withResolvers<Started>();
     const result = this.#claim(id, async (stop) => {
       const next = await this.#startHook(id, stop).catch((error: unknown) => this.#fail(id, messageOf(error)));
@@ -71,10 +73,21 @@ export class Setup implements AsyncDisposable {
   /** Runs setup again, or with `skip` goes on without it. */
   async retry(id: string, { skip = false } = {}): Promise<Task> {
     const { worktrees } = this.#deps;
+    refuseIfUntrusted("set up", worktrees.get(id));
     // A run that has failed holds its claim until that is saved.
     if (skip || worktrees.get(id).setup !== "running") await this.stop(id);
     const sessionId = await (skip ? this.#claim(id, () => this.#startTask(id)) : this.run(id));
     return { worktree: worktrees.get(id), sessionId };
+  }
+
+  /** Ends the hold on a stranger's code, and goes on as for any new worktree. Doing it again changes nothing. */
+  async trust(id: string): Promise<Task> {
+    const { worktrees, worktreeSessions } = this.#deps;
+    if (this.#isUntrusted(worktrees.get(id).id)) {
+      await this.#save(id, { setup: { state: "running" } });
+      await this.run(id);
+    }
+    return { worktree: worktrees.get(id), sessionId: worktreeSessions.claudeIn(id)?.id ?? null };
   }
 
   async stop(id: string): Promise<void> {
@@ -152,6 +165,10 @@ export class Setup implements AsyncDisposable {
     this.#closing.resolve(undefined);
     await Promise.all(this.#claims.values().map(({ done }) => done));
     this.gate.dispose();
+  }
+
+  #isUntrusted(id: string): boolean {
+    return this.#deps.worktrees.records.get(id)?.setup?.state === "untrusted";
   }
 
   #claim<T>(id: string, work: (stop: AbortSignal) => Promise<T>): Promise<T> {

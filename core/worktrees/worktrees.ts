@@ -16,6 +16,7 @@ import { amend, type WorktreeRecord } from "../repos/records.ts";
 import type { Repos } from "../repos/repos.ts";
 import type { Tracker } from "../repos/tracker.ts";
 import { RemovalLog } from "./trash/removal_log.ts";
+import { refuseIfUntrusted, withoutHooks } from "./untrusted.ts";
 
 /** How long a read waits for a repository that is being read, before it makes do with what is known. */
 const CATCH_UP_MS = 2000;
@@ -93,7 +94,8 @@ export class Worktrees {
     const worktree = this.get(id);
     if (tracker.repo.problem) throw new Refusal("conflict", `Cannot read "${path}": ${tracker.repo.problem}`);
     const reading = worktree.problem ? undefined : tracker.state.worktrees.get(id)?.reading;
-    return { worktree, reading, tracker, git: tracker.git.at(path) };
+    const git = tracker.git.at(path);
+    return { worktree, reading, tracker, git: worktree.setup === "untrusted" ? withoutHooks(git) : git };
   }
 
   /** Like `tryInspect`, but refuses one that cannot be read. */
@@ -106,7 +108,10 @@ export class Worktrees {
 
   /** Like `claim`, for work that needs the worktree to be readable. */
   act<T>(id: string, activity: string, work: (inspection: Inspection) => Promise<T>): Promise<T> {
-    return this.claim(id, activity, async () => work(await this.inspect(id)));
+    return this.claim(id, activity, async () => {
+      refuseIfUntrusted("work in", this.get(id));
+      return work(await this.inspect(id));
+    });
   }
 
   /** Does one thing at a time to a worktree, and shows the result in its row. `activity` is such as "being landed". */

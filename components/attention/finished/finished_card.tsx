@@ -51,7 +51,9 @@ export function FinishedCard({ session, hasKeys, initial, onLand, onReplied }: P
   const [wantsReply, setWantsReply] = useState(false);
   const isReplying = session.managed && (wantsReply || draft !== "");
 
-  const land = work?.target && work.fileCount > 0 ? (): unknown => isSeen && onLand(work) : undefined;
+  const land = work?.target && work.fileCount > 0 && worktree?.pullRequest?.state !== "open"
+    ? (): unknown => isSeen && onLand(work)
+    : undefined;
   const reply = session.managed ? (): void => setWantsReply(true) : undefined;
   const markRead = (): Promise<unknown> => api.sessions.markRead(session.id).catch(toastError);
   useKeys(hasKeys ? { e: markRead, c: reply, l: land } : {});

@@ -13,6 +13,7 @@ import { Notice } from "../../ui/notice.tsx";
 import { submitOnCtrlEnter, submits, useAction } from "../../ui/use_action.ts";
 import { useStored } from "../../ui/use_stored.ts";
 import { BranchField, BranchSuggestions } from "../branch_field.tsx";
+import { SourceField } from "../pull_request/source_field.tsx";
 import { AddRepo } from "./add_repo.tsx";
 import { SubfolderField } from "./subfolder_field.tsx";
 
@@ -28,13 +29,16 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
   const [branch, setBranch] = useState("");
   const [base, setBase] = useState("");
   const [folder, setFolder] = useState("");
+  const [from, setFrom] = useState("");
   const [mode, setMode] = useState("");
   const repo = live.repo(chosen) ?? live.repo(lastUsed) ?? live.repos.value[0];
+  const onGitHub = live.worktrees.value.some((it) => it.repoId === repo?.id && it.onGitHub);
 
   const start = useAction(async (repoId: string) => {
     const request: Request = {
       repoId,
       prompt,
+      from: onGitHub ? from : undefined,
       branch: branch.trim(),
       base: base.trim() || undefined,
       folder: folder.trim() || undefined,
@@ -64,6 +68,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
             onInput={({ currentTarget }) => setPrompt(currentTarget.value)}
           />
         </Field>
+        {onGitHub && <SourceField repoId={repo.id} value={from} onInput={setFrom} />}
         <div class="grid grid-cols-2 gap-3">
           <Field label="Repository">
             <Select value={repo.id} onChange={({ currentTarget }) => setChosen(currentTarget.value)}>

@@ -31,6 +31,8 @@ const NEWS: Record<AttentionKind, [happened: string, preference: NewsKind]> = {
   setup: ["could not be set up", "error"],
   check: ["has not passed its check", "error"],
   landing: ["could not land", "error"],
+  ci: ["has failed CI", "error"],
+  review: ["has new review comments", "waiting"],
 };
 const UNAPPROVED_SETUP: typeof NEWS["setup"] = ["needs its setup approved", "waiting"];
 
@@ -52,6 +54,7 @@ export interface Reader {
 
 function newsOf({ item, worktree }: Subject): typeof NEWS["setup"] {
   if (item.kind === "setup" && worktree?.setup === "unapproved") return UNAPPROVED_SETUP;
+  if (item.kind === "setup" && worktree?.setup === "untrusted") return ["has code from a fork to confirm", "waiting"];
   if (item.kind === "finished" && worktree?.check?.state === "passed" && hasLandableWork(worktree)) {
     return [`is ready: ${countOf(worktree.fileCount, "file")}, check passed`, "finished"];
   }
@@ -97,6 +100,8 @@ export function testMessage({ origin, waiting }: Omit<Reader, "details">): PushM
 }
 
 function describeTask({ item, worktree }: Subject): string {
+  const feedback = worktree?.pullRequest?.feedback.filter(({ kind }) => kind === item.kind) ?? [];
+  if (feedback.length > 0) return feedback.map(({ from, text }) => text ? `${from}: ${text}` : from).join("\n");
   return (item.kind === "check" && worktree?.checkAlert?.message) || "Open the worktree to see its setup.";
 }
 

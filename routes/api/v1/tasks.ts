@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { startTaskFrom } from "../../../core/forge/task_source.ts";
 import { define, type Handlers } from "../../../host/define.ts";
 import { Cols, Rows } from "../../../protocol/client_messages.ts";
 import type { NewTask } from "../../../protocol/worktrees.ts";
@@ -7,6 +8,7 @@ import { Name } from "../../(_http)/fields.ts";
 
 const Body: v.GenericSchema<NewTask> = v.object({
   repoId: Name,
+  from: v.optional(Name),
   branch: v.optional(Name),
   base: v.optional(Name),
   folder: v.optional(Name),
@@ -17,6 +19,11 @@ const Body: v.GenericSchema<NewTask> = v.object({
 });
 
 export const handler: Handlers = define.handlers({
-  POST: async ({ req, state }) =>
-    Response.json(await state.daemon.tasks.start(await readJson(req, Body), state.requestId), { status: 201 }),
+  async POST({ req, state: { daemon, requestId } }) {
+    const { from, ...request } = await readJson(req, Body);
+    const task = from?.trim()
+      ? startTaskFrom(daemon, from, request, requestId)
+      : daemon.tasks.start(request, requestId);
+    return Response.json(await task, { status: 201 });
+  },
 });

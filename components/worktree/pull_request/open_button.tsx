@@ -1,0 +1,28 @@
+// The button that opens a pull request. It shows only where one can be opened.
+
+import { GitPullRequest } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { hasLandableWork } from "../../../protocol/to_review.ts";
+import type { Worktree } from "../../../protocol/worktrees.ts";
+import { Button } from "../../ui/button.tsx";
+import { useModule } from "../../ui/text/use_module.ts";
+
+const loadForm = (): Promise<typeof import("./open_form.tsx")> => import("./open_form.tsx");
+
+/** `version` is that of the changes on the page. */
+export function OpenPullRequest({ worktree, version }: { worktree: Worktree; version?: string }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const OpenForm = useModule(loadForm, isOpen)?.OpenForm;
+  const { onGitHub, branch, base, pullRequest, landing } = worktree;
+  const isPossible = onGitHub && branch && branch !== base && hasLandableWork(worktree) && !landing &&
+    pullRequest?.state !== "open";
+  return (
+    <>
+      {isPossible && (
+        <Button icon={GitPullRequest} class="whitespace-nowrap" onClick={() => setOpen(true)}>Pull request</Button>
+      )}
+      {isOpen && OpenForm && <OpenForm worktree={worktree} shownVersion={version} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
