@@ -3,6 +3,9 @@
 /** The shop's run script. A machine that runs the demo nearly always has one of the two programs. */
 export const RUN_SHOP = "if command -v node >/dev/null; then node serve.mjs; else deno run -A serve.mjs; fi";
 
+export const CHECK_FAILURE = "FAIL cart.js: total() ignores the prices";
+export const CHECK_SHOP = `grep -q item.price cart.js || { echo "${CHECK_FAILURE}"; exit 1; }\necho "PASS cart.js"`;
+
 /** By name: each file's path and text. */
 export const REPOSITORIES: Record<string, Record<string, string>> = {
   shop: {

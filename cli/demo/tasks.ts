@@ -1,6 +1,6 @@
 // The tasks that the demo opens with, and what the scripted model does in each.
 
-import { REPOSITORIES } from "./repositories.ts";
+import { CHECK_FAILURE, REPOSITORIES } from "./repositories.ts";
 import { ask, bash, type Block, type ModelRequest, QUESTIONS, say, tool } from "./scripts.ts";
 
 export interface DemoTask {
@@ -77,9 +77,13 @@ const RESOLVED = REPOSITORIES.shop!["cart.js"]!.replace(
   `total(items, coupon) {\n  const discount = coupon?.percent ?? 0;\n  return ${SUM} * (1 - discount / 100);`,
 );
 
-/** What the model does with a prompt that is no task's: it resolves the demo's own conflict, or says how it works. */
-export function improvise({ prompt }: ModelRequest): Block[][] {
-  if (!/^Merge main .* in cart\.js\./.test(prompt)) return [[say(HINT)]];
+/** For a prompt that is no task's, the model mends the demo's own check or conflict, or says how it works. */
+export function improvise(request: ModelRequest): Block[][] {
+  const { prompt } = request;
+  if (prompt.includes(`\n${CHECK_FAILURE}\n`)) {
+    return [...edit(request, "cart.js", "items.length", SUM), [say("`total()` adds up the prices now.")]];
+  }
+  if (!/^(Merge main|This branch could not land) .* in cart\.js\./.test(prompt)) return [[say(HINT)]];
   const merge =
     `git commit -qam "Work so far"; git merge -q main\ncat > cart.js <<'END'\n${RESOLVED}END\ngit commit -qa --no-edit`;
   return [[bash(merge, { description: "Merge main" })], [

@@ -8,6 +8,7 @@ import { benchDashboard } from "./dashboard.ts";
 import { benchDialog } from "./dialog.ts";
 import { measureSessions, measureWorktrees } from "./growth.ts";
 import { benchIdle } from "./idle.ts";
+import { benchLanding } from "./landing.ts";
 import { benchLaunch } from "./launch.ts";
 import { type Figure, figureTable, growthTable, missesMust } from "./report.ts";
 import { benchSearch } from "./search.ts";
@@ -28,6 +29,7 @@ const SECTIONS: Record<string, () => Promise<string>> = {
   dashboard: () => benchDashboard().then(judge),
   busy: () => benchBusy(rounds).then(judge),
   checkpoints: () => benchCheckpoints(rounds).then(judge),
+  landing: () => benchLanding(rounds).then(judge),
   search: () => benchSearch(rounds).then(judge),
   sessions: () => growthTable("sessions", [10, 100], measureSessions),
   worktrees: () => growthTable("worktrees", [10, 100], measureWorktrees),

@@ -10,7 +10,7 @@ browserTest("a check goes red, is sent back and goes green, by a tap and then by
   // The check prints the file, so the file decides what the model does when it is sent the failure.
   await using workshop = await openWorkshop(PHONE, {
     put: (text) => [[bash(`printf '%s\\n' '${text.replace("+", "@")}' > total.txt`)], [say("All tests pass.")]],
-  }, { settings: { permissions: { allow: ["Bash"] } } });
+  }, { settings: { permissions: { defaultMode: "default", allow: ["Bash"] } } });
   const { daemon, browser, page, model } = workshop;
   const { api } = daemon;
   const repo = await api.post<Repo>("/repos", { path: workshop.repo.path });

@@ -28,7 +28,7 @@ browserTest("eight tasks land from a phone, with a textual and a semantic confli
       : prompt.includes("sum is missing") && "echo total > calls/invoice";
   await using workshop = await openWorkshop(PHONE, {
     "": (_, { prompt }) => fix(prompt) ? [[bash(fix(prompt) as string)], [say("Fixed.")]] : [[say("What?")]],
-  }, { settings: { permissions: { allow: ["Bash"] } } });
+  }, { settings: { permissions: { defaultMode: "default", allow: ["Bash"] } } });
   const { daemon, browser, page, model, repo: main } = workshop;
   const start = main.commit("Start", { "title": "Shop\n", "functions/sum": "add\n", "calls/cart": "sum\n" });
   const repo = await daemon.api.post<Repo>("/repos", { path: main.path });
