@@ -2,6 +2,7 @@
 
 export type * from "./attention.ts";
 export type * from "./changes.ts";
+export type * from "./check_report.ts";
 export type * from "./checks.ts";
 export * from "./client.ts";
 export type * from "./conversation.ts";

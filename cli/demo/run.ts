@@ -9,7 +9,7 @@ import { startDaemon } from "./daemon.ts";
 import { fetchClaude, PINNED_CLAUDE_VERSION } from "./fetch_claude.ts";
 import { configureClaude, createHome, type Home } from "./home.ts";
 import { createRepositories, startDemoModel, startTasks } from "./scenario.ts";
-import { runShop } from "./shop_server.ts";
+import { checkShop, runShop } from "./shop_server.ts";
 
 /** `flags` go to the daemon. */
 export async function runDemo(claudeBin: string | undefined, flags: string[]): Promise<void> {
@@ -27,6 +27,7 @@ export async function runDemo(claudeBin: string | undefined, flags: string[]): P
     const daemon = stack.use(await startDaemon(home, ["--claude-bin", claude, ...flags]));
     const tasks = await startTasks(daemon.api, repositories, stopped.signal);
     await runShop(daemon.api, tasks["fix-cart-total"]!.worktree);
+    await checkShop(daemon.api, [tasks["fix-cart-total"]!.worktree, tasks.coupons!.worktree]);
 
     console.log(`\nToken: ${daemon.token}\nListening on ${daemon.url}\n`);
     console.log("Open that address and sign in with the token. Ctrl-C ends the demo and deletes all that it made.");

@@ -1,7 +1,7 @@
 // `arboretum check`
 
 import { Command } from "commander";
-import type { CheckReport } from "../../protocol/checks.ts";
+import type { CheckReport } from "../../protocol/check_report.ts";
 import { makeVisible } from "../../protocol/visible.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { printJson } from "../output.ts";

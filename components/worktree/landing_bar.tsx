@@ -94,7 +94,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   const next: ButtonProps | false = canLand || form === "land"
     ? {
       children: "Land",
-      variant: conflictsWithBase || incoming ? "secondary" : "primary",
+      variant: conflictsWithBase || incoming || worktree.check?.state === "failed" ? "secondary" : "primary",
       icon: GitMerge,
       onClick: () => setForm("land"),
     }

@@ -1,6 +1,7 @@
 // How each worktree's check stands for the files that it holds now, and which failures the user has yet to deal with.
 
-import type { CheckAlert, CheckReport, CheckState } from "../../protocol/checks.ts";
+import type { CheckReport } from "../../protocol/check_report.ts";
+import type { CheckAlert, CheckState } from "../../protocol/checks.ts";
 import type { Hooks } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
 import type { Table } from "../platform/store/table.ts";

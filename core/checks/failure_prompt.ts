@@ -1,6 +1,6 @@
 // A failed check, in words for the agent.
 
-import type { CheckReport } from "../../protocol/checks.ts";
+import type { CheckReport } from "../../protocol/check_report.ts";
 import { fenced } from "../worktrees/hand_back.ts";
 import { endOf } from "./verdicts.ts";
 

@@ -1,6 +1,6 @@
 // A conflict or a failed check, in words for the user and for the agent that wrote the work.
 
-import type { CheckReport } from "../../protocol/checks.ts";
+import type { CheckReport } from "../../protocol/check_report.ts";
 import { describeFailure } from "../checks/failure_prompt.ts";
 import { subjects } from "../git/commits.ts";
 import type { Tip } from "../repos/base.ts";

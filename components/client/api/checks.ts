@@ -1,7 +1,7 @@
 // The routes of a worktree's check.
 
 import type { Delivery } from "../../../protocol/changes.ts";
-import type { CheckReport } from "../../../protocol/checks.ts";
+import type { CheckReport } from "../../../protocol/check_report.ts";
 import type { Api } from "../../../protocol/rest.ts";
 
 export class ChecksApi {

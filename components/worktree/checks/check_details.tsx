@@ -1,7 +1,7 @@
 // What a check has to say: the end of its output, the files that changed under it, or the approval that it needs.
 
 import type { VNode } from "preact";
-import type { CheckReport } from "../../../protocol/checks.ts";
+import type { CheckReport } from "../../../protocol/check_report.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { useApi } from "../../client/live.ts";

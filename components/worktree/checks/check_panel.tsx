@@ -6,6 +6,7 @@ import { useState } from "preact/hooks";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { useApi } from "../../client/live.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
+import { Actions } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { useAction } from "../../ui/use_action.ts";
 import { CheckBadge } from "./check_badge.tsx";
@@ -30,7 +31,6 @@ export function CheckPanel({ worktree }: { worktree: Worktree }): VNode {
     >
       <div class="-mr-1.5 flex flex-wrap items-center gap-1.5">
         <span class="mr-auto flex text-sm text-muted">{check ? <CheckBadge check={check} /> : "Not checked yet"}</span>
-        {hasFailed && landing?.state !== "fixing" && <SendFailure worktreeId={id} />}
         {!unapproved && (
           <Button variant="ghost" icon={isPending ? Square : Play} busy={toggle.busy} onClick={toggle.run}>
             {isPending ? "Stop" : check ? "Run again" : "Run check"}
@@ -47,6 +47,11 @@ export function CheckPanel({ worktree }: { worktree: Worktree }): VNode {
       <Notice>{toggle.error ?? report.error}</Notice>
       {!unapproved && error && <p class="text-sm text-muted wrap-anywhere">{checkAlert?.message ?? error}.</p>}
       <CheckDetails worktree={worktree} report={report} showsOutput={isOpen} />
+      {hasFailed && landing?.state !== "fixing" && (
+        <Actions>
+          <SendFailure worktreeId={id} />
+        </Actions>
+      )}
     </section>
   );
 }

@@ -31,6 +31,7 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
   const rejoin = (): Promise<unknown> =>
     api.landings.join(repoId, { worktreeIds: [worktreeId], versions: { [worktreeId]: version! }, method });
   const isAside = state === "needs_review" || state === "failed";
+  const conflictsWithBase = worktrees.value.find(({ id }) => id === worktreeId)?.conflicts.some((it) => !it.worktreeId);
   const isForAgent = isAside && (cause === "conflict" || cause === "check");
 
   return (
@@ -60,10 +61,10 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
             aria-disabled={!isSeen}
             onClick={() => isSeen && action.run(() => api.worktrees.retrySetup(worktreeId).then(rejoin))}
           >
-            Run setup and land
+            Set up and land
           </Button>
         )}
-        {isAside && (
+        {isAside && !(cause === "conflict" && conflictsWithBase) && (
           <Button
             variant={isForAgent || cause === "setup" ? "secondary" : "primary"}
             icon={GitMerge}
@@ -71,10 +72,12 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
             busy={action.busy}
             onClick={() => isSeen && action.run(rejoin)}
           >
-            {cause === "changed" ? "Land with these changes" : cause === "setup" ? "Land without" : "Try again"}
+            {cause === "changed" ? "Land again" : cause === "setup" ? "Skip setup" : "Try again"}
           </Button>
         )}
-        {isAside && !isOnItsPage && <Button href={`/worktrees/${worktreeId}?scope=unreviewed`}>Review</Button>}
+        {isAside && cause === "changed" && !isOnItsPage && (
+          <Button href={`/worktrees/${worktreeId}?scope=unreviewed`}>Review</Button>
+        )}
         <IconButton
           icon={X}
           label={hasEnded(landing) ? "Dismiss" : isInLine(landing) ? "Cancel this landing" : "Leave the queue"}

@@ -70,8 +70,8 @@ browserTest("eight tasks land from a phone, with a textual and a semantic confli
   await until("the summary", notifications, async () => (await pushed()).includes("shop: 6 landed, 2 need you"));
   assert.equal((await pushed()).filter((title) => /land/.test(title)).length, 1);
 
-  await tap(textual!, "Land with these changes");
-  await tap(semantic!, "Land with these changes");
+  await tap(textual!, "Land again");
+  await tap(semantic!, "Land again");
   const queue = new TestQueue(daemon, repo.id);
   for (const { worktree } of Object.values(tasks)) await queue.expect(worktree, "landed");
   await page.getByText("Nothing needs you").waitFor();
