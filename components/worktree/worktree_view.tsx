@@ -11,7 +11,6 @@ import { AgentPanel } from "./agent_panel.tsx";
 import { Changes } from "./changes/changes.tsx";
 import { Header } from "./header.tsx";
 import { ForkHold } from "./pull_request/fork_hold.tsx";
-import { PullRequestPanel } from "./pull_request/panel.tsx";
 import { Removed } from "./removed.tsx";
 import { Setup } from "./setup.tsx";
 import { Teardown } from "./teardown.tsx";
@@ -53,7 +52,6 @@ export function WorktreeView(
   return (
     <>
       <Header worktree={worktree} hasRunScript={hasRunScript} />
-      {worktree.pullRequest && <PullRequestPanel worktree={worktree} pullRequest={worktree.pullRequest} />}
       <Teardown worktreeId={id} />
       <Undos worktreeId={id} initial={undos} />
       {worktree.setup === "untrusted"

@@ -16,6 +16,8 @@ const ENVIRONMENT = { GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", GH_TE
 type Problem = "gh_missing" | "gh_signed_out" | "gh_offline" | "gh_rate_limited";
 
 interface Answer {
+  /** gh's exit status. */
+  code: number;
   status: number;
   headers: Map<string, string>;
   body: string;
@@ -65,13 +67,13 @@ export class Gh implements Disposable {
     return result.data || result.errors ? result : { errors: [{ message }] };
   }
 
-  /** The text at a REST path, or undefined if GitHub has none there. */
+  /** The text at a REST path, or undefined if GitHub has none there or sent only a part. */
   async text(host: string, path: string): Promise<string | undefined> {
     const flag = "--allow-escape-sequences";
     const first = await this.#request(host, [path]);
     // Only a gh that needs the flag knows it.
-    const { status, body } = first.stderr.includes(flag) ? await this.#request(host, [path, flag]) : first;
-    return status === 200 ? body : undefined;
+    const { code, body } = first.stderr.includes(flag) ? await this.#request(host, [path, flag]) : first;
+    return code === 0 ? body : undefined;
   }
 
   [Symbol.dispose](): void {
@@ -89,7 +91,7 @@ export class Gh implements Disposable {
       },
     );
     this.#closing.signal.throwIfAborted();
-    const answer = { ...parseAnswer(stdout), stderr };
+    const answer = { ...parseAnswer(stdout), code, stderr };
     const { status } = answer;
     if (status === 401 || (status === 0 && code === EXIT_SIGNED_OUT)) {
       const advice = `Run \`gh auth login --hostname ${host}\``;
@@ -144,7 +146,7 @@ export class Gh implements Disposable {
 }
 
 /** The status is 0 if no answer came. */
-function parseAnswer(output: string): Omit<Answer, "stderr"> {
+function parseAnswer(output: string): Omit<Answer, "code" | "stderr"> {
   const [all = "", status = "0", head = ""] = /^HTTP\/\S+ (\d+).*\r?\n((?:.+\r?\n)*)\r?\n/.exec(output) ?? [];
   const headers = head.matchAll(/^([^:\n]+): (.*)/gm).map(([, name = "", value = ""]) =>
     [name.toLowerCase(), value] as const

@@ -47,7 +47,8 @@ async function checksPrompt(gh: Gh, { host, owner, name }: Project, node: Status
   const withLogs = failed.filter(({ job }) => job).slice(0, MAX_LOGS);
   const quotes = await Promise.all(failed.map(async (check) => {
     const path = `repos/${owner}/${name}/actions/jobs/${check.job}/logs`;
-    const log = withLogs.includes(check) && await gh.text(host, path);
+    // Logs are on another host, which a firewall may block.
+    const log = withLogs.includes(check) && await gh.text(host, path).catch(() => undefined);
     const summary = check.summary.slice(0, MAX_SUMMARY_CHARS);
     const parts = [`Check: ${check.name}`, check.url, check.title, summary, log ? endOfLog(log) : "(No log was read.)"];
     return parts.filter(Boolean).join("\n");
@@ -60,7 +61,7 @@ async function checksPrompt(gh: Gh, { host, owner, name }: Project, node: Status
 }
 
 /** A job goes on to clean up after its last error, which says nothing about the failure. */
-export function endOfLog(log: string): string {
+function endOfLog(log: string): string {
   const lines = log.replace(/^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm, "").split(/\r?\n/);
   const lastError = lines.findLastIndex((line) => line.startsWith("##[error]"));
   const text = lines.slice(0, lastError < 0 ? undefined : lastError + 1).join("\n").trim();

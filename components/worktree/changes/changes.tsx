@@ -14,6 +14,7 @@ import { useStored } from "../../ui/use_stored.ts";
 import { CheckPanel } from "../checks/check_panel.tsx";
 import { LandingPanel } from "../landing/landing_panel.tsx";
 import { LandingBar } from "../landing_bar.tsx";
+import { PullRequestPanel } from "../pull_request/panel.tsx";
 import { TurnCaveats } from "../turns/caveats.tsx";
 import { Warnings } from "../warnings.tsx";
 import { CommentTray } from "./comments.tsx";
@@ -68,6 +69,7 @@ function Review({ worktree, initial, view, onView }: Props & { worktree: Worktre
 
   return (
     <div class="@container flex min-h-0 min-w-0 flex-1 flex-col">
+      {worktree.pullRequest && <PullRequestPanel worktree={worktree} pullRequest={worktree.pullRequest} />}
       <LandingBar worktree={worktree} changes={changes}>
         <Toolbar
           {...{ settings, turns }}

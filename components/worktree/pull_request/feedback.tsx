@@ -41,7 +41,7 @@ function FeedbackList(
   );
 }
 
-function Line({ from, text, url }: Feedback): VNode {
+function Line({ kind, from, text, url }: Feedback): VNode {
   return (
     <li>
       <a
@@ -51,7 +51,8 @@ function Line({ from, text, url }: Feedback): VNode {
         class="flex items-center gap-1.5 py-0.5 touch:min-h-11"
       >
         <span class="line-clamp-2 wrap-anywhere">
-          <span class="font-medium text-ink">{makeVisible(from)}</span> {makeVisible(text)}
+          <span class="font-medium text-ink">{makeVisible(from)}</span>
+          {text ? `: ${makeVisible(text)}` : kind === "ci" ? " failed" : " asks for changes"}
         </span>
         {url && <ExternalLink size={12} />}
       </a>

@@ -3,7 +3,7 @@
 import { ExternalLink, GitMerge } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { PullRequest } from "../../../protocol/pull_requests.ts";
+import type { FeedbackKind, PullRequest } from "../../../protocol/pull_requests.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { useApi } from "../../client/live.ts";
 import { useIsPresent } from "../../client/use_attention.ts";
@@ -30,7 +30,10 @@ export function PullRequestPanel({ worktree, pullRequest }: { worktree: Worktree
   useEffect(() => void (state === "closed" && api.pullRequests.refresh(id).catch(() => {})), [id]);
 
   const hasComments = unresolved > 0 || review === "changes_requested" || feedback.some((it) => it.kind === "review");
-  const isReady = checks !== "failed" && checks !== "pending" && (review === null || review === "approved");
+  const variantFor = (kind: FeedbackKind): "primary" | "secondary" =>
+    feedback[0]?.kind === kind ? "primary" : "secondary";
+  const isReady = feedback.length === 0 && checks !== "failed" && checks !== "pending" &&
+    (review === null || review === "approved");
   return (
     <section aria-label="Pull request" class="flex flex-col gap-2 border-b bg-surface px-3 py-2">
       <div class="flex flex-wrap items-center gap-x-3 gap-y-2">
@@ -39,7 +42,7 @@ export function PullRequestPanel({ worktree, pullRequest }: { worktree: Worktree
             href={url}
             target="_blank"
             rel="noreferrer"
-            class="flex min-w-0 items-center gap-1.5 text-sm font-medium hover:underline max-sm:w-full touch:-my-2.5 touch:min-h-11"
+            class="flex min-w-0 items-center gap-1.5 text-sm font-medium hover:underline @max-xl:w-full touch:-my-2.5 touch:min-h-11"
           >
             <span class="truncate">{title}</span>
             <ExternalLink size={14} class="text-muted" />
@@ -50,12 +53,19 @@ export function PullRequestPanel({ worktree, pullRequest }: { worktree: Worktree
           )}
         </div>
         {state === "open" && worktree.setup !== "untrusted" && (
-          <div class="flex flex-wrap gap-1.5 max-sm:grow max-sm:*:grow">
+          <div class="flex flex-wrap gap-1.5 @max-xl:grow @max-xl:*:grow">
             {checks === "failed" && (
-              <SendButton worktreeId={id} kind="ci" title="Hand the failed checks to Claude">Send log</SendButton>
+              <SendButton worktreeId={id} kind="ci" variant={variantFor("ci")} title="Hand the failed checks to Claude">
+                Send log
+              </SendButton>
             )}
             {hasComments && (
-              <SendButton worktreeId={id} kind="review" title="Hand the unresolved comments to Claude">
+              <SendButton
+                worktreeId={id}
+                kind="review"
+                variant={variantFor("review")}
+                title="Hand the unresolved comments to Claude"
+              >
                 Send comments
               </SendButton>
             )}

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { messageAbout } from "../../../core/attention/push/message.ts";
 import type { AttentionItem } from "../../../protocol/attention.ts";
 import type { Delivery } from "../../../protocol/changes.ts";
 import type { MergeOptions, PullRequest, PullRequestDraft } from "../../../protocol/pull_requests.ts";
@@ -102,6 +103,12 @@ Deno.test("a pull request, from opening to landed, through the real gh", async (
     assert.deepEqual(await forest.daemon.sessions(), []);
     const items = await needs();
     assert.deepEqual(items.map(({ kind, worktreeId }) => [kind, worktreeId]), [["ci", cart.id], ["review", cart.id]]);
+    const subject = { item: items[0]!, worktree: await row(cart), place: "shop / cart" };
+    const { notification } = messageAbout(subject, { origin: "", details: true, waiting: 2 });
+    assert.deepEqual([notification.title, notification.body], [
+      "shop / cart has failed CI",
+      "test\nlint: lint says FAILURE",
+    ]);
     await forest.daemon.restart();
     await forest.expect(cart, { ahead: 3 });
     assert.deepEqual(await needs(), items);
@@ -199,4 +206,25 @@ Deno.test("a pull request, from opening to landed, through the real gh", async (
     github.intercept = undefined;
     assert.equal((await current(cart)).problem, undefined);
   });
+
+  await t.step(
+    "a branch that is pushed to the user's fork is opened from there, and one on another forge is not",
+    async () => {
+      const docs = await forest.create("docs");
+      docs.commit("Add docs", { "docs.md": "" });
+      docs.git("remote", "add", "mine", "https://gitlab.test/me/shop.git");
+      docs.git("config", "branch.docs.pushRemote", "mine");
+      github.requests.length = 0;
+      await refused(open(docs, { title }), 409, /"mine" is not on GitHub/);
+      assert(!github.requests.includes("Existing"));
+
+      const fork = docs.at(`${github.origin.path}-fork`);
+      docs.git("init", "--quiet", "--bare", fork.path);
+      docs.git("remote", "set-url", "mine", "git@github.localhost:me/shop.git");
+      docs.git("config", `url.${fork.path}.insteadOf`, "git@github.localhost:me/shop.git");
+      docs.git("push", "--quiet", "origin", "HEAD:refs/pull/5/head");
+      assert.equal((await open(docs, { title })).fork, "me");
+      assert.deepEqual([github.pulls[4]!.branch, fork.git("rev-parse", "docs")], ["docs", docs.head]);
+    },
+  );
 });
