@@ -14,7 +14,8 @@ export function forwardRequest(
   grant: Grant,
   { address, port }: Upstream,
 ): Promise<boolean> {
-  const headers = toApplication(req.headers, grant, port);
+  // Told to close, a server that refuses an upload early would reset the connection, and its answer would be lost.
+  const headers = { ...toApplication(req.headers, grant, port), connection: "keep-alive" };
   // A connection of its own, so that it goes to the socket that has just been checked.
   const sent = request({ host: address, port, method: req.method, path: req.url, headers, agent: false });
   return new Promise((resolve) => {
@@ -28,7 +29,11 @@ export function forwardRequest(
         resolve(false);
       }
     });
-    res.on("close", () => sent.destroy());
+    res.on("close", () => {
+      sent.destroy();
+      // The rest of an upload is dropped, so that the browser gets to read the answer.
+      req.unpipe(sent).resume();
+    });
     req.pipe(sent);
   });
 }
@@ -46,7 +51,12 @@ export function forwardUpgrade(
   return new Promise<unknown>((resolve) => {
     sent.on("error", resolve);
     socket.on("close", resolve);
-    sent.on("response", ({ statusCode }) => socket.end(responseHead(statusCode!, { connection: "close" })));
+    sent.on("response", (answer) => {
+      socket.write(
+        responseHead(answer.statusCode!, { ...toBrowser(answer.headers, grant, port), connection: "close" }),
+      );
+      resolve(pipeline(answer, socket).catch(() => {}));
+    });
     sent.on("upgrade", (answer, application, applicationHead) => {
       socket.write(responseHead(101, { ...toBrowser(answer.headers, grant, port), ...upgrade }));
       socket.write(applicationHead);

@@ -73,8 +73,8 @@ Deno.test("a preview carries all that an application needs, to those who were gi
       ...{ authorization: "Bearer secret", origin, referer: `${origin}/cart`, "x-forwarded-host": "desk.test" },
     });
     const local = `localhost:${port}`;
-    const { connection: _, ...seen } = JSON.parse(body).headers;
-    assert.deepEqual(seen, {
+    assert.deepEqual(JSON.parse(body).headers, {
+      connection: "keep-alive",
       cookie: "a=1; b=2",
       host: local,
       origin: `http://${local}`,
@@ -100,6 +100,16 @@ Deno.test("a preview carries all that an application needs, to those who were gi
     const chunks = Array(64).fill(randomBytes(2 ** 20));
     const [answer] = await once(Readable.from(chunks).pipe(preview.request("POST", "/upload")), "response");
     assert.equal(await text(answer), chunks.reduce((hash, it) => hash.update(it), createHash("sha256")).digest("hex"));
+  });
+
+  await t.step("an application's refusal of an upload or an upgrade arrives with its text", async () => {
+    const upload = preview.request("POST", "/refuse").on("error", () => {});
+    upload.setHeader("connection", "keep-alive").write(new Uint8Array(1024));
+    const [answer] = await once(upload, "response");
+    assert.deepEqual([answer.statusCode, await text(answer)], [413, "too large"]);
+    upload.destroy();
+    const { status, body } = await preview.get("/refuse", UPGRADE);
+    assert.deepEqual([status, body], [413, "too large"]);
   });
 
   await t.step("a stream arrives as it is written, and a compressed body as it was sent", async () => {
