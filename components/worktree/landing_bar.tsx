@@ -1,8 +1,8 @@
 // The steps from work to landed: commit, update, push, land, remove. The likely next one stands out.
 
 import { ArrowDownToLine, GitCommitHorizontal, GitMerge, Trash2, Undo2, Upload } from "lucide-preact";
-import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import type { ComponentChildren, RefObject, VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Changes } from "../../protocol/changes.ts";
 import { isInLine } from "../../protocol/landings.ts";
 import { ApiError } from "../../protocol/rest.ts";
@@ -88,7 +88,10 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   // One that is in the queue, has stepped aside from it, or has an open pull request has its buttons above the diff.
   const canLand = hasLandableWork(worktree) && Boolean(changes?.target) && !worktree.landing &&
     worktree.pullRequest?.state !== "open";
-  const canCommit = changedFiles > 0 && !(worktree.landing && isInLine(worktree.landing));
+  const isLanding = worktree.landing !== undefined && isInLine(worktree.landing);
+  const canCommit = changedFiles > 0 && !isLanding;
+  const showsCommit = canCommit || form === "commit";
+  const buttons = useFocusHandover(showsCommit, form === "commit");
   const conflictsWithBase = worktree.conflicts.some(({ worktreeId }) => !worktreeId);
   // One button is Land and then Remove, so that the focus stays on it.
   const next: ButtonProps | false = canLand || form === "land"
@@ -98,6 +101,8 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
       icon: GitMerge,
       onClick: () => setForm("land"),
     }
+    : isLanding
+    ? { children: "Landing…", icon: GitMerge, class: "text-muted!", "aria-disabled": true }
     : isDone && { children: "Remove worktree", icon: Trash2, busy: removal.busy, onClick: removal.run };
   useKeys({ l: canCommit || canLand ? () => setForm(canLand ? "land" : "commit") : undefined });
   return (
@@ -105,7 +110,10 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
       <div class="flex flex-wrap items-center gap-x-2 gap-y-1">
         {children}
         {isWhollyLanded(worktree) && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
-        <div class="ml-auto flex flex-wrap gap-1.5 empty:hidden @max-xl:grow @max-xl:*:grow @max-sm:*:px-2.5 @max-sm:[&_svg:not(.animate-spin)]:hidden">
+        <div
+          ref={buttons}
+          class="ml-auto flex flex-wrap gap-1.5 empty:hidden @max-xl:grow @max-xl:*:grow @max-sm:*:px-2.5 @max-sm:[&_svg:not(.animate-spin)]:hidden"
+        >
           {undoableLanding && <Button icon={Undo2} {...stepProps("undo")}>Undo landing</Button>}
           {(incoming || (!isDone && (remote ? canExchange : behind > 0))) && (
             <Button
@@ -118,7 +126,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
             </Button>
           )}
           {hasCommits && canExchange && worktree.branch && <Button icon={Upload} {...stepProps("push")}>Push</Button>}
-          {(canCommit || form === "commit") && (
+          {showsCommit && (
             <Button
               icon={GitCommitHorizontal}
               variant={changes?.target ? "secondary" : "primary"}
@@ -143,4 +151,17 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
       {removal.dialog}
     </div>
   );
+}
+
+/** A button that goes once its form has done its work hands the focus to the last one in the returned box. */
+function useFocusHandover(isShown: boolean, isInUse: boolean): RefObject<HTMLDivElement> {
+  const box = useRef<HTMLDivElement>(null);
+  const wasUsed = useRef(false);
+  wasUsed.current ||= isInUse;
+  useEffect(() => {
+    if (isShown || !wasUsed.current) return;
+    wasUsed.current = false;
+    if (document.activeElement === document.body) (box.current?.lastElementChild as HTMLElement | null)?.focus();
+  }, [isShown]);
+  return box;
 }

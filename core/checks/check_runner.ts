@@ -134,7 +134,8 @@ export class CheckRunner extends DisposableStack {
   }
 
   async #plan(id: string): Promise<{ spec: ScriptSpec; started: NonNullable<CheckRun["started"]> }> {
-    const { tracker, worktree, reading } = await this.#deps.worktrees.inspect(id);
+    // A change that this misses is found at the end, and makes the result stale.
+    const { tracker, worktree, reading } = await this.#deps.worktrees.inspect(id, { thorough: false });
     const script = await requireHook(tracker, "check", `check ${labelOf(worktree)}`);
     const usual = await scriptSpec(this.#deps, worktree, script);
     return {

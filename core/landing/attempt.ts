@@ -39,7 +39,8 @@ export class Attempt {
     const worktree = worktrees.get(this.#worktreeId);
     const tracker = repos.tracker(worktree.repoId);
     const unfetched = await fetchFor({ tracker, worktree, git: tracker.git }, BRIEF_FETCH_MS);
-    let inspection = await worktrees.inspect(worktree.id);
+    // A change that this misses is found after each step, and before the base moves.
+    let inspection = await worktrees.inspect(worktree.id, { thorough: false });
     if (inspection.reading.landed && inspection.worktree.changedFiles === 0) {
       return await this.#mark({ state: "landed", reason: "It had landed already, outside the queue" });
     }

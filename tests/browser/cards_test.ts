@@ -54,6 +54,7 @@ browserTest("finished tasks are landed, answered and snoozed from the dashboard"
     await press(card("coupons"), "Land");
     await press(page.getByRole("dialog"), "Land");
     await card("coupons").waitFor({ state: "detached" });
+    await page.getByText("Landed on main").waitFor();
     assert(repo.has("coupon.js") && repo.has("late.js"));
     await page.locator("[aria-current=true]", { hasText: "Searching works" }).waitFor();
   });
