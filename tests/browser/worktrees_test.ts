@@ -42,13 +42,14 @@ browserTest("from New task through Claude's edit, a comment, commit, land and re
   await press("Commit");
   await page.getByLabel("Message").fill("Sum the cart");
   await press("Commit");
+  await forest.daemon.untilSession(session.id, ({ unread }) => unread);
   await press("Land");
   await browser.assertAccessible();
   await press("Land");
   await page.getByText("Landed on main").waitFor();
   assert.equal(forest.main.git("log", "-1", "--format=%s"), "Sum the cart");
   assert.match(forest.main.read("cart.js"), /sum\(items\)/);
-  await forest.daemon.untilSession(session.id, ({ unread }) => unread);
+  await forest.daemon.untilSession(session.id, ({ unread }) => !unread);
 
   // An idle Claude is ended without a word, but a shell may be running anything.
   await forest.api.post("/sessions", { command: "bash", worktreeId: tree.id });

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import type { Repo, Task } from "../../../protocol/worktrees.ts";
 import { prepareClaude } from "../../support/claude.ts";
 import { runCli, TestDaemon } from "../../support/daemon.ts";
+import { TestQueue } from "../../support/landings.ts";
 import { TestRepo } from "../../support/repo.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { ScriptedModel } from "../../support/scripted_model.ts";
@@ -26,8 +27,13 @@ Deno.test("wait, answer, diff, check, land and rm take a task to main, and say h
 
   const { dialog } = JSON.parse(await run(2, "wait", "fix", "--json"));
   assert.equal(dialog.detail, "echo wrong > total");
+  tree.write({ total: "early\n" });
+  await run(0, "land", "--no-wait");
+  const queue = new TestQueue(daemon, repoId);
+  await queue.expect(task.worktree, "waiting", /the agent that is working/);
   await run(0, "answer", dialog.id, "allow");
   assert.equal(await run(0, "wait", "shop/fix"), "Done.\n");
+  await queue.expect(task.worktree, "needs_review");
   assert.match(await run(1, "answer", dialog.id, "allow"), /No open dialog/);
   assert.equal(await run(0, "diff"), "total (added, +1 -0)\n@@ line 1 \n+wrong\n");
   assert.equal(await run(3, "check"), "wrong\nThe check failed with exit status 1.\n");

@@ -14,17 +14,17 @@ import { openWorkshop } from "../../support/workshop.ts";
 /** Every file in `calls/` must name a function in `functions/`. */
 const CHECK = `for name in $(cat calls/*); do test -e functions/$name || { echo "$name is missing"; exit 1; }; done`;
 const TASKS = {
-  "blue-title": "echo Blue > title",
+  "blue-title": "echo Blue | tee title deps.lock",
   "rename-sum": "git mv functions/sum functions/total && echo total > calls/cart",
   ...Object.fromEntries(["search", "coupons", "reviews", "wishlist"].map((it) => [it, `echo done > ${it}`])),
   "call-sum": "echo sum > calls/invoice",
-  "green-title": "echo Green > title",
+  "green-title": "echo Green | tee title deps.lock",
 };
 
 browserTest("eight tasks land from a phone, with a textual and a semantic conflict among them", async () => {
   const fix = (prompt: string) =>
-    prompt.includes("it conflicts with it in title")
-      ? "git merge main; echo Blue and green > title && git commit -qam 'Keep both colours'"
+    prompt.includes("it conflicts with it in deps.lock, title")
+      ? "git merge main; echo Blue and green > title; echo both > deps.lock; git commit -qam 'Keep both colours'"
       : prompt.includes("sum is missing") && "echo total > calls/invoice";
   await using workshop = await openWorkshop(PHONE, {
     "": (_, { prompt }) => fix(prompt) ? [[bash(fix(prompt) as string)], [say("Fixed.")]] : [[say("What?")]],
@@ -62,6 +62,7 @@ browserTest("eight tasks land from a phone, with a textual and a semantic confli
   await semantic!.getByText("+total").waitFor();
   assert.equal(await cards.count(), 2);
   await browser.assertAccessible();
+  await model.request(({ prompt }) => /Do not merge deps.lock by hand.*regenerate it/.test(prompt));
   const { prompt, raw } = await model.request("sum is missing");
   assert.match(prompt, /These commits have landed on main meanwhile/);
   assert(raw.includes("echo sum > calls/invoice"), "The fix went to another conversation");

@@ -114,3 +114,25 @@ Deno.test("a setup that stalls is pushed once for each failure, and leads to its
   await rig.flush();
   assert.equal(rig.service.titles().length, 3);
 });
+
+Deno.test("a turn that is being checked is pushed once, with the verdict", async () => {
+  await using rig = await PushRig.open();
+  await rig.device();
+  const show = (id: string, state: object) => {
+    const row = { id, repoId: "r", branch: id, path: "/code", fileCount: 4, changedFiles: 4, ...state } as never;
+    rig.worktrees.items = [...rig.worktrees.items.filter((it) => it.id !== id), row];
+    rig.worktrees.changed.emit(row);
+  };
+  for (const id of ["green", "red"]) {
+    show(id, { isVerdictDue: true, check: { state: "running" } });
+    rig.set(id, { ...ended("finished"), worktreeId: id });
+  }
+  await rig.flush();
+  assert.deepEqual(rig.service.titles(), ["last needs you"]);
+
+  show("green", { check: { state: "passed" } });
+  show("red", { check: { state: "failed" }, checkAlert: { since: 2, message: "The check failed with exit status 1" } });
+  await rig.logged(/^shop \/ green is ready: 4 files, check passed.*sent/);
+  await rig.logged(/^shop \/ red has not passed its check.*sent/);
+  assert.equal(rig.service.titles().length, 3);
+});
