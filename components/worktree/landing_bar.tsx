@@ -17,7 +17,7 @@ import { useAction } from "../ui/use_action.ts";
 import { useKeys } from "../ui/use_keys.ts";
 import { CommitForm } from "./landing/commit_form.tsx";
 import { LandForm } from "./landing/land_form.tsx";
-import { OpenPullRequest } from "./pull_request/open_button.tsx";
+import { useOpening } from "./pull_request/use_opening.tsx";
 import { useRemoval } from "./removal.tsx";
 import { type Outcome, StepOutcome } from "./step_outcome.tsx";
 
@@ -55,6 +55,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   const canExchange = remote && worktree.setup !== "untrusted";
   const [form, setForm] = useState<"commit" | "land" | null>(null);
   const [outcome, setOutcome] = useState<Outcome>({});
+  const opening = useOpening(worktree, changes?.version);
   const removal = useRemoval(worktree);
   const [step, setStep] = useState<Step>();
   const action = useAction(async (next: Step) => {
@@ -112,7 +113,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
         {isWhollyLanded(worktree) && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
         <div
           ref={buttons}
-          class="ml-auto flex flex-wrap gap-1.5 empty:hidden @max-xl:grow @max-xl:*:grow @max-sm:*:px-2.5 @max-sm:[&_svg:not(.animate-spin)]:hidden"
+          class="ml-auto flex flex-wrap gap-1.5 empty:hidden @max-xl:grow @max-xl:*:grow @max-md:*:px-2 @max-sm:[&_svg:not(.animate-spin)]:hidden @max-xl:has-[>:nth-child(4)]:[&_svg:not(.animate-spin)]:hidden"
         >
           {undoableLanding && <Button icon={Undo2} {...stepProps("undo")}>Undo landing</Button>}
           {(incoming || (!isDone && (remote ? canExchange : behind > 0))) && (
@@ -135,7 +136,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
               Commit
             </Button>
           )}
-          <OpenPullRequest worktree={worktree} version={changes?.version} />
+          {opening.button}
           {next && <Button {...next} />}
         </div>
       </div>
@@ -148,6 +149,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
       />
       {form === "commit" && <CommitForm worktree={worktree} onClose={close} />}
       {form === "land" && changes && <LandForm worktree={worktree} changes={changes} onClose={() => close()} />}
+      {opening.dialog}
       {removal.dialog}
     </div>
   );

@@ -44,7 +44,7 @@ browserTest("on a phone, a task goes through a pull request, and a fork's waits 
     await poll();
     await browser.visit("/");
     const queue = page.locator("#needs-you");
-    const comment = queue.getByRole("article").filter({ hasText: "ana Why 42?" });
+    const comment = queue.getByRole("article").filter({ hasText: "ana: Why 42?" });
     await comment.waitFor();
     await browser.assertAccessible();
     await comment.getByRole("button", { name: "Dismiss" }).click();
