@@ -22,10 +22,12 @@ import { Presence } from "./presence.ts";
 import { openPreviewServices, type PreviewServices } from "./previews/mod.ts";
 import type { OpenPreviewListener } from "./previews/previews.ts";
 import { Push } from "./attention/push/push.ts";
+import { LimitResumer } from "./sessions/limit_resumer.ts";
 import { SessionService } from "./sessions/session_service.ts";
 import { TerminalService } from "./terminal/terminal_service.ts";
 import { Store } from "./platform/store/store.ts";
 import { Topics } from "./topics.ts";
+import { UsageService } from "./usage/usage_service.ts";
 import { openRepoServices, openWorktreeServices, type WorktreeServices } from "./worktrees/mod.ts";
 import { sessionPlaces } from "./worktrees/session_places.ts";
 import { TurnRecorder } from "./worktrees/turns/recorder.ts";
@@ -38,6 +40,7 @@ export interface Daemon extends Context, WorktreeServices, PreviewServices, Asyn
   history: History;
   claude: ClaudeAdapter;
   sessions: SessionService;
+  usage: UsageService;
   pullRequests: PullRequests;
   checks: Checks;
   autoCheck: AutoCheck;
@@ -69,8 +72,10 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
   const claude = stack.use(await ClaudeAdapter.open(context));
   const history = stack.use(History.open(context, claude.transcripts, worktrees.removals));
   const places = sessionPlaces(context, { repos, worktrees });
+  const usage = stack.use(new UsageService(context));
+  stack.defer(worktrees.removed.on((id) => usage.forgetCost(id)));
   const sessions = stack.use(
-    await SessionService.open(context, { adapter: claude, terminals, history, images, places, worktrees }),
+    await SessionService.open(context, { adapter: claude, terminals, history, images, places, worktrees, usage }),
   );
   const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, sessions }));
   stack.use(new TurnRecorder(context.log, { ...worktreeServices, sessions, transcripts: history.conversations }));
@@ -85,7 +90,7 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
   const checks = stack.use(new Checks(context, worktreeServices));
   const autoCheck = stack.use(new AutoCheck(context, { ...worktreeServices, checks, sessions }));
   const { landings, announced } = stack.use(openLandings(context, { ...worktreeServices, checks, sessions }));
-  const attention = stack.use(new AttentionService(context, { sessions, worktrees }));
+  const attention = stack.use(new AttentionService(context, { sessions, worktrees, usage }));
   const requests = new RequestLog(context);
   const run = newId();
   const overview = (): Overview => ({
@@ -95,9 +100,11 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
     repos: repos.list(),
     worktrees: worktrees.list(),
     attention: attention.items,
+    usage: usage.state,
   });
   const push = stack.use(new Push(context, { devices, attention, sessions, worktrees, overview }));
   stack.defer(announced.on((news) => push.announce(news)));
+  stack.use(new LimitResumer(context.log, usage, sessions));
 
   const running = stack.move();
   return {
@@ -106,7 +113,7 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
     ...previewServices,
     ...{ devices, credentials, pairing, images, history, claude, sessions, attention, push, requests },
     pullRequests,
-    ...{ checks, autoCheck, landings },
+    ...{ checks, autoCheck, landings, usage },
     run,
     overview,
     [Symbol.asyncDispose]: () => running.disposeAsync(),

@@ -1,11 +1,14 @@
 // What waits for the user. The dashboard, the badge, `arboretum ls` and push all read this one list.
 
+import type { UsageLimit } from "./usage.ts";
+
 export type AttentionKind =
   /** A permission, a question, a plan or a menu is open. */
   | "dialog"
   /** A turn has ended in this way, and nobody has read that. */
   | "finished"
   | "error"
+  /** With no session, it is a usage limit that holds every session of an agent. */
   | "limit"
   /** Requests to the model keep failing, and the agent is still trying. */
   | "retrying"
@@ -33,4 +36,5 @@ export interface AttentionItem {
   worktreeId: string | null;
   /** Null for this machine. */
   machine: string | null;
+  limit?: UsageLimit;
 }

@@ -2,6 +2,7 @@
 
 import type { AttentionItem } from "./attention.ts";
 import type { SessionSummary } from "./sessions.ts";
+import type { Usage } from "./usage.ts";
 import type { Repo, Worktree } from "./worktrees.ts";
 
 /** Everything that the dashboard shows. It is sent whole once, and then as changes. */
@@ -15,6 +16,7 @@ export interface Overview {
   worktrees: Worktree[];
   /** In the order of the queue. */
   attention: AttentionItem[];
+  usage?: Usage;
 }
 
 /** Anything else that a page shows. The daemon says only that it changed, and the page fetches it again. */

@@ -5,6 +5,7 @@ import type { Answer } from "./dialogs.ts";
 import type { Attention, Overview, Topic } from "./live.ts";
 import type { SessionSummary } from "./sessions.ts";
 import type { Size, ViewerMode } from "./terminal.ts";
+import type { Usage } from "./usage.ts";
 import type { Repo, Worktree } from "./worktrees.ts";
 
 export const PROTOCOL_VERSION = 1;
@@ -50,6 +51,7 @@ export type ServerMessage =
   | { type: "repo"; repo: Repo }
   | { type: "worktree"; worktree: Worktree }
   | { type: "attention"; items: AttentionItem[] }
+  | { type: "usage"; usage: Usage }
   | { type: "removed"; kind: "session" | "repo" | "worktree"; id: string }
   | { type: "changed"; topic: Topic }
   | { type: "pong" }

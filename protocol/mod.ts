@@ -26,5 +26,6 @@ export type * from "./sessions.ts";
 export * from "./terminal.ts";
 export type * from "./trash.ts";
 export * from "./turns.ts";
+export type * from "./usage.ts";
 export * from "./visible.ts";
 export type * from "./worktrees.ts";

@@ -42,6 +42,18 @@ export interface AgentState {
   retrying?: Retrying;
   /** Why it exited, in words, where that is known. */
   exitReason?: string;
+  /** As the agent last reported them. */
+  model?: string;
+  effort?: string;
+  /** Set while a stopped turn or a queued prompt waits for a usage limit to reset. */
+  limitWait?: LimitWait;
+}
+
+export interface LimitWait {
+  /** It can be in the past, while the agent is about to go on by itself. */
+  resetsAt: number;
+  /** The limit stopped a turn of this session. Otherwise only queued prompts wait. */
+  hasStoppedTurn: boolean;
 }
 
 export interface Retrying {
@@ -56,6 +68,8 @@ export interface Outcome {
   /** Claude's last words, or its error message. */
   message: string;
   at: number;
+  /** Only for a `limit`. Null where it is unknown, as after a passing 429. */
+  resetsAt?: number | null;
 }
 
 export interface QueuedPrompt {
@@ -65,7 +79,7 @@ export interface QueuedPrompt {
   images: number;
   /** Why it is not sent although Claude is idle, and what to do about that. */
   obstacle?: string;
-  /** Set while it is held back until the user goes on. */
+  /** Set while it is held back until the user goes on, or a usage limit resets. */
   pausedBy?: PauseReason;
 }
 

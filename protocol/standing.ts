@@ -32,6 +32,7 @@ export function standingOf(session: SessionSummary): Standing {
   if (activity === "busy") return session.retrying ? "retrying" : "working";
   if (obstacleIn(session)) return "stuck";
   if (outcome && (unread || outcome.kind !== "finished")) return outcome.kind;
+  if (session.limitWait) return "limit";
   if (session.queue.some(({ pausedBy }) => pausedBy)) return "paused";
   return activity === "idle" ? "idle" : "starting";
 }
@@ -61,6 +62,7 @@ export function lastWords(session: SessionSummary): string {
       retrying.error || "The request to the model failed"
     }. Trying again: attempt ${retrying.attempt}/${retrying.maxAttempts}.`;
   }
+  if (session.limitWait && standingOf(session) === "limit") return "Waiting for the usage limit to reset.";
   return obstacleIn(session)?.obstacle ?? withoutMarkup(outcome?.message ?? "");
 }
 

@@ -7,10 +7,10 @@ import type { Worktree } from "./worktrees.ts";
 
 const AT_WORK = new Set<Standing>(["starting", "working", "retrying", "waiting"]);
 
-/** It is in a turn, or is about to be sent a prompt. */
+/** It is in a turn, or is about to be sent a prompt, or will be once a usage limit resets. */
 export function isAtWork(session: SessionSummary): boolean {
   return AT_WORK.has(standingOf(session)) ||
-    (session.status !== "exited" && session.queue.some(({ pausedBy }) => !pausedBy));
+    (session.status !== "exited" && (!!session.limitWait || session.queue.some(({ pausedBy }) => !pausedBy)));
 }
 
 export function hasLandableWork({ changedFiles, ahead, landed }: Worktree): boolean {

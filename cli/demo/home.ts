@@ -19,6 +19,8 @@ export interface ClaudeSetup {
   settings?: Record<string, unknown>;
   /** Replaces keys of `~/.claude.json`. */
   config?: Record<string, unknown>;
+  /** Signs in with a made-up subscription, in place of the API key. */
+  subscription?: boolean;
 }
 
 /** Deno's module cache is the one thing that is shared with the real home, since there is no network to fill another. */
@@ -56,6 +58,10 @@ export function createHome(home: string, path: string): Record<string, string> {
 /** Points Claude Code at the model, past its onboarding and asking before every tool. */
 export async function configureClaude({ home, env }: Home, model: { url: string }, setup: ClaudeSetup): Promise<void> {
   env.ANTHROPIC_BASE_URL = model.url;
+  if (setup.subscription) {
+    delete env.ANTHROPIC_API_KEY;
+    env.CLAUDE_CODE_OAUTH_TOKEN = "made-up-token-for-tests";
+  }
   const config = {
     hasCompletedOnboarding: true,
     // Or the first turn ends in an offer to make auto mode the default.

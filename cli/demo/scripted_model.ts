@@ -2,6 +2,7 @@
 
 import { Emitter } from "../../protocol/emitter.ts";
 import { type Block, type ModelRequest, say, type Script, SCRIPTS } from "./scripts.ts";
+import { Subscription } from "./subscription.ts";
 
 /** What the model names a conversation, unless it is given `titleOf`. */
 export const TITLE = "Fix the cart total";
@@ -33,10 +34,11 @@ const ERROR_TYPES: Record<string, string> = {
 /**
  * Besides the scripts: `@hold`, alone or with another keyword, delays the first reply until `release()`, and
  * `@400`, `@401`, `@429`, `@500` and `@529` fail with that status. A prompt with no keyword is echoed as
- * "You said: …", and a script that has run out says "Done."
+ * "You said: …", and a script that has run out says "Done." `@limit:30` uses the subscription up for 30 s.
  */
 export class ScriptedModel implements AsyncDisposable {
   readonly requested: Emitter<ModelRequest> = new Emitter();
+  readonly subscription: Subscription = new Subscription();
   readonly #scripts: Record<string, Script>;
   readonly #stop = new AbortController();
   readonly #server = Deno.serve(
@@ -77,14 +79,18 @@ export class ScriptedModel implements AsyncDisposable {
 
     const request = summarize(body, raw);
     const gate = this.#gate.promise;
-    this.requested.emit(request);
 
     const [, keyword = "", argument = ""] = request.prompt.replace(/@hold\b/, "").match(/(?:^|\s)@(\w+)(?::(.*))?/) ??
       [];
+    if (keyword === "limit") this.subscription.useUp(request.prompt, Number.parseFloat(argument) || undefined);
+    const { isUsedUp, headers } = this.subscription;
+    this.requested.emit({ ...request, isOverLimit: isUsedUp });
+    if (isUsedUp) return failure(429, "rate_limit_error", headers);
+    // With the subscription's headers, any 429 would be a usage limit.
     if (ERROR_TYPES[keyword]) return failure(Number(keyword), ERROR_TYPES[keyword]);
     if (/@hold\b/.test(request.prompt) && request.step === 0) await gate;
     const steps = this.#scripts[keyword]?.(argument, request) ?? [[say(`You said: ${request.prompt.slice(0, 200)}`)]];
-    return reply(body, steps[request.step] ?? [say("Done.")]);
+    return reply(body, steps[request.step] ?? [say("Done.")], headers);
   }
 }
 
@@ -112,11 +118,11 @@ function summarize(body: Body, raw: string): ModelRequest {
   return request;
 }
 
-function failure(status: number, type: string): Response {
-  return Response.json({ type: "error", error: { type, message: `Scripted error ${status}` } }, { status });
+function failure(status: number, type: string, headers: Record<string, string> = {}): Response {
+  return Response.json({ type: "error", error: { type, message: `Scripted error ${status}` } }, { status, headers });
 }
 
-function reply({ model, stream }: Body, content: Block[]): Response {
+function reply({ model, stream }: Body, content: Block[], headers: Record<string, string> = {}): Response {
   const stop_reason = content.some(({ type }) => type === "tool_use") ? "tool_use" : "end_turn";
   const usage = {
     input_tokens: 1200,
@@ -125,7 +131,7 @@ function reply({ model, stream }: Body, content: Block[]): Response {
     output_tokens: 42,
   };
   const message = { id: `msg_${crypto.randomUUID()}`, type: "message", role: "assistant", model, usage };
-  if (!stream) return Response.json({ ...message, content, stop_reason });
+  if (!stream) return Response.json({ ...message, content, stop_reason }, { headers });
 
   const events = [
     { type: "message_start", message: { ...message, content: [], stop_reason: null } },
@@ -143,5 +149,5 @@ function reply({ model, stream }: Body, content: Block[]): Response {
     { type: "message_stop" },
   ];
   const text = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
-  return new Response(text, { headers: { "content-type": "text/event-stream" } });
+  return new Response(text, { headers: { ...headers, "content-type": "text/event-stream" } });
 }

@@ -14,6 +14,8 @@ export interface ModelRequest {
   images: number;
   /** The whole request, as JSON. */
   raw: string;
+  /** It was refused, because the subscription is used up. */
+  isOverLimit?: boolean;
 }
 
 export type Block =

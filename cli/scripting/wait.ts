@@ -65,7 +65,8 @@ async function waitForSession(api: Api, name: string, { json, timeout }: Flags):
 function isAtRest(session: SessionSummary): boolean {
   const standing = standingOf(session);
   if (standing === "waiting") return session.dialog !== null;
-  const goesOn = session.status !== "exited" && standing !== "stuck" && session.queue.some(({ pausedBy }) => !pausedBy);
+  const hasMore = !!session.limitWait || session.queue.some(({ pausedBy }) => !pausedBy);
+  const goesOn = session.status !== "exited" && standing !== "stuck" && hasMore;
   return standing in STATUSES && !goesOn;
 }
 

@@ -3,6 +3,7 @@
 import type { Dialog, DialogOption, Question } from "../../protocol/dialogs.ts";
 import type { Emitter } from "../../protocol/emitter.ts";
 import type { Activity, Command, Outcome, Retrying } from "../../protocol/sessions.ts";
+import type { UsageWindow } from "../../protocol/usage.ts";
 import type { TranscriptReader } from "../history/transcript_reader.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Screen } from "../terminal/shim/protocol.ts";
@@ -38,6 +39,8 @@ export interface LaunchRequest {
   prompt?: string;
   /** While this file exists, the agent's edits and commands wait. Whether they are allowed is decided as ever. */
   gateFile?: string;
+  /** False if the agent must not go on by itself after a usage limit. */
+  autoContinue?: boolean;
 }
 
 export interface LaunchPlan {
@@ -77,7 +80,14 @@ export interface AgentDriver extends Disposable {
   answer(dialogId: string, choice: Choice): Promise<string | undefined>;
   /** Resolves once the turn has stopped. Does nothing if there is none. */
   interrupt(): Promise<void>;
+  /** Who is to go on with a turn that a usage limit stopped. Absent for an agent that always leaves it to Arboretum. */
+  whoContinues?(): Promise<Continuer>;
+  /** Keeps the agent from going on by itself. Does nothing if it was not going to. */
+  cancelContinuation?(): Promise<void>;
 }
+
+/** `nobody`: the user has told the agent not to. `elsewhere`: it runs in a terminal that Arboretum cannot type in. */
+export type Continuer = "agent" | "arboretum" | "nobody" | "elsewhere";
 
 export interface OutgoingPrompt {
   id: string;
@@ -102,7 +112,27 @@ export function staleDialog(whatHappened = "that dialog is no longer open"): Ref
   return new Refusal("conflict", `Cannot answer: ${whatHappened}`, "stale_dialog");
 }
 
-export type AgentEvent = Identified | ActivityChanged | DialogChanged | PromptReceived | TurnStarted | TurnEnded;
+export type AgentEvent =
+  | Identified
+  | ActivityChanged
+  | DialogChanged
+  | PromptReceived
+  | TurnStarted
+  | TurnEnded
+  | StatusReported;
+
+/** What the agent says of its model and its usage. It may repeat figures that it has had for a long time. */
+export interface StatusReported {
+  type: "StatusReported";
+  at: number;
+  model?: string;
+  effort?: string;
+  windows: Pick<UsageWindow, "window" | "usedPercent" | "resetsAt">[];
+  /** A running total, which a resumed conversation may or may not begin at zero. */
+  costUsd?: number;
+  /** Its latest reply was paid for by API key, and not by a subscription. */
+  isBilled: boolean;
+}
 
 export interface Identified {
   type: "Identified";
@@ -147,7 +177,7 @@ export interface TurnStarted {
 /** Comes with no `TurnStarted` for a turn that went unseen, and may repeat an outcome that was reported before. */
 export interface TurnEnded {
   type: "TurnEnded";
-  /** Null if it was interrupted, or had nothing to say. */
+  /** Null if it was interrupted, or had nothing to say. A `limit` with a `resetsAt` holds all of the agent's sessions. */
   outcome: Outcome | null;
   /** The `uuid` of the prompt's entry, if the turn was stopped so early that the agent forgot the prompt. */
   withdrawnPrompt?: string;

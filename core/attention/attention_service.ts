@@ -7,6 +7,7 @@ import type { SessionSummary } from "../../protocol/sessions.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
 import type { Table } from "../platform/store/table.ts";
+import type { UsageService } from "../usage/usage_service.ts";
 import { attentionItems } from "./items.ts";
 
 export interface Collection<T> {
@@ -18,6 +19,7 @@ export interface Collection<T> {
 export interface AttentionSources {
   sessions: Collection<SessionSummary> & { agent(id: string): { markRead(): void } | undefined };
   worktrees: Collection<Worktree>;
+  usage: Pick<UsageService, "state" | "changed">;
 }
 
 export class AttentionService extends DisposableStack {
@@ -26,17 +28,20 @@ export class AttentionService extends DisposableStack {
   readonly #context: Context;
   readonly #sessions: Map<string, SessionSummary>;
   readonly #worktrees: Map<string, Worktree>;
+  readonly #usage: AttentionSources["usage"];
   /** On disk, so that an item keeps its id and is not pushed again after a restart. */
   readonly #firstSeenTable: Table<number>;
   #firstSeen: Map<string, number>;
 
-  constructor(context: Context, { sessions, worktrees }: AttentionSources) {
+  constructor(context: Context, { sessions, worktrees, usage }: AttentionSources) {
     super();
     this.#context = context;
     this.#firstSeenTable = context.store.table("attention.first_seen");
     this.#firstSeen = new Map(this.#firstSeenTable.entries());
     this.#sessions = this.#mirror(sessions);
     this.#worktrees = this.#mirror(worktrees);
+    this.#usage = usage;
+    this.defer(usage.changed.on(() => this.#update()));
     this.#update();
     this.defer(context.presence.changed.on(() => {
       for (const item of this.items) {
@@ -61,7 +66,7 @@ export class AttentionService extends DisposableStack {
       const since = this.#firstSeen.get(condition) ?? Date.now();
       holding.set(condition, since);
       return since;
-    });
+    }, this.#usage.state.limits);
     this.#saveFirstSeen(holding);
     if (!isDeepStrictEqual(items, this.items)) this.changed.emit(this.items = items);
   }

@@ -3,6 +3,7 @@
 import type { AttentionItem, AttentionKind } from "../../protocol/attention.ts";
 import type { Retrying, SessionSummary } from "../../protocol/sessions.ts";
 import { obstacleIn, standingOf } from "../../protocol/standing.ts";
+import type { UsageLimit } from "../../protocol/usage.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 
 /** Dialogs first, then trouble, then finished work, then tasks that have yet to start. */
@@ -34,6 +35,7 @@ export function attentionItems(
   sessions: SessionSummary[],
   worktrees: Worktree[],
   firstSeen: FirstSeen,
+  limits: UsageLimit[] = [],
 ): AttentionItem[] {
   const live = new Set(sessions.filter(({ status }) => status !== "exited").map((it) => it.claudeSessionId));
   const ofSessions = sessions.flatMap((session): AttentionItem[] => {
@@ -50,7 +52,19 @@ export function attentionItems(
       return { id: `${id}/${kind}/${since}`, kind, since, sessionId: null, worktreeId: id, machine: null };
     })
   );
-  return [...ofSessions, ...ofWorktrees].sort((a, b) => RANK[a.kind] - RANK[b.kind] || a.since - b.since);
+  const ofLimits = limits.map((limit): AttentionItem => {
+    const { agent, since } = limit;
+    return {
+      id: `${agent}/limit/${since}`,
+      kind: "limit",
+      since,
+      sessionId: null,
+      worktreeId: null,
+      machine: null,
+      limit,
+    };
+  });
+  return [...ofSessions, ...ofWorktrees, ...ofLimits].sort((a, b) => RANK[a.kind] - RANK[b.kind] || a.since - b.since);
 }
 
 function needsOf(worktree: Worktree, firstSeen: FirstSeen): Omit<Need, "key">[] {
@@ -102,6 +116,8 @@ function needOf(session: SessionSummary, firstSeen: FirstSeen): Need | undefined
     case "finished":
     case "error":
     case "limit":
+      // The limit has one item, for all the sessions that wait for it.
+      if (outcome?.kind === "limit" && session.limitWait) return undefined;
       return outcome && unread ? { kind: outcome.kind, since: outcome.at, key: outcome.at } : undefined;
   }
 }

@@ -6,6 +6,7 @@ import type { ServerMessage } from "../../protocol/messages.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
 import type { AttentionService } from "../attention/attention_service.ts";
+import type { UsageService } from "../usage/usage_service.ts";
 import type { Topics } from "../topics.ts";
 
 interface Collection<T> {
@@ -18,6 +19,7 @@ export interface FeedSources {
   repos: Collection<Repo>;
   worktrees: Collection<Worktree>;
   attention: Pick<AttentionService, "items" | "changed">;
+  usage: Pick<UsageService, "changed">;
   topics: Topics;
   overview(): Overview;
 }
@@ -36,12 +38,13 @@ export class Feed implements Disposable {
   }
 
   subscribe(): void {
-    const { overview, repos, worktrees, attention } = this.#sources;
+    const { overview, repos, worktrees, attention, usage } = this.#sources;
     this.#send({ type: "overview", ...overview() });
     if (this.#subscribed) return;
     this.#subscribed = true;
     this.#relay("repo", repos, (repo) => ({ type: "repo", repo }));
     this.#relay("worktree", worktrees, (worktree) => ({ type: "worktree", worktree }));
+    this.#listeners.defer(usage.changed.on((usage) => this.#send({ type: "usage", usage })));
     // An item follows the news of the session or the worktree that it is about.
     const sendAttention = (): void => this.#send({ type: "attention", items: attention.items });
     this.#listeners.defer(attention.changed.on(() => queueMicrotask(sendAttention)));

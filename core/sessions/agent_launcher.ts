@@ -7,10 +7,11 @@ import type { Context } from "../context.ts";
 import type { History } from "../history/history.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
+import type { UsageService } from "../usage/usage_service.ts";
 import { asPredecessor, isUnfinished, type Predecessor } from "./predecessors.ts";
 import { storedPrompt } from "./prompt_queue.ts";
 import { cleanPrompt } from "./prompt_text.ts";
-import { dropSessionRows, sessionRows, type StoredPrompt } from "./session_rows.ts";
+import { dropSessionRows, sessionRows, type StoppedTurn, type StoredPrompt } from "./session_rows.ts";
 
 /** What worktrees decide about the sessions that start in them. */
 export interface SessionPlaces {
@@ -24,6 +25,7 @@ export interface LauncherDependencies {
   adapter: AgentAdapter;
   terminals: TerminalService;
   history: History;
+  usage: UsageService;
   /** The sessions of a conversation as of now, running or not, oldest first. */
   sessionsOf(conversationId: string): SessionSummary[];
   end(sessionId: string): Promise<void>;
@@ -35,6 +37,7 @@ interface Launch extends LaunchRequest, Pick<NewSession, "cols" | "rows"> {
   title: string | null;
   /** To follow `prompt`. */
   queue: StoredPrompt[];
+  stoppedTurn?: StoppedTurn;
 }
 
 export class AgentLauncher {
@@ -92,7 +95,8 @@ export class AgentLauncher {
         await Promise.all(live.map(end));
       }
       const replaced = this.#predecessors(conversationId).filter((it) => live.includes(it.id) || isUnfinished(it));
-      await this.#spawn({ ...launch, queue: [...replaced.flatMap(({ unsent }) => unsent), ...launch.queue] });
+      const queue = [...replaced.flatMap(({ unsent }) => unsent), ...launch.queue];
+      await this.#spawn({ ...launch, queue, stoppedTurn: replaced.at(-1)?.stoppedTurn });
       await Promise.all(replaced.map(({ id }) => replace(id, launch.sessionId)));
     } finally {
       this.#resuming.delete(conversationId);
@@ -103,21 +107,29 @@ export class AgentLauncher {
     return this.#deps.sessionsOf(conversationId).map((it) => asPredecessor(it, sessionRows(this.#context, it.id)));
   }
 
-  async #spawn({ title, cols, rows, queue, prompt, ...request }: Launch): Promise<void> {
-    const { adapter, terminals, places } = this.#deps;
+  async #spawn({ title, cols, rows, queue, prompt, stoppedTurn, ...request }: Launch): Promise<void> {
+    const { adapter, terminals, places, usage } = this.#deps;
     const { sessionId: id, cwd, resume, fork, permissionMode } = request;
     const isNew = !resume || fork;
     const { env: variables, gateFile } = await places.additionsFor(cwd);
     // Only a new conversation has a launch record to keep its prompt in, should the agent exit at a start-up dialog.
-    const plan = await adapter.planLaunch({ ...request, gateFile, prompt: isNew ? prompt : undefined });
+    const firstPrompt = isNew && !usage.limitOf(adapter.id) ? prompt : undefined;
+    const plan = await adapter.planLaunch({
+      ...request,
+      gateFile,
+      prompt: firstPrompt,
+      autoContinue: usage.autoContinue,
+    });
     const { argv, env, conversationId: claudeSessionId, sendsPrompt } = plan;
-    const prompts = sendsPrompt || !prompt ? queue : [storedPrompt(prompt), ...queue];
+    const prompts = sendsPrompt || !prompt ? queue : [storedPrompt(isNew ? asText(prompt) : prompt), ...queue];
     const stored = sessionRows(this.#context, id);
     try {
       await stored.identity.set({ claudeSessionId, title });
       if (isNew) {
         await stored.launch.set({ claudeSessionId, resume, permissionMode, prompt: sendsPrompt ? prompt : undefined });
       }
+      if (!resume) stored.status.keep({ costUsd: 0 });
+      if (stoppedTurn) await stored.stoppedTurn.set(stoppedTurn);
       if (prompts.length > 0) await stored.prompts.set(prompts);
       await terminals.spawn({ id, command: adapter.id, argv, env: { ...variables, ...env }, cwd, cols, rows });
     } catch (error) {
@@ -125,6 +137,11 @@ export class AgentLauncher {
       throw error;
     }
   }
+}
+
+/** A first prompt is text for the model. Typed as it is, one that starts with "!" would run in a shell, unasked. */
+function asText(prompt: string): string {
+  return prompt.replace(/^!/, "\\!");
 }
 
 function noTranscript(conversationId: string): Refusal {

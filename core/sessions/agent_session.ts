@@ -2,7 +2,7 @@
 
 import type { Answer } from "../../protocol/dialogs.ts";
 import { Emitter } from "../../protocol/emitter.ts";
-import type { AgentState } from "../../protocol/sessions.ts";
+import type { AgentState, Command } from "../../protocol/sessions.ts";
 import type {
   ActivityChanged,
   AgentDriver,
@@ -11,29 +11,44 @@ import type {
   OutgoingPrompt,
   PromptReceived,
   SendResult,
+  StatusReported,
   TurnEnded,
   TurnStarted,
 } from "../agents/adapter.ts";
 import type { Context } from "../context.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { within } from "../platform/within.ts";
+import type { UsageService } from "../usage/usage_service.ts";
+import { LimitWaiter } from "./limit_waiter.ts";
 import { OpenDialog } from "./open_dialog.ts";
-import { Outcomes } from "./outcomes.ts";
+import { Outcomes, withUsableReset } from "./outcomes.ts";
 import { PromptQueue, storedPrompt } from "./prompt_queue.ts";
 import { type SessionRows, sessionRows, type StoredPrompt } from "./session_rows.ts";
+import { newsIn } from "./status_reports.ts";
 import type { TurnHolds } from "./turn_holds.ts";
 
 /** A prompt for an idle session that is not sent in this time is reported as queued. */
 const DELIVERY_MS = 5000;
 
+/** What the sessions of one agent share. */
+export interface SessionPeers {
+  agent: Command;
+  holds: TurnHolds;
+  usage: UsageService;
+}
+
 export class AgentSession implements Disposable {
   /** `state` may have changed. */
   readonly changed: Emitter = new Emitter();
   readonly turns: Emitter<TurnStarted | TurnEnded> = new Emitter();
+  /** US dollars that it has just spent by API key. */
+  readonly billed: Emitter<number> = new Emitter();
   readonly rows: SessionRows;
   readonly queue: PromptQueue;
   readonly #context: Context;
   readonly #holds: TurnHolds;
+  readonly #peers: SessionPeers;
+  readonly #limitWaiter: LimitWaiter;
   readonly #outcomes: Outcomes;
   readonly #dialog = new OpenDialog();
   /** Present while the process runs. */
@@ -43,9 +58,10 @@ export class AgentSession implements Disposable {
   /** While a turn's ending is held: that event, and those that have come since. */
   #backlog: AgentEvent[] | undefined;
 
-  constructor(context: Context, readonly id: string, holds: TurnHolds) {
+  constructor(context: Context, readonly id: string, peers: SessionPeers) {
     this.#context = context;
-    this.#holds = holds;
+    this.#peers = peers;
+    this.#holds = peers.holds;
     this.rows = sessionRows(context, id);
     this.#outcomes = new Outcomes(this.rows.outcome);
     this.queue = new PromptQueue({
@@ -53,15 +69,26 @@ export class AgentSession implements Disposable {
       send: (prompt, saveProgress) => this.#send(prompt, saveProgress),
       onChange: () => this.changed.emit(),
     });
+    this.#limitWaiter = new LimitWaiter({
+      ...peers,
+      rows: this.rows,
+      queue: this.queue,
+      idleDriver: () => this.#activity.activity === "idle" ? this.#driver : undefined,
+      markRead: () => this.markRead(),
+      onChange: () => this.changed.emit(),
+      onFailure: this.#logFailure,
+    });
   }
 
   get state(): AgentState {
     const { claudeSessionId = null, title = null } = this.rows.identity.get() ?? {};
+    const { model, effort } = this.rows.status.get() ?? {};
     return {
       ...{ claudeSessionId, title, dialog: this.#dialog.current, queue: this.queue.list() },
       ...this.#activity,
       ...this.#outcomes.state,
       exitReason: this.rows.exit.get()?.reason,
+      ...{ model, effort, limitWait: this.#limitWaiter.state },
     };
   }
 
@@ -99,7 +126,7 @@ export class AgentSession implements Disposable {
     const isNext = this.#activity.activity === "idle" && this.queue.list().every(({ pausedBy }) => pausedBy);
     await this.queue.add(prompt);
     const queued = () => this.queue.list().find(({ id }) => id === prompt.id);
-    const isDecided = (): boolean => !queued() || queued()?.obstacle !== undefined;
+    const isDecided = (): boolean => !queued() || (queued()?.obstacle ?? queued()?.pausedBy) !== undefined;
     if (isNext && !isDecided()) {
       const decided = Promise.withResolvers<void>();
       await within(DELIVERY_MS, decided.promise).finally(this.changed.on(() => isDecided() && decided.resolve()));
@@ -123,6 +150,7 @@ export class AgentSession implements Disposable {
     const pausing = pause ? this.queue.pause("stop") : undefined;
     // A full disk must not keep Stop from stopping.
     await pausing?.catch(this.#logFailure);
+    await this.#limitWaiter.cancel();
     await this.#driver?.interrupt();
     await pausing;
   }
@@ -133,6 +161,7 @@ export class AgentSession implements Disposable {
     if (!outcome || outcome.kind === "finished") {
       throw new Refusal("conflict", "Cannot retry: the session has gone on since that error", "nothing_to_retry");
     }
+    await this.#limitWaiter.cancel();
     const isQueuedStill = this.rows.prompts.get()?.some(({ refusal }) => refusal !== undefined);
     if (!isQueuedStill) await this.queue.add(storedPrompt(text, [], `retry-${outcome.at}`), { first: true });
     await this.queue.release();
@@ -147,6 +176,7 @@ export class AgentSession implements Disposable {
   /** Leaves the process running. */
   [Symbol.dispose](): void {
     this.#backlog = undefined;
+    this.#limitWaiter.dispose();
     this.queue[Symbol.dispose]();
     this.#driver?.[Symbol.dispose]();
   }
@@ -199,9 +229,12 @@ export class AgentSession implements Disposable {
       case "TurnStarted":
         this.#currentTurn = event;
         this.#outcomes.supersede();
+        this.#limitWaiter.onTurnStarted(event);
         return this.turns.emit(event);
       case "TurnEnded":
         return this.#endTurn(event);
+      case "StatusReported":
+        return this.#takeStatus(event);
     }
   }
 
@@ -221,13 +254,25 @@ export class AgentSession implements Disposable {
   #setActivity({ activity, waitingFor, retrying }: ActivityChanged): void {
     this.#activity = { activity, waitingFor, retrying };
     this.queue.setIdle(activity === "idle");
+    if (activity === "idle") this.#limitWaiter.update();
+  }
+
+  #takeStatus(report: StatusReported): void {
+    const { agent, usage } = this.#peers;
+    const isBilled = report.isBilled && !this.rows.stoppedTurn.get();
+    const { record, windows, billedUsd } = newsIn({ ...report, isBilled }, this.rows.status.get());
+    this.rows.status.keep(record);
+    for (const window of windows) usage.recordWindow({ agent, ...window, seenAt: report.at });
+    if (billedUsd > 0) this.billed.emit(billedUsd);
   }
 
   #endTurn(event: TurnEnded): void {
-    const { outcome, refusedPrompt } = event;
+    const { refusedPrompt } = event;
+    const outcome = event.outcome && withUsableReset(event.outcome);
     const isNews = outcome !== null && this.#outcomes.isNews(outcome);
     // The pause is saved first. After a crash between the two, the ending is found again and is still news.
-    if (isNews && outcome.kind !== "finished") this.queue.pause(outcome.kind).catch(this.#logFailure);
+    const isWaitedOut = isNews && this.#limitWaiter.onOutcome(outcome);
+    if (isNews && !isWaitedOut && outcome.kind !== "finished") this.queue.pause(outcome.kind).catch(this.#logFailure);
     if (isNews && refusedPrompt) this.queue.takeBack(outcome.message).catch(this.#logFailure);
     if (outcome) this.#outcomes.record(outcome);
     if (!this.#currentTurn && !isNews && !event.withdrawnPrompt) return;

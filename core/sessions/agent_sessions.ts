@@ -6,6 +6,7 @@ import type { Context } from "../context.ts";
 import { within } from "../platform/within.ts";
 import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
+import type { UsageService } from "../usage/usage_service.ts";
 import { AgentSession } from "./agent_session.ts";
 import { ExternalSessions } from "./external_sessions.ts";
 import { dropSessionRows } from "./session_rows.ts";
@@ -25,19 +26,22 @@ export class AgentSessions extends DisposableStack {
   /** Fires while its rows are still there. */
   readonly removed: Emitter<AgentSession> = new Emitter();
   readonly turns: Emitter<TurnEvent> = new Emitter();
+  readonly billed: Emitter<{ sessionId: string; usd: number }> = new Emitter();
   readonly holds: TurnHolds = new TurnHolds();
   /** Absent if the agent's processes cannot be discovered. */
   readonly external: ExternalSessions | undefined;
   readonly #context: Context;
   readonly #adapter: AgentAdapter;
   readonly #terminals: TerminalService;
+  readonly #usage: UsageService;
   readonly #sessions = new Map<string, AgentSession>();
 
-  constructor(context: Context, adapter: AgentAdapter, terminals: TerminalService) {
+  constructor(context: Context, adapter: AgentAdapter, terminals: TerminalService, usage: UsageService) {
     super();
     this.#context = context;
     this.#adapter = adapter;
     this.#terminals = terminals;
+    this.#usage = usage;
     this.defer(() => this.#sessions.forEach((session) => session[Symbol.dispose]()));
     this.external = adapter.discovery && this.use(new ExternalSessions(context, adapter.id, adapter.discovery));
   }
@@ -108,9 +112,14 @@ export class AgentSessions extends DisposableStack {
   }
 
   #add(id: string): AgentSession {
-    const session = new AgentSession(this.#context, id, this.holds);
+    const session = new AgentSession(this.#context, id, {
+      agent: this.#adapter.id,
+      holds: this.holds,
+      usage: this.#usage,
+    });
     this.#sessions.set(id, session);
     session.changed.on(() => this.changed.emit(id));
+    session.billed.on((usd) => this.billed.emit({ sessionId: id, usd }));
     session.turns.on((event) => {
       this.external?.noteTurn(id, event.type === "TurnStarted");
       this.turns.emit({ session, event });

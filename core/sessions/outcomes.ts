@@ -8,6 +8,15 @@ import type { OutcomeRecord } from "./session_rows.ts";
 const MAX_MESSAGE_CHARS = 2000;
 /** A driver can learn of one ending twice, from sources whose times differ by less than this. */
 const SAME_ENDING_MS = 5000;
+/** No subscription has a window of more than a month. */
+const MAX_RESET_MS = 32 * 24 * 3_600_000;
+
+/** A reset that had passed when the limit was hit is unknown: going on at once would only hit it again, without end. */
+export function withUsableReset(outcome: Outcome): Outcome {
+  if (outcome.kind !== "limit") return outcome;
+  const { at, resetsAt } = outcome;
+  return { ...outcome, resetsAt: resetsAt && resetsAt > at && resetsAt - at < MAX_RESET_MS ? resetsAt : null };
+}
 
 export class Outcomes {
   readonly #row: Row<OutcomeRecord>;
@@ -19,7 +28,7 @@ export class Outcomes {
   get state(): { outcome: Outcome | null; unread: boolean } {
     const record = this.#row.get();
     return record && !record.superseded
-      ? { outcome: record.outcome, unread: record.unread }
+      ? { outcome: withUsableReset(record.outcome), unread: record.unread }
       : { outcome: null, unread: false };
   }
 
@@ -27,6 +36,8 @@ export class Outcomes {
   isNews(outcome: Outcome): boolean {
     const record = this.#row.get();
     if (!record) return true;
+    const wasClockSetBack = record.outcome.at > Date.now() + SAME_ENDING_MS && outcome.at <= Date.now();
+    if (wasClockSetBack) return true;
     const isRepeat = !record.superseded && record.outcome.message === shorten(outcome.message);
     return outcome.at > record.outcome.at + (isRepeat ? SAME_ENDING_MS : 0);
   }

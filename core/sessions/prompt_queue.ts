@@ -34,6 +34,7 @@ export class PromptQueue implements Disposable {
   /** A prompt cannot be edited or cancelled while it is being typed. */
   readonly #exclusively = pLimit(1);
   #idleSince: number | undefined;
+  #isHeld = false;
   #obstacle: { promptId: string; text: string } | undefined;
   /** The prompt that the current turn began with, if it came from here. */
   #lastSent: StoredPrompt | undefined;
@@ -45,8 +46,28 @@ export class PromptQueue implements Disposable {
   list(): QueuedPrompt[] {
     return this.#prompts.map(({ id, text, imagePaths, pausedBy, refusal }) => {
       const obstacle = this.#obstacle?.promptId === id && !pausedBy ? this.#obstacle.text : refusal;
-      return { id, text, images: imagePaths.length, obstacle, pausedBy };
+      return {
+        id,
+        text,
+        images: imagePaths.length,
+        obstacle,
+        pausedBy: pausedBy ?? (this.#isHeld ? "limit" : undefined),
+      };
     });
+  }
+
+  /** Some prompt will be sent without the user's doing anything. */
+  get hasUnpaused(): boolean {
+    return this.#prompts.some(({ pausedBy }) => !pausedBy);
+  }
+
+  /** For a usage limit. Unlike a pause it holds later prompts too, and `release` does not end it. */
+  setHeld(isHeld: boolean): void {
+    if (isHeld === this.#isHeld) return;
+    [this.#isHeld, this.#obstacle] = [isHeld, undefined];
+    if (this.#prompts.length === 0) return;
+    this.#timer.set(0);
+    this.#options.onChange();
   }
 
   setIdle(isIdle: boolean): void {
@@ -113,9 +134,10 @@ export class PromptQueue implements Disposable {
 
   async #trySendNext(): Promise<void> {
     const next = this.#prompts.find(({ pausedBy }) => !pausedBy);
-    if (!next || this.#idleSince === undefined) return;
+    if (!next || this.#isHeld || this.#idleSince === undefined) return;
     const remaining = this.#idleSince + IDLE_MS - Date.now();
-    if (remaining > 0) return this.#timer.set(remaining);
+    // More than the whole remains only if the clock was set back.
+    if (remaining > 0 && remaining <= IDLE_MS) return this.#timer.set(remaining);
 
     const obstacle = await this.#send(next).catch((error: unknown) => `${messageOf(error)}.`);
     this.#obstacle = obstacle && this.#idleSince !== undefined ? { promptId: next.id, text: obstacle } : undefined;

@@ -1,7 +1,7 @@
 // What the store holds of one agent's session. All of it outlives the process, until the session is forgotten.
 
 import type { Outcome, PauseReason } from "../../protocol/sessions.ts";
-import type { ExitExplanation, OutgoingPrompt } from "../agents/adapter.ts";
+import type { ExitExplanation, OutgoingPrompt, StatusReported } from "../agents/adapter.ts";
 import type { Context } from "../context.ts";
 import { Row } from "../platform/store/row.ts";
 
@@ -34,6 +34,17 @@ export interface StoredPrompt extends OutgoingPrompt {
   refusal?: string;
 }
 
+/** A turn that a usage limit stopped, until it has gone on or been given up. */
+export interface StoppedTurn {
+  at: number;
+  resetsAt: number;
+  /** It was Arboretum that cancelled the agent's own wait, and not the user. */
+  isTakenOver?: boolean;
+}
+
+/** The agent's latest report, except that `costUsd` is the total up to which its cost has been dealt with. */
+export type StatusRecord = Partial<Omit<StatusReported, "type">>;
+
 export interface SessionRows {
   identity: Row<Identity>;
   launch: Row<LaunchRecord>;
@@ -42,6 +53,8 @@ export interface SessionRows {
   /** The ids of the latest prompts that were queued, sent or not. */
   acceptedPrompts: Row<string[]>;
   exit: Row<ExitExplanation>;
+  stoppedTurn: Row<StoppedTurn>;
+  status: Row<StatusRecord>;
 }
 
 /** The names that begin with `claude` are those of the store's first format, and hold every agent's sessions. */
@@ -52,6 +65,8 @@ const TABLES: Record<keyof SessionRows, string> = {
   prompts: "claude.prompts",
   acceptedPrompts: "session.accepted_prompts",
   exit: "session.exits",
+  stoppedTurn: "session.stopped_turns",
+  status: "session.statuses",
 };
 
 export function sessionRows({ store, log }: Context, sessionId: string): SessionRows {
@@ -64,6 +79,8 @@ export function sessionRows({ store, log }: Context, sessionId: string): Session
     prompts: row("prompts"),
     acceptedPrompts: row("acceptedPrompts"),
     exit: row("exit"),
+    stoppedTurn: row("stoppedTurn"),
+    status: row("status"),
   };
 }
 

@@ -13,6 +13,7 @@ import { type DirectoryLocator, resolveUserPath } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
+import type { UsageService } from "../usage/usage_service.ts";
 import { AgentLauncher, type SessionPlaces } from "./agent_launcher.ts";
 import type { AgentSession } from "./agent_session.ts";
 import { AgentSessions, type TurnEvent } from "./agent_sessions.ts";
@@ -33,6 +34,7 @@ export interface SessionDependencies {
   history: History;
   images: Images;
   places: SessionPlaces;
+  usage: UsageService;
   worktrees: {
     changed: Pick<Emitter<unknown>, "on">;
     removed: Pick<Emitter<unknown>, "on">;
@@ -63,7 +65,7 @@ export class SessionService extends DisposableStack {
     this.#deps = deps;
     this.gateConfirmed = deps.adapter.gateConfirmed;
     this.former = new FormerSessions(context);
-    this.#agents = this.use(new AgentSessions(context, deps.adapter, deps.terminals));
+    this.#agents = this.use(new AgentSessions(context, deps.adapter, deps.terminals, deps.usage));
     this.turns = this.#agents.turns;
     this.holds = this.#agents.holds;
     this.#launcher = new AgentLauncher(context, {
@@ -87,6 +89,10 @@ export class SessionService extends DisposableStack {
     const agents = service.#agents;
     agents.turns.on((turn) => service.#noteWithdrawnPrompt(turn));
     agents.removed.on(({ id, state }) => service.former.remember(id, { conversationId: state.claudeSessionId }));
+    agents.billed.on(({ sessionId, usd }) => {
+      const worktreeId = service.find(sessionId)?.worktreeId;
+      if (worktreeId) deps.usage.addCost(worktreeId, usd);
+    });
     await agents.open();
 
     // These listen after `agents`, so that a process and its agent are announced as one change.
@@ -165,7 +171,9 @@ export class SessionService extends DisposableStack {
     if (command === adapter.id) {
       const cwd = await this.#directory(resume ? {} : request);
       const text = resume ? "" : cleanPrompt(request.prompt ?? "");
-      if (text) await this.holds.holdPrompt({ sessionId: id, text, worktreeId: worktrees.holding(cwd)?.id });
+      if (text && !this.#deps.usage.limitOf(adapter.id)) {
+        await this.holds.holdPrompt({ sessionId: id, text, worktreeId: worktrees.holding(cwd)?.id });
+      }
       await this.#launcher.launch(id, cwd, request);
     } else {
       const agentOnly = (["prompt", "permissionMode", "resume"] as const).find((field) => request[field]);

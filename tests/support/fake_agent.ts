@@ -1,12 +1,20 @@
 // One session of the session layer, with an agent whose every event the test gives, and a clock that the test moves.
 
 import { install } from "@sinonjs/fake-timers";
-import type { AgentDriver, AgentEvent, Choice, OutgoingPrompt, SendResult } from "../../core/agents/adapter.ts";
+import type {
+  AgentDriver,
+  AgentEvent,
+  Choice,
+  Continuer,
+  OutgoingPrompt,
+  SendResult,
+} from "../../core/agents/adapter.ts";
 import type { Context } from "../../core/context.ts";
 import { Table } from "../../core/platform/store/table.ts";
 import { AgentSession } from "../../core/sessions/agent_session.ts";
 import { storedPrompt } from "../../core/sessions/prompt_queue.ts";
 import { TurnHolds } from "../../core/sessions/turn_holds.ts";
+import { UsageService } from "../../core/usage/usage_service.ts";
 import type { Dialog } from "../../protocol/dialogs.ts";
 import type { Outcome } from "../../protocol/sessions.ts";
 
@@ -24,7 +32,10 @@ export class FakeAgent implements AgentDriver {
   /** Runs between the saving of a prompt's progress and its arrival. */
   beforeArrival = (): unknown => {};
   isDiskFull = false;
+  continuer: Continuer = "arboretum";
   session!: AgentSession;
+  usage!: UsageService;
+  context!: Context;
   readonly #tables = new Map<string, Map<string, unknown>>();
   #emit!: (events: AgentEvent[]) => void;
 
@@ -39,10 +50,12 @@ export class FakeAgent implements AgentDriver {
   /** A real store's writes take real time, which a fake clock cannot wait for. */
   restartDaemon(): void {
     this.session?.queue[Symbol.dispose]();
+    this.usage?.[Symbol.dispose]();
     const save = () => this.isDiskFull ? Promise.reject(new Error("The disk is full")) : Promise.resolve();
     const table = (name: string) => new Table(this.#tables.getOrInsert(name, new Map()), save);
     const context = { store: { table }, log: { record() {}, failure: () => () => {} } } as unknown as Context;
-    this.session = new AgentSession(context, "session", this.holds);
+    [this.context, this.usage] = [context, new UsageService(context)];
+    this.session = new AgentSession(context, "session", { agent: "claude", holds: this.holds, usage: this.usage });
     this.session.turns.on(({ type }) => this.turnEvents.push(type));
     this.session.attach((emit) => (this.#emit = emit, this));
   }
@@ -107,6 +120,15 @@ export class FakeAgent implements AgentDriver {
 
   interrupt(): Promise<void> {
     this.interrupts++;
+    return Promise.resolve();
+  }
+
+  whoContinues(): Promise<Continuer> {
+    return Promise.resolve(this.continuer);
+  }
+
+  cancelContinuation(): Promise<void> {
+    if (this.continuer === "agent") this.continuer = "nobody";
     return Promise.resolve();
   }
 

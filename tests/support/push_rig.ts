@@ -2,6 +2,7 @@
 
 import { Devices } from "../../core/auth/devices.ts";
 import type { Context } from "../../core/context.ts";
+import { UsageService } from "../../core/usage/usage_service.ts";
 import { AttentionService } from "../../core/attention/attention_service.ts";
 import { Push } from "../../core/attention/push/push.ts";
 import type { Dialog } from "../../protocol/dialogs.ts";
@@ -38,6 +39,7 @@ export class PushRig extends AsyncDisposableStack {
   context!: Context;
   devices!: Devices;
   push!: Push;
+  usage!: UsageService;
   attention!: AttentionService;
   readonly worktrees = {
     items: [] as Worktree[],
@@ -68,7 +70,8 @@ export class PushRig extends AsyncDisposableStack {
     this.attention?.dispose();
     const { devices, worktrees } = this;
     const sessions = this.#source;
-    const attention = this.attention = this.use(new AttentionService(this.context, { sessions, worktrees }));
+    const usage = this.usage = this.use(new UsageService(this.context));
+    const attention = this.attention = this.use(new AttentionService(this.context, { sessions, worktrees, usage }));
     const overview = () => ({
       sessions: sessions.list(),
       repos: [{ id: "r", name: "shop" } as never],

@@ -3,6 +3,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { AgentDriver, AgentEvent } from "../../core/agents/adapter.ts";
+import { UsageService } from "../../core/usage/usage_service.ts";
 import { AgentSession } from "../../core/sessions/agent_session.ts";
 import { TurnHolds } from "../../core/sessions/turn_holds.ts";
 import { TurnRecorder, type TurnSources } from "../../core/worktrees/turns/recorder.ts";
@@ -118,7 +119,11 @@ export class TestAgents implements Disposable {
 
   #attach(agent: TestAgent): void {
     const { holds, turns, changed } = this.#sessions;
-    const session = agent.session = new AgentSession(this.project.opened, agent.id, holds);
+    const session = agent.session = new AgentSession(this.project.opened, agent.id, {
+      agent: "claude",
+      holds,
+      usage: new UsageService(this.project.opened),
+    });
     session.turns.on((event) => turns.emit({ session, event } as never));
     session.changed.on(() => changed.emit(agent.summary));
     session.attach((emit) => (agent.emit = emit, { [Symbol.dispose]() {} } as AgentDriver));

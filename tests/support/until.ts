@@ -8,6 +8,7 @@ export function until<T>(
   what: string | (() => string),
   event: { on(listener: () => void): () => void },
   check: () => T | Promise<T>,
+  deadlineMs: number = DEADLINE_MS,
 ): Promise<Exclude<T, false | null | undefined>> {
   const { promise, resolve, reject } = Promise.withResolvers<Exclude<T, false | null | undefined>>();
   // Made here, so that its stack names the test's line.
@@ -15,7 +16,7 @@ export function until<T>(
   const timer = setTimeout(() => {
     timeout.message = `Timed out waiting for ${typeof what === "string" ? what : what()}`;
     reject(timeout);
-  }, DEADLINE_MS);
+  }, deadlineMs);
   const look = () => Promise.try(check).then((result) => result && resolve(result as never), reject);
   const stop = event.on(look);
   look();

@@ -66,6 +66,7 @@ const CORE_LAYERS = [
   "repos",
   "scripts",
   "agents",
+  "usage",
   "sessions",
   "worktrees",
   "checks",

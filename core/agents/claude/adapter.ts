@@ -14,6 +14,7 @@ import { planLaunch } from "./launch.ts";
 import { PermissionModes } from "./permission_modes.ts";
 import { ClaudeProcesses } from "./processes.ts";
 import { explainExit } from "./screen/exit.ts";
+import { StatusFiles } from "./status_files.ts";
 import { ClaudeTranscripts } from "./transcripts/reader.ts";
 
 export class ClaudeAdapter implements AgentAdapter {
@@ -26,6 +27,7 @@ export class ClaudeAdapter implements AgentAdapter {
   readonly #configDirs: ConfigDirs;
   readonly #modes: PermissionModes;
   readonly #savedDialogs: SavedDialogs;
+  readonly #statusFiles: StatusFiles;
   readonly #drivers = new Map<string, ClaudeDriver>();
 
   private constructor(context: Context) {
@@ -33,6 +35,7 @@ export class ClaudeAdapter implements AgentAdapter {
     this.#configDirs = new ConfigDirs(context);
     this.#modes = new PermissionModes(context.options);
     this.#savedDialogs = new SavedDialogs(context);
+    this.#statusFiles = new StatusFiles(context);
     this.transcripts = new ClaudeTranscripts(() => this.#configDirs.list());
     this.discovery = new ClaudeProcesses(this.#configDirs, this.transcripts);
   }
@@ -50,6 +53,7 @@ export class ClaudeAdapter implements AgentAdapter {
     const lastMode = resume && !request.permissionMode && await this.transcripts.lastPermissionMode(resume);
     const permissionMode = lastMode ? await this.#modes.orDefault(lastMode) : request.permissionMode;
     const transcript = resume ? await this.transcripts.find(resume) : undefined;
+    this.#statusFiles.watch();
     return await planLaunch(this.#context.options, { ...request, permissionMode }, transcript?.path);
   }
 
@@ -59,6 +63,7 @@ export class ClaudeAdapter implements AgentAdapter {
       context: this.#context,
       processes: this.discovery,
       transcripts: this.transcripts,
+      statusFiles: this.#statusFiles,
       savedDialog: this.#savedDialogs.of(sessionId),
     });
     this.#drivers.set(sessionId, driver);
@@ -77,6 +82,7 @@ export class ClaudeAdapter implements AgentAdapter {
 
   [Symbol.dispose](): void {
     this.discovery.dispose();
+    this.#statusFiles[Symbol.dispose]();
   }
 
   /** Holding a hook would stall a script, and a session of ours has hooks of its own. */

@@ -1,13 +1,14 @@
 // One running Claude Code process, ours or not: reports what can be seen of it as events, and acts on it.
 
 import { isDeepStrictEqual } from "node:util";
+import type { Dialog } from "../../../protocol/dialogs.ts";
 import type { Activity, Retrying } from "../../../protocol/sessions.ts";
 import type { Context } from "../../context.ts";
 import { CoalescingTimer } from "../../platform/coalescing_timer.ts";
 import { within } from "../../platform/within.ts";
 import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import { type AgentDriver, type AgentEvent, type AttachTarget, staleDialog } from "../adapter.ts";
-import type { Choice, OutgoingPrompt, SendResult } from "../adapter.ts";
+import type { Choice, Continuer, OutgoingPrompt, SendResult, StatusReported } from "../adapter.ts";
 import { waitForScreen } from "../screen/wait.ts";
 import { ConversationState } from "./conversation_state.ts";
 import { answerOnScreen } from "./dialogs/answer_on_screen.ts";
@@ -22,9 +23,12 @@ import type { RegistryEntry } from "./registry.ts";
 import { readRetry } from "./screen/trouble.ts";
 import { type Observation, SessionObserver } from "./session_observer.ts";
 import { activityOf, lookOf, statusEpochOf } from "./state.ts";
+import type { StatusFiles } from "./status_files.ts";
 import { promptTextOf } from "./transcripts/entries.ts";
 import type { ClaudeTranscripts } from "./transcripts/reader.ts";
 import { type Phase, TurnTracker } from "./turn_tracker.ts";
+import * as usageLimit from "./usage_limit.ts";
+import { readSetting } from "./user_settings.ts";
 
 /** How soon a change on screen is looked at. A busy screen changes all the time, and rarely matters. */
 const OBSERVE_AFTER_MS = { waiting: 40, busy: 1000 };
@@ -39,6 +43,7 @@ export interface DriverDependencies {
   context: Context;
   processes: ClaudeProcesses;
   transcripts: ClaudeTranscripts;
+  statusFiles: StatusFiles;
   savedDialog: SavedDialog;
 }
 
@@ -62,6 +67,8 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   #observation: Observation | undefined;
   #phase: Phase = "starting";
   #retry: { retrying: Retrying; seenAt: number } | undefined;
+  #status: StatusReported | undefined;
+  #limitMenu: { id: string; isClosing: boolean } | undefined;
   #interrupting: Promise<void> | undefined;
   /** Until the hook has been seen, it may be turned off or, in a session from an earlier release, missing. */
   #hasPromptHook = false;
@@ -69,7 +76,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   constructor(target: AttachTarget, emit: (events: AgentEvent[]) => void, deps: DriverDependencies) {
     super();
     const { sessionId, terminal, firstPrompt } = target;
-    const { processes, transcripts, savedDialog } = this.#deps = deps;
+    const { processes, transcripts, statusFiles, savedDialog } = this.#deps = deps;
     [this.#sessionId, this.#terminal, this.#emit, this.ready] = [sessionId, terminal, emit, this.#firstReport.promise];
     const report = (): void => this.#report();
     const entry = (): RegistryEntry | undefined => this.#freshEntry();
@@ -84,6 +91,10 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
           turn: await transcripts.latestTurn(this.#conversation.id ?? ""),
           screen: await terminal?.screen().catch(() => undefined),
         }),
+        readReset: async (limit, since) => {
+          const recorded = await transcripts.limitReset(this.#conversation.id ?? "", since);
+          return recorded === undefined ? usageLimit.resetInStatus(statusFiles.read(sessionId), limit) : recorded;
+        },
         onChange: report,
         onPromptReturned: (draft) => void (this.#sender && (this.#sender.returnedDraft = draft)),
       }),
@@ -96,6 +107,10 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
       this.defer(processes.claim(terminal));
       this.defer(terminal.screenChanged.on(() => this.#onScreenChanged()));
       this.defer(terminal.viewersChanged.on(report));
+      statusFiles.watch();
+      this.#status = statusFiles.read(sessionId);
+      this.defer(statusFiles.changed.on((id) => id === sessionId && this.#onStatusChange()));
+      this.defer(() => terminal.state.status === "exited" && statusFiles.remove(sessionId));
       if (firstPrompt) this.#turns.expect(terminal.state.createdAt, firstPrompt);
     }
     this.defer(processes.changed.on(() => this.#onRegistryChange()));
@@ -143,6 +158,20 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     return this.#interrupting ??= this.#pressStop().finally(() => this.#interrupting = undefined);
   }
 
+  async whoContinues(): Promise<Continuer> {
+    if (!this.#terminal) return "elsewhere";
+    const { claudeDir, env } = this.#deps.context.options;
+    const screen = await this.#terminal.screen();
+    if (usageLimit.isWaitingForReset(screen)) return "agent";
+    const place = { cwd: this.#terminal.state.cwd, configDir: this.#entry?.configDir ?? claudeDir, env };
+    const isTurnedOff = await readSetting("autoContinueAtUsageLimit", place) === false;
+    return isTurnedOff || usageLimit.wasWaitCancelled(screen) ? "nobody" : "arboretum";
+  }
+
+  async cancelContinuation(): Promise<void> {
+    if (this.#terminal) await usageLimit.cancelWait(this.#terminal, this.#turns.limitAt ?? 0);
+  }
+
   async #holdPrompt({ prompt = "", agent_id }: HookEvent): Promise<HookReply> {
     this.#hasPromptHook = true;
     const text = promptTextOf(prompt);
@@ -182,6 +211,11 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     this.#wake(0);
   }
 
+  #onStatusChange(): void {
+    this.#status = this.#deps.statusFiles.read(this.#sessionId) ?? this.#status;
+    this.#report();
+  }
+
   /** An idle screen is left alone, unless the registry says nothing. */
   #onScreenChanged(): void {
     const activity = this.#entry?.status ? this.#observation?.activity ?? "waiting" : "waiting";
@@ -214,7 +248,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     this.#turns.follow(this.#phase, statusEpoch, entry?.statusUpdatedAt ?? Date.now());
 
     // A wait is announced together with its dialog, so until that has been read the session counts as busy.
-    const dialog = this.#dialogs.current;
+    const dialog = this.#closesItself(this.#dialogs.current) ? null : this.#dialogs.current;
     const activity: Activity = dialog ? "waiting" : this.#phase === "idle" && this.#turns.isSettled ? "idle" : "busy";
     const waitingFor = dialog &&
       (entry?.waitingFor ?? (dialog.kind === "permission" ? "permission prompt" : "dialog open"));
@@ -222,11 +256,29 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     const events = [
       ...this.#ifChanged(this.#conversation.identified),
       ...this.#turns.takeEvents(),
+      ...this.#ifChanged(this.#status),
       ...this.#ifChanged({ type: "DialogChanged", dialog }),
       ...this.#ifChanged({ type: "ActivityChanged", activity, waitingFor, retrying: this.#retry?.retrying }),
     ];
     if (events.length > 0) this.#emit(events);
     if (observation && (this.#phase !== "idle" || activity === "idle")) this.#firstReport.resolve();
+  }
+
+  /** The menu that follows a usage limit is closed for the user, and is shown only if that fails. */
+  #closesItself(dialog: Dialog | null): boolean {
+    if (!dialog || !this.#terminal) return false;
+    if (this.#limitMenu?.id === dialog.id) return this.#limitMenu.isClosing;
+    if (!usageLimit.isLimitMenu(dialog, this.#entry?.statusUpdatedAt ?? 0, this.#turns.limitAt ?? 0)) return false;
+    const menu = { id: dialog.id, isClosing: true };
+    this.#limitMenu = menu;
+    usageLimit.closeLimitMenu(this.#terminal)
+      .catch(this.#deps.context.log.failure("claude.limit_menu", { sessionId: this.#sessionId }))
+      .then(async () => {
+        await this.#observe();
+        menu.isClosing = false;
+        this.#wake(OBSERVE_AFTER_MS.waiting);
+      });
+    return true;
   }
 
   #updateDialogs(statusEpoch: string, observation: Observation | undefined): void {

@@ -11,7 +11,10 @@ import type { LaunchPlan, LaunchRequest } from "../adapter.ts";
 import { hookGroups } from "./hooks/events.ts";
 import { gateHooks } from "./hooks/gate.ts";
 import { hookCommand } from "./hooks/script.ts";
+import { statusFileOf } from "./status_files.ts";
+import { statusLineSetting } from "./status_line.ts";
 import { configDirOf } from "./transcripts/files.ts";
+import { readSetting } from "./user_settings.ts";
 
 /** The system refuses an argument of 128 KiB. A longer first prompt is typed in instead. */
 const MAX_ARGUMENT_BYTES = 100 * 1024;
@@ -27,9 +30,10 @@ export async function planLaunch(
   const { cwd, resume, fork, permissionMode, prompt = "" } = request;
   const program = await findProgram(options.claudeBin, cwd, options.env);
   const isWrapper = program && await interpreterOf(program);
-  const { args, env } = isWrapper ? await asPlugin(options.dataDir, request) : asSettings(options.dataDir, request);
-  const configDir = transcriptPath && configDirOf(transcriptPath);
-  if (configDir && configDir !== options.claudeDir) env.CLAUDE_CONFIG_DIR = configDir;
+  const configDir = (transcriptPath && configDirOf(transcriptPath)) || options.claudeDir;
+  const { args, env } =
+    await (isWrapper ? asPlugin(options.dataDir, request) : asSettings(options, configDir, request));
+  if (configDir !== options.claudeDir) env.CLAUDE_CONFIG_DIR = configDir;
 
   const conversationId = resume && !fork ? resume : crypto.randomUUID();
   if (resume) args.push("--resume", resume, ...fork ? ["--fork-session"] : []);
@@ -42,14 +46,22 @@ export async function planLaunch(
 }
 
 /** The agent view is turned off, because there one key moves the conversation to a process outside this terminal. */
-function asSettings(dataDir: string, { sessionId, gateFile }: LaunchRequest): Additions {
+async function asSettings(
+  { dataDir, env }: DaemonOptions,
+  configDir: string,
+  request: LaunchRequest,
+): Promise<Additions> {
+  const { sessionId, cwd, gateFile, autoContinue } = request;
   const hooks = hooksRunning(hookCommand(dataDir, sessionId), gateFile && shellWords([gateFile]));
-  return { args: ["--settings", JSON.stringify({ hooks, disableAgentView: true })], env: {} };
+  const ownStatusLine = await readSetting("statusLine", { cwd, configDir, env });
+  const statusLine = statusLineSetting(statusFileOf(dataDir, sessionId), ownStatusLine);
+  const atLimit = autoContinue === false ? { autoContinueAtUsageLimit: false } : {};
+  return { args: ["--settings", JSON.stringify({ hooks, statusLine, ...atLimit, disableAgentView: true })], env: {} };
 }
 
 /**
  * The same, for a wrapper, which may pass a `--settings` of its own: of two, Claude Code reads only the last.
- * It is not used for every launch, since an organisation can forbid plugins.
+ * It is not used for every launch, since an organisation can forbid plugins, and a plugin has no status line.
  */
 async function asPlugin(dataDir: string, { sessionId, gateFile }: LaunchRequest): Promise<Additions> {
   const plugin = join(dataDir, gateFile ? "claude-plugin-gated" : "claude-plugin");

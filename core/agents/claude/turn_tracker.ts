@@ -9,10 +9,13 @@ import type { HookEvent } from "./hooks/events.ts";
 import { endsIn, findInputBox } from "./screen/layout.ts";
 import { readBlockedPrompt } from "./screen/trouble.ts";
 import { hasEnded, outcomeOfHook, outcomeOfTurn } from "./turn_ending.ts";
+import { isUsageLimit } from "./usage_limit.ts";
 
 /** A turn whose ending is not found in this much idleness has none. A prompt that has not started one never will. */
 const ENDING_PATIENCE_MS = 3000;
 const ENDING_POLL_MS = 80;
+/** Time enough to close the menu that follows a usage limit, and for the status line to run then. */
+const RESET_LOOKS = 60;
 /** Once a turn is taken to be over, the transcript is read again after these intervals, in case it was very late. */
 const REREAD_AFTER_MS = [0, 1000, 4000];
 
@@ -32,6 +35,8 @@ export interface TurnSources {
   /** When the process started. Replies from before then are the conversation's past. */
   since(): number;
   read(): Promise<{ turn: Entry[]; screen?: Screen }>;
+  /** When the usage limit that ended a turn resets. Undefined while nothing says. */
+  readReset(limit: Outcome, turnStartedAt: number): Promise<number | null | undefined>;
   /** There are events to take, or `isSettled` has changed. */
   onChange(): void;
   /** Claude has put the prompt back in its input box, which now holds this. */
@@ -51,6 +56,8 @@ export class TurnTracker implements Disposable {
   #rereads: number[] = [];
   /** A turn may have ended while no daemon ran. */
   #hasCaughtUp = false;
+  /** The latest usage limit, and how many more times its reset is looked for. */
+  #limit: { at: number; looksLeft: number } | undefined;
 
   constructor(sources: TurnSources) {
     this.#sources = sources;
@@ -63,6 +70,10 @@ export class TurnTracker implements Disposable {
 
   get isAboutToStart(): boolean {
     return this.#turn?.hasBegun === false;
+  }
+
+  get limitAt(): number | undefined {
+    return this.#limit?.at;
   }
 
   takeEvents(): (TurnStarted | TurnEnded)[] {
@@ -95,7 +106,9 @@ export class TurnTracker implements Disposable {
     } else if (phase === "starting") {
       if (this.#turn) this.#turn.idleSince = undefined;
     } else {
-      if (this.#announced) this.#end({ outcome: this.#announced });
+      // The hook does not say when a usage limit resets.
+      if (isUsageLimit(this.#announced)) this.#timer.set(ENDING_POLL_MS);
+      else if (this.#announced) this.#end({ outcome: this.#announced });
       const isNewlyIdle = phase === "idle" && this.#turn && this.#turn.idleSince === undefined;
       if (this.#turn && isNewlyIdle) this.#turn.idleSince = Date.now();
       if (isNew) this.#rereads = [...REREAD_AFTER_MS];
@@ -133,18 +146,35 @@ export class TurnTracker implements Disposable {
     if (this.#phase === "working" || this.#phase === "starting") return;
     const isOverdue = Date.now() - (turn?.idleSince ?? Infinity) > ENDING_PATIENCE_MS;
     const { turn: entries, screen } = await this.#sources.read();
+    const announced = isUsageLimit(this.#announced) ? this.#announced : undefined;
+    const found = announced ?? outcomeOfTurn(entries, this.#sources.since());
+    const outcome = isUsageLimit(found) ? await this.#withReset(found, turn) : found;
     if (statusEpoch !== this.#statusEpoch || turn !== this.#turn) return this.#timer.set(0);
+    if (outcome === undefined) {
+      this.#timer.set(ENDING_POLL_MS);
+      return this.#sources.onChange();
+    }
 
-    const outcome = outcomeOfTurn(entries, this.#sources.since());
     const returned = screen && this.#returnedPrompt(entries, screen, turn);
     if (returned) this.#end(returned);
-    else if (turn ? isOverdue || hasEnded(entries, turn.startedAt) : outcome) this.#end({ outcome });
+    else if (turn ? announced || isOverdue || hasEnded(entries, turn.startedAt) : outcome) this.#end({ outcome });
     this.#hasCaughtUp = true;
 
     if (!this.#turn && !turn) this.#rereads.shift();
     const next = this.#turn ? (this.#phase === "idle" ? ENDING_POLL_MS : undefined) : this.#rereads[0];
     if (next !== undefined) this.#timer.set(next);
     this.#sources.onChange();
+  }
+
+  /** Undefined while its reset may yet be found. */
+  async #withReset(limit: Outcome, turn: Turn | undefined): Promise<Outcome | undefined> {
+    // The transcript still ends in the limit of an earlier turn.
+    if (turn && limit.at < turn.startedAt) return limit;
+    if (!this.#limit || (turn && this.#limit.at < turn.startedAt)) {
+      this.#limit = { at: limit.at, looksLeft: RESET_LOOKS };
+    }
+    const resetsAt = await this.#sources.readReset(limit, turn?.startedAt ?? 0);
+    return resetsAt === undefined && this.#limit.looksLeft-- > 0 ? undefined : { ...limit, resetsAt: resetsAt ?? null };
   }
 
   /** A prompt that a hook blocked, or that Esc took back before the first word of a reply, leaves no ending. */

@@ -6,6 +6,7 @@ import type { Announcement, NewsKind, PushMessage } from "../../../protocol/push
 import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { lastWords } from "../../../protocol/standing.ts";
 import { hasLandableWork } from "../../../protocol/to_review.ts";
+import { describeReset } from "../../../protocol/usage.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { countOf } from "../../worktrees/names.ts";
@@ -38,7 +39,7 @@ const UNAPPROVED_SETUP: typeof NEWS["setup"] = ["needs its setup approved", "wai
 
 export interface Subject {
   item: AttentionItem;
-  /** At least one of these two is present. */
+  /** At least one of these two is present, except for a usage limit. */
   session?: SessionSummary;
   worktree?: Worktree;
   /** Such as "shop / fix-cart". */
@@ -53,6 +54,7 @@ export interface Reader {
 }
 
 function newsOf({ item, worktree }: Subject): typeof NEWS["setup"] {
+  if (item.limit) return ["has reached its usage limit", "error"];
   if (item.kind === "setup" && worktree?.setup === "unapproved") return UNAPPROVED_SETUP;
   if (item.kind === "setup" && worktree?.setup === "untrusted") return ["has code from a fork to confirm", "waiting"];
   if (item.kind === "finished" && worktree?.check?.state === "passed" && hasLandableWork(worktree)) {
@@ -75,12 +77,12 @@ export function messageAbout(subject: Subject, { origin, details, waiting }: Rea
   const dialog = item.kind === "dialog" ? session?.dialog : null;
   const text = dialog ? describe(dialog) : session ? lastWords(session) : describeTask(subject);
   const body = cut(text, MAX_BODY_CHARS);
-  const anonymous = { ...subject, place: session ? "A session" : "A task" };
+  const anonymous = { ...subject, place: item.limit ? subject.place : session ? "A session" : "A task" };
   const words = details
     ? { title: headline(subject), body, actions: dialog ? actionsFor(dialog, body) : [] }
     : { title: headline(anonymous), body: NO_DETAILS, actions: [] };
   const tag = subjectIdOf(item);
-  const navigate = `${origin}/${session ? "sessions" : "worktrees"}/${tag}`;
+  const navigate = item.limit ? `${origin}/` : `${origin}/${session ? "sessions" : "worktrees"}/${tag}`;
   const data = { key: item.id, sessionId: session?.id, dialogId: dialog?.id };
   return { web_push: 8030, notification: { ...words, navigate, tag, data }, app_badge: waiting };
 }
@@ -100,6 +102,7 @@ export function testMessage({ origin, waiting }: Omit<Reader, "details">): PushM
 }
 
 function describeTask({ item, worktree }: Subject): string {
+  if (item.limit) return describeReset(item.limit.resetsAt);
   const feedback = worktree?.pullRequest?.feedback.filter(({ kind }) => kind === item.kind) ?? [];
   if (feedback.length > 0) return feedback.map(({ from, text }) => text ? `${from}: ${text}` : from).join("\n");
   return (item.kind === "check" && worktree?.checkAlert?.message) || "Open the worktree to see its setup.";

@@ -10,6 +10,8 @@ import type { AttentionService } from "../attention_service.ts";
 const MOMENT_MS = 2000;
 /** A dialog can be covered by another and come back, so more than a session's last item is remembered. */
 const REMEMBERED_ITEMS = 20;
+/** What the item of a usage limit is about, since it has neither a session nor a worktree. */
+const USAGE_SUBJECT = "usage";
 
 interface Pending {
   item: AttentionItem;
@@ -52,7 +54,7 @@ export class NotificationScheduler extends DisposableStack {
   /** Drops what it remembers of the sessions and worktrees that `isGone` picks. */
   forget(isGone: (id: string) => boolean): void {
     for (const [id] of this.#settled.entries()) {
-      if (isGone(id)) this.#settled.delete(id).catch(this.#context.log.failure("push.forget"));
+      if (id !== USAGE_SUBJECT && isGone(id)) this.#settled.delete(id).catch(this.#context.log.failure("push.forget"));
     }
   }
 
@@ -101,5 +103,5 @@ export class NotificationScheduler extends DisposableStack {
 }
 
 export function subjectIdOf({ sessionId, worktreeId }: AttentionItem): string {
-  return sessionId ?? worktreeId ?? "";
+  return sessionId ?? worktreeId ?? USAGE_SUBJECT;
 }

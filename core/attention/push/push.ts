@@ -5,6 +5,7 @@ import type { Emitter } from "../../../protocol/emitter.ts";
 import type { Overview } from "../../../protocol/live.ts";
 import type { Announcement, NewsKind, PushLogEntry, PushMessage } from "../../../protocol/push.ts";
 import { placeOf, type Places, worktreePlace } from "../../../protocol/standing.ts";
+import { agentName } from "../../../protocol/usage.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import type { Devices } from "../../auth/devices.ts";
 import type { Context } from "../../context.ts";
@@ -117,6 +118,7 @@ export class Push extends DisposableStack {
 
   /** Undefined for what is gone by now, and for a shell, which nobody is notified about. */
   #subjectOf(item: AttentionItem): Subject | undefined {
+    if (item.limit) return { item, place: agentName(item.limit.agent) };
     const { sessions, repos, worktrees } = this.#deps.overview();
     const places: Places = {
       repo: (id) => repos.find((repo) => repo.id === id),

@@ -136,3 +136,18 @@ Deno.test("a turn that is being checked is pushed once, with the verdict", async
   await rig.logged(/^shop \/ red has not passed its check.*sent/);
   assert.equal(rig.service.titles().length, 3);
 });
+
+Deno.test("a usage limit is one item and one push, however many sessions hit it, a restart included", async () => {
+  await using rig = await PushRig.open();
+  await rig.device();
+  const resetsAt = Date.now() + 3_600_000;
+  for (const [index, id] of ["apple", "pear"].entries()) {
+    rig.usage.recordLimit("claude", resetsAt + index);
+    rig.set(id, { ...ended("limit"), limitWait: { resetsAt, hasStoppedTurn: true } });
+  }
+  await rig.logged(/usage limit.*sent/);
+  rig.restart();
+  assert.deepEqual(rig.attention.items.map(({ kind }) => kind), ["limit"]);
+  await rig.flush();
+  assert.deepEqual(rig.service.titles(), ["Claude has reached its usage limit", "last needs you"]);
+});

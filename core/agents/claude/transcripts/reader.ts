@@ -2,7 +2,7 @@
 
 import type { Entry } from "../../../../protocol/conversation.ts";
 import { pageBefore, WHOLE } from "../../../history/pages.ts";
-import { text, timeOf } from "../../../history/records.ts";
+import { count, fields, text, timeOf } from "../../../history/records.ts";
 import { type Line, Transcript } from "../../../history/transcript.ts";
 import { fileAt, type TranscriptFile } from "../../../history/transcript_file.ts";
 import type { LineContent, TallyCounter, TranscriptReader } from "../../../history/transcript_reader.ts";
@@ -82,6 +82,23 @@ export class ClaudeTranscripts implements TranscriptReader {
         const record = await readRecord(transcript, line, (kind) => kind === "user" || kind === "permission-mode");
         const mode = text(record?.permissionMode);
         if (mode || transcript.size - line.start > MODE_WITHIN_BYTES) return mode || undefined;
+      }
+    });
+  }
+
+  /**
+   * When the usage limit resets, if the last reply is the error for one that was hit after `since`. Null for a limit
+   * that is not the whole subscription's, such as one model's.
+   */
+  async limitReset(conversationId: string, since: number): Promise<number | null | undefined> {
+    return reading(await this.find(conversationId), async (transcript) => {
+      for await (const line of transcript.linesBefore(transcript.size)) {
+        const record = await readRecord(transcript, line, (kind) => kind === "assistant");
+        if (record?.type !== "assistant") continue;
+        if (record.apiError !== "usage_limit_reached" || timeOf(record) < since) return undefined;
+        const { rateLimitType, resetsAt } = fields(record.quotaLimits);
+        const isShared = ["five_hour", "seven_day", ""].includes(text(rateLimitType));
+        return (isShared && count(resetsAt) * 1000) || null;
       }
     });
   }
