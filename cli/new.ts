@@ -13,7 +13,8 @@ import { connect } from "./control.ts";
 import { oneLine } from "./output.ts";
 import type { Settings } from "./settings.ts";
 
-interface Flags extends Settings, AttachFlags, Pick<NewTask, "base" | "folder" | "permissionMode"> {
+interface Flags
+  extends Settings, AttachFlags, Pick<NewTask, "base" | "folder" | "permissionMode" | "model" | "effort"> {
   detach?: boolean;
 }
 
@@ -27,13 +28,15 @@ export function newCommand(): Command {
     .option("--base <branch>", "what to branch from (default: the repository's default branch)")
     .option("--folder <path>", "where Claude starts, from the top of the repository (default: the folder you are in)")
     .option("--permission-mode <mode>", "such as plan or acceptEdits")
+    .option("--model <model>", "such as sonnet, for this task only")
+    .option("--effort <level>", "such as low or high, for this task only")
     .option("-d, --detach", "print the session's id, and do not attach")
     .addOption(detachKeyOption())
     .action(start);
 }
 
 async function start(first: string = "", rest: string[], flags: Flags): Promise<void> {
-  const { dataDir, base, permissionMode } = flags;
+  const { dataDir, base, permissionMode, model, effort } = flags;
   // No branch has a space in its name.
   const [branch, ...words] = /\s/.test(first) ? ["", first, ...rest] : [first, ...rest];
   const attaches = !flags.detach && hasTerminal();
@@ -43,7 +46,8 @@ async function start(first: string = "", rest: string[], flags: Flags): Promise<
   const api = await connect(dataDir);
   const known = await api.get<List<Repo>>("/repos");
   const repo = await api.post<Repo>("/repos", { path });
-  const request: NewTask = { repoId: repo.id, branch, base, prompt: words.join(" "), permissionMode, ...size };
+  const prompt = words.join(" ");
+  const request: NewTask = { repoId: repo.id, branch, base, prompt, permissionMode, model, effort, ...size };
   const { worktree, sessionId, note }: Started = flags.folder === undefined
     ? await startInSameFolder(api, request, path)
     : await api.post<Task>("/tasks", { ...request, folder: flags.folder });

@@ -5,6 +5,7 @@ export type * from "./changes.ts";
 export type * from "./check_report.ts";
 export type * from "./checks.ts";
 export * from "./client.ts";
+export type * from "./controls.ts";
 export type * from "./conversation.ts";
 export type * from "./daemon.ts";
 export type * from "./devices.ts";

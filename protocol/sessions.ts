@@ -1,5 +1,6 @@
 // Sessions as clients see them.
 
+import type { Controls } from "./controls.ts";
 import type { Dialog } from "./dialogs.ts";
 
 export type Command = "claude" | "shell" | "bash";
@@ -105,12 +106,11 @@ export const NO_AGENT: AgentState = {
 };
 
 /** The body of `POST /sessions`. */
-export interface NewSession {
+export interface NewSession extends Controls {
   command: Command;
   cwd?: string;
   worktreeId?: string;
   prompt?: string;
-  permissionMode?: string;
   /** A `claudeSessionId`. It runs in that conversation's original directory, whatever `cwd` says. */
   resume?: string;
   /** With `resume`: start a copy. */

@@ -103,6 +103,8 @@ export interface NewTask {
   folder?: string;
   prompt?: string;
   permissionMode?: string;
+  model?: string;
+  effort?: string;
   cols?: number;
   rows?: number;
 }

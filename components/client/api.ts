@@ -1,6 +1,7 @@
 // One daemon's REST API, typed. Only the files in `api/` know a route's path. Components get it from `useApi()`.
 
 import type { Api } from "../../protocol/rest.ts";
+import { AgentsApi } from "./api/agents.ts";
 import { AttentionApi } from "./api/attention.ts";
 import { ChecksApi } from "./api/checks.ts";
 import { DevicesApi } from "./api/devices.ts";
@@ -18,6 +19,7 @@ import { TurnsApi } from "./api/turns.ts";
 import { WorktreesApi } from "./api/worktrees.ts";
 
 export interface DaemonApi {
+  agents: AgentsApi;
   attention: AttentionApi;
   checks: ChecksApi;
   devices: DevicesApi;
@@ -37,6 +39,7 @@ export interface DaemonApi {
 
 export function daemonApi(http: Api): DaemonApi {
   return {
+    agents: new AgentsApi(http),
     attention: new AttentionApi(http),
     checks: new ChecksApi(http),
     devices: new DevicesApi(http),

@@ -1,5 +1,6 @@
 // All that the rest of the daemon knows of a coding agent. Only `agents/<name>/` knows its files, hooks and screens.
 
+import type { AgentOptions, Controls } from "../../protocol/controls.ts";
 import type { Dialog, DialogOption, Question } from "../../protocol/dialogs.ts";
 import type { Emitter } from "../../protocol/emitter.ts";
 import type { Activity, Command, Outcome, Retrying } from "../../protocol/sessions.ts";
@@ -14,6 +15,10 @@ export interface AgentAdapter extends Disposable {
   /** The `command` of its sessions. */
   readonly id: Command;
   readonly transcripts: TranscriptReader;
+  /** What the user can choose for a session in that directory. */
+  options(cwd: string): Promise<AgentOptions>;
+  /** Refuses a choice that it can tell would fail. */
+  checkControls(controls: Controls): Promise<void>;
   /** Says how to run it, and starts nothing. Refuses a request that it can tell would fail. */
   planLaunch(request: LaunchRequest): Promise<LaunchPlan>;
   /** Begins to follow one running process. The events of one call to `emit` happened together. */
@@ -29,13 +34,12 @@ export interface AgentAdapter extends Disposable {
   readonly gateConfirmed?: Emitter<string>;
 }
 
-export interface LaunchRequest {
+export interface LaunchRequest extends Controls {
   sessionId: string;
   cwd: string;
   /** The conversation to go on with or, with `fork`, to copy. */
   resume?: string;
   fork?: boolean;
-  permissionMode?: string;
   prompt?: string;
   /** While this file exists, the agent's edits and commands wait. Whether they are allowed is decided as ever. */
   gateFile?: string;

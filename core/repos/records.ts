@@ -33,7 +33,7 @@ export interface RepoRecord extends Location {
   forgotten?: boolean;
 }
 
-export type TaskStart = Pick<NewTask, "prompt" | "permissionMode" | "cols" | "rows">;
+export type TaskStart = Pick<NewTask, "prompt" | "permissionMode" | "model" | "effort" | "cols" | "rows">;
 
 /** Only a worktree that there is something to say about has one. */
 export interface WorktreeRecord {

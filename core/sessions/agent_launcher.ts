@@ -8,6 +8,7 @@ import type { History } from "../history/history.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
 import type { UsageService } from "../usage/usage_service.ts";
+import { conversationControls, mergeControls } from "./conversation_controls.ts";
 import { asPredecessor, isUnfinished, type Predecessor } from "./predecessors.ts";
 import { storedPrompt } from "./prompt_queue.ts";
 import { cleanPrompt } from "./prompt_text.ts";
@@ -57,7 +58,8 @@ export class AgentLauncher {
     const prompt = cleanPrompt(request.prompt ?? "");
     if (fork && !resume) throw new Refusal("invalid", 'Cannot fork: "resume" must name the conversation to copy');
 
-    const fresh: Launch = { sessionId, cwd, title: null, prompt, queue: [], permissionMode, cols, rows };
+    const { model, effort } = mergeControls(conversationControls(this.#context, resume ?? "").get(), request);
+    const fresh: Launch = { sessionId, cwd, title: null, prompt, queue: [], permissionMode, model, effort, cols, rows };
     if (!resume) return await this.#spawn(fresh);
     const past = await this.#deps.history.find(resume);
     if (!past && fork) throw noTranscript(resume);
@@ -125,6 +127,8 @@ export class AgentLauncher {
     const stored = sessionRows(this.#context, id);
     try {
       await stored.identity.set({ claudeSessionId, title });
+      const chosen = mergeControls(undefined, request);
+      if (Object.keys(chosen).length > 0) await conversationControls(this.#context, claudeSessionId).set(chosen);
       if (isNew) {
         await stored.launch.set({ claudeSessionId, resume, permissionMode, prompt: sendsPrompt ? prompt : undefined });
       }

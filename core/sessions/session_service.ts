@@ -136,6 +136,11 @@ export class SessionService extends DisposableStack {
     return this.#agents.holding(conversationId).some(({ isRunning }) => isRunning);
   }
 
+  adapter(agentId: string): AgentAdapter {
+    if (agentId === this.#deps.adapter.id) return this.#deps.adapter;
+    throw new Refusal("not_found", `There is no agent "${agentId.slice(0, 100)}"`);
+  }
+
   /** Undefined for a shell. */
   agent(id: string): AgentSession | undefined {
     return this.#agents.find(this.get(id).id);
@@ -176,7 +181,9 @@ export class SessionService extends DisposableStack {
       }
       await this.#launcher.launch(id, cwd, request);
     } else {
-      const agentOnly = (["prompt", "permissionMode", "resume"] as const).find((field) => request[field]);
+      const agentOnly = (["prompt", "permissionMode", "model", "effort", "resume"] as const).find((field) =>
+        request[field]
+      );
       if (agentOnly) {
         throw new Refusal("invalid", `Cannot start "${command}" with ${agentOnly}: only ${adapter.id} takes it`);
       }

@@ -1,11 +1,14 @@
 // Claude Code as an agent of Arboretum's.
 
+import type { AgentOptions, Controls } from "../../../protocol/controls.ts";
 import { Emitter } from "../../../protocol/emitter.ts";
 import type { Context } from "../../context.ts";
 import type { Screen } from "../../terminal/shim/protocol.ts";
 import type { AgentAdapter, AgentDriver, AgentEvent, AttachTarget } from "../adapter.ts";
 import type { ExitExplanation, LaunchPlan, LaunchRequest } from "../adapter.ts";
 import { ConfigDirs } from "./config_dirs.ts";
+import { checkModelAndEffort } from "./controls/flags.ts";
+import { ClaudeOptions } from "./controls/options.ts";
 import { SavedDialogs } from "./dialogs/saved_dialogs.ts";
 import { ClaudeDriver } from "./driver.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
@@ -26,6 +29,7 @@ export class ClaudeAdapter implements AgentAdapter {
   readonly #context: Context;
   readonly #configDirs: ConfigDirs;
   readonly #modes: PermissionModes;
+  readonly #options: ClaudeOptions;
   readonly #savedDialogs: SavedDialogs;
   readonly #statusFiles: StatusFiles;
   readonly #drivers = new Map<string, ClaudeDriver>();
@@ -34,6 +38,7 @@ export class ClaudeAdapter implements AgentAdapter {
     this.#context = context;
     this.#configDirs = new ConfigDirs(context);
     this.#modes = new PermissionModes(context.options);
+    this.#options = new ClaudeOptions(context.options);
     this.#savedDialogs = new SavedDialogs(context);
     this.#statusFiles = new StatusFiles(context);
     this.transcripts = new ClaudeTranscripts(() => this.#configDirs.list());
@@ -46,9 +51,18 @@ export class ClaudeAdapter implements AgentAdapter {
     return new ClaudeAdapter(context);
   }
 
+  options(cwd: string): Promise<AgentOptions> {
+    return this.#options.in(cwd);
+  }
+
+  async checkControls(controls: Controls): Promise<void> {
+    checkModelAndEffort(controls);
+    if (controls.permissionMode !== undefined) await this.#modes.check(controls.permissionMode);
+  }
+
   async planLaunch(request: LaunchRequest): Promise<LaunchPlan> {
     const { resume } = request;
-    if (request.permissionMode !== undefined) await this.#modes.check(request.permissionMode);
+    await this.checkControls(request);
     // Left to itself, Claude Code resumes in the default mode of the user's settings.
     const lastMode = resume && !request.permissionMode && await this.transcripts.lastPermissionMode(resume);
     const permissionMode = lastMode ? await this.#modes.orDefault(lastMode) : request.permissionMode;

@@ -8,6 +8,7 @@ import { writeFileAtomic } from "../../platform/atomic_write.ts";
 import { shellWords } from "../../self.ts";
 import { findProgram, interpreterOf } from "../../terminal/launch.ts";
 import type { LaunchPlan, LaunchRequest } from "../adapter.ts";
+import { modelAndEffortFlags } from "./controls/flags.ts";
 import { hookGroups } from "./hooks/events.ts";
 import { gateHooks } from "./hooks/gate.ts";
 import { hookCommand } from "./hooks/script.ts";
@@ -39,6 +40,9 @@ export async function planLaunch(
   if (resume) args.push("--resume", resume, ...fork ? ["--fork-session"] : []);
   if (conversationId !== resume) args.push("--session-id", conversationId);
   if (permissionMode) args.push("--permission-mode", permissionMode);
+  const chosen = modelAndEffortFlags(request);
+  args.push(...chosen.args);
+  Object.assign(env, chosen.env);
   const sendsPrompt = prompt !== "" && Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
   // Even after "--", a prompt of one word would run the subcommand of that name.
   if (sendsPrompt) args.push("--", /\s/.test(prompt) ? prompt : `${prompt} `);

@@ -86,6 +86,8 @@ export class ClaudeProcesses extends DisposableStack implements Discovery {
     const entries = [...this.#registries.values()].flatMap((it) => it.list()).sort((a, b) => a.startedAt - b.startedAt);
     const assigned = new Map<string, RegistryEntry>();
     for (const entry of entries) {
+      // The daemon's own question about models and commands is no session.
+      if (entry.parent === Deno.pid && entry.entrypoint !== "cli") continue;
       const owner = this.#terminals.values().find(({ state: { id, pid } }) =>
         !assigned.has(id) && [entry.pid, entry.parent, entry.group].includes(pid ?? NaN)
       );

@@ -25,7 +25,7 @@ export async function readSetting(name: string, { cwd, configDir, env }: Setting
   return texts.map((text) => fields(parse(text.trim()))[name]).find((value) => value !== undefined);
 }
 
-async function mainCheckoutOf(git: Git): Promise<string | undefined> {
+export async function mainCheckoutOf(git: Git): Promise<string | undefined> {
   const gitDir = await git.ask(["rev-parse", "--path-format=absolute", "--git-common-dir"]).catch(() => undefined);
   return gitDir && basename(gitDir) === ".git" ? dirname(gitDir) : undefined;
 }

@@ -14,6 +14,8 @@ const Body: v.GenericSchema<NewTask> = v.object({
   folder: v.optional(Name),
   prompt: v.optional(v.string()),
   permissionMode: v.optional(Name),
+  model: v.optional(Name),
+  effort: v.optional(Name),
   cols: v.optional(Cols),
   rows: v.optional(Rows),
 });

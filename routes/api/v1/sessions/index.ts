@@ -11,6 +11,8 @@ const Body: v.GenericSchema<NewSession> = v.object({
   worktreeId: v.optional(Name),
   prompt: v.optional(v.string()),
   permissionMode: v.optional(Name),
+  model: v.optional(Name),
+  effort: v.optional(Name),
   resume: v.optional(Name),
   fork: v.optional(v.boolean()),
   takeOver: v.optional(v.boolean()),

@@ -1,0 +1,16 @@
+// The routes that say what an agent offers.
+
+import type { AgentOptions, OptionsPlace } from "../../../protocol/controls.ts";
+import type { Api } from "../../../protocol/rest.ts";
+
+export class AgentsApi {
+  readonly #http: Api;
+
+  constructor(http: Api) {
+    this.#http = http;
+  }
+
+  options(agent: string, place: OptionsPlace): Promise<AgentOptions> {
+    return this.#http.get(`/agents/${agent}/options?${new URLSearchParams({ ...place })}`);
+  }
+}

@@ -1,0 +1,47 @@
+// What the user can choose about an agent: its model, effort and permission mode, and its commands.
+
+/** What is left out is up to the agent's own settings, or, on a resume, stays as it was. */
+export interface Controls {
+  model?: string;
+  effort?: string;
+  permissionMode?: string;
+}
+
+/** The answer of `GET /agents/:id/options`. A list is empty if the agent has no such thing. */
+export interface AgentOptions {
+  models: AgentModel[];
+  permissionModes: PermissionMode[];
+  commands: AgentCommand[];
+}
+
+export interface AgentModel {
+  /** For `Controls.model`. */
+  id: string;
+  name: string;
+  /** What `id` stands for today, which is how a running agent names its model. */
+  fullId: string;
+  /** For `Controls.effort`, lowest first. */
+  efforts: string[];
+}
+
+export interface PermissionMode {
+  id: string;
+  name: string;
+}
+
+/** A command or a skill. The user types its name after a slash. */
+export interface AgentCommand {
+  name: string;
+  description: string;
+  argumentHint: string;
+}
+
+/** Whose options are wanted: a repository and a session each have commands of their own. */
+export interface OptionsPlace {
+  repoId?: string;
+  sessionId?: string;
+}
+
+export function findModel(models: AgentModel[], model: string | undefined): AgentModel | undefined {
+  return models.find(({ id }) => id === model) ?? models.find(({ fullId }) => fullId === model);
+}
