@@ -89,6 +89,13 @@ export interface Places {
   repo(id: string): Repo | undefined;
 }
 
+export function placesIn({ repos, worktrees }: { repos: Repo[]; worktrees: Worktree[] }): Places {
+  return {
+    repo: (id) => repos.find((repo) => repo.id === id),
+    worktree: (id) => worktrees.find((worktree) => worktree.id === id),
+  };
+}
+
 /** Such as "shop / fix-cart". */
 export function worktreePlace(worktree: Worktree, places: Places): string {
   return `${places.repo(worktree.repoId)?.name} / ${branchName(worktree)}`;
