@@ -3,6 +3,7 @@
 import { FolderPlus, Plus, Search, SquareTerminal } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { AbsenceSummary } from "../components/attention/absence_summary.tsx";
 import { Elsewhere } from "../components/attention/elsewhere.tsx";
 import { FirstRun } from "../components/attention/first_run.tsx";
 import { LandingSection } from "../components/attention/landing_section.tsx";
@@ -19,6 +20,8 @@ import { PageBody } from "../components/ui/layout.tsx";
 import { Menu } from "../components/ui/menu.tsx";
 import { toastError } from "../components/ui/toast.tsx";
 import { useSteady } from "../components/ui/use_steady.ts";
+import { BacklogSection } from "../components/worktree/backlog/backlog_section.tsx";
+import type { AbsenceSummary as Summary } from "../protocol/absence.ts";
 import type { Overview } from "../protocol/live.ts";
 import type { WorkSummary } from "../protocol/work_summary.ts";
 
@@ -26,17 +29,18 @@ export interface DashboardProps {
   overview: Overview;
   /** For the finished cards, by worktree. A card fetches one that is missing. */
   summaries: Record<string, WorkSummary>;
+  absence: Summary | null;
 }
 
-export default function Dashboard({ overview, summaries }: DashboardProps): VNode {
+export default function Dashboard({ overview, ...props }: DashboardProps): VNode {
   return (
     <Shell overview={overview} title="Dashboard" page="dashboard">
-      <Board summaries={summaries} />
+      <Board {...props} />
     </Shell>
   );
 }
 
-function Board({ summaries }: Pick<DashboardProps, "summaries">): VNode {
+function Board({ summaries, absence }: Omit<DashboardProps, "overview">): VNode {
   const { repos, sessions } = useLive();
   useAttention({ sessionIds: [], queue: true });
   const rows = useRef<HTMLDivElement>(null);
@@ -49,9 +53,11 @@ function Board({ summaries }: Pick<DashboardProps, "summaries">): VNode {
       <div class={`grid grid-cols-1 items-start gap-6 ${hasQueue ? "xl:grid-cols-2 xl:gap-8" : ""}`}>
         {hasQueue && (
           <div class="flex flex-col gap-6">
+            <AbsenceSummary initial={absence} />
             <NeedsYou summaries={summaries} />
             <LandingSection />
             <ToReview />
+            <BacklogSection />
           </div>
         )}
         <div ref={rows} class={`flex flex-col gap-6 ${steady ? "" : "pointer-events-none"}`}>

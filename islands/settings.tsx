@@ -2,6 +2,7 @@
 
 import { Plus } from "lucide-preact";
 import type { VNode } from "preact";
+import { AgentLimit } from "../components/worktree/backlog/backlog_section.tsx";
 import { RepoList } from "../components/worktree/repos/repo_list.tsx";
 import { Devices } from "../components/settings/devices.tsx";
 import { Notifications } from "../components/settings/notifications.tsx";
@@ -35,6 +36,11 @@ export default function Settings({ overview, deviceId, devices, push, pushLog, t
         <Notifications initial={push} />
         <PushLog initial={pushLog} />
         <TerminalSettings />
+        <Section title="Backlog" actions={<AgentLimit />}>
+          <p class="text-sm text-muted">
+            A task that waits for a slot starts while fewer agents than this are at work.
+          </p>
+        </Section>
         <Section
           id="repositories"
           title="Repositories"

@@ -1,5 +1,6 @@
 // Repositories and their worktrees as clients see them.
 
+import type { WaitingTask } from "./backlog.ts";
 import type { CheckAlert, CheckState } from "./checks.ts";
 import type { QueuedLanding } from "./landings.ts";
 import type { PullRequest } from "./pull_requests.ts";
@@ -31,6 +32,8 @@ export interface Worktree extends WorktreeAnnotations {
   base: string;
   /** The subfolder in which its sessions start, if its task named one. */
   folder?: string;
+  /** It is one of several attempts at a prompt, which share a `group`. */
+  attempt?: { group: string; model: string | null };
   /** Files with uncommitted changes, untracked ones included. */
   changedFiles: number;
   /** Files that differ from the merge base, uncommitted work included. */
@@ -79,6 +82,8 @@ export interface WorktreeAnnotations {
   /** Its run script, unless that is stopped. */
   run?: "running" | "failed";
   pullRequest: PullRequest | null;
+  /** Its task is in the backlog. */
+  waiting?: WaitingTask;
   /** Its repository has a remote on GitHub. */
   onGitHub?: boolean;
 }
@@ -96,6 +101,10 @@ export interface NewTask {
   repoId: string;
   /** An issue or a pull request on GitHub, by its number or its link. */
   from?: string;
+  /** Puts it in the backlog, until fewer agents are at work than the user allows. */
+  when?: "now" | "slot";
+  /** Puts it there until this worktree has landed, too. Its base is then the default one. */
+  after?: string;
   /** Derived from the prompt when blank. */
   branch?: string;
   base?: string;
@@ -109,9 +118,15 @@ export interface NewTask {
   rows?: number;
 }
 
+/** The body of `POST /attempts`. */
+export interface NewAttempts extends Omit<NewTask, "from"> {
+  /** What each does differently, if anything. */
+  attempts: Pick<NewTask, "model">[];
+}
+
 export interface Task {
   worktree: Worktree;
-  /** Null while Claude waits for the setup hook. */
+  /** Null while the task waits in the backlog, or for the setup hook. */
   sessionId: string | null;
 }
 

@@ -9,7 +9,7 @@ const SUMMARIES_MS = 40;
 export const handler: Handlers<DashboardProps> = define.handlers({
   async GET({ state: { daemon } }) {
     const summaries = await readySummaries(daemon);
-    return { data: { overview: daemon.overview(), summaries } };
+    return { data: { overview: daemon.overview(), summaries, absence: daemon.absence.summary } };
   },
 });
 

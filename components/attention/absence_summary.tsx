@@ -21,11 +21,19 @@ export function AbsenceSummary({ initial }: { initial: Summary | null }): VNode 
   const summary = data?.summary;
   if (!summary) return null;
   return (
-    <section aria-label="While you were away" class="flex flex-col gap-1 rounded-lg border bg-surface pt-1 pb-3 pl-3 text-sm">
+    <section
+      aria-label="While you were away"
+      class="flex flex-col gap-1 rounded-lg border bg-surface pt-1 pb-3 pl-3 text-sm"
+    >
       <div class="flex items-center gap-2 pr-1.5">
         <h2 class="font-semibold">Since you last looked</h2>
         <Age at={summary.since} />
-        <IconButton icon={X} label="Dismiss" class="ml-auto" onClick={() => api.attention.dismissAbsence().catch(toastError)} />
+        <IconButton
+          icon={X}
+          label="Dismiss"
+          class="ml-auto"
+          onClick={() => api.attention.dismissAbsence().catch(toastError)}
+        />
       </div>
       {LINES.map(([line, Icon, colour]) =>
         summary[line].length > 0 && (

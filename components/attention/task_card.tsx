@@ -9,6 +9,7 @@ import { useLive } from "../client/live.ts";
 import { Age } from "../ui/age.tsx";
 import { useModule } from "../ui/text/use_module.ts";
 import { useSteady } from "../ui/use_steady.ts";
+import { WaitingBadge } from "../worktree/backlog/waiting_badge.tsx";
 import { CheckBadge } from "../worktree/checks/check_badge.tsx";
 import { LandingBadge } from "../worktree/landing/landing_badge.tsx";
 import { FeedbackBadge } from "../worktree/pull_request/badges.tsx";
@@ -19,6 +20,10 @@ type Part = FunctionComponent<{ worktree: Worktree }>;
 /** A body's code is fetched when there is such a card. */
 const KINDS: Partial<Record<AttentionKind, { Badge: Part; load?(): Promise<{ Body: Part }> }>> = {
   setup: { Badge: ({ worktree }) => <SetupBadge {...worktree} /> },
+  backlog: {
+    Badge: WaitingBadge,
+    load: async () => ({ Body: (await import("../worktree/backlog/waiting_task.tsx")).WaitingTask }),
+  },
   check: {
     Badge: ({ worktree }) => <CheckBadge check={worktree.check} />,
     load: async () => ({ Body: (await import("../worktree/checks/check_card.tsx")).CheckCard }),

@@ -10,6 +10,7 @@ import { Badge } from "../ui/badge.tsx";
 import { LineCounts } from "../ui/line_counts.tsx";
 import { count } from "../ui/words.ts";
 import { PullRequestBadges } from "../worktree/pull_request/badges.tsx";
+import { WaitingBadge } from "../worktree/backlog/waiting_badge.tsx";
 import { CheckBadge } from "../worktree/checks/check_badge.tsx";
 import { LandingBadge } from "../worktree/landing/landing_badge.tsx";
 
@@ -33,6 +34,7 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
       {problem && <Badge tone="danger" icon={TriangleAlert} title={problem}>{problem}</Badge>}
       {locked !== undefined && <Badge icon={Lock} title={locked}>Locked</Badge>}
       <SetupBadge setup={setup} />
+      <WaitingBadge worktree={worktree} />
       {worktree.landing
         ? <LandingBadge landing={worktree.landing} />
         : !isWhollyLanded(worktree) && <CheckBadge check={worktree.check} />}

@@ -3,6 +3,7 @@
 import type { Api } from "../../protocol/rest.ts";
 import { AgentsApi } from "./api/agents.ts";
 import { AttentionApi } from "./api/attention.ts";
+import { BacklogApi } from "./api/backlog.ts";
 import { ChecksApi } from "./api/checks.ts";
 import { DevicesApi } from "./api/devices.ts";
 import { HistoryApi } from "./api/history.ts";
@@ -21,6 +22,7 @@ import { WorktreesApi } from "./api/worktrees.ts";
 export interface DaemonApi {
   agents: AgentsApi;
   attention: AttentionApi;
+  backlog: BacklogApi;
   checks: ChecksApi;
   devices: DevicesApi;
   history: HistoryApi;
@@ -41,6 +43,7 @@ export function daemonApi(http: Api): DaemonApi {
   return {
     agents: new AgentsApi(http),
     attention: new AttentionApi(http),
+    backlog: new BacklogApi(http),
     checks: new ChecksApi(http),
     devices: new DevicesApi(http),
     history: new HistoryApi(http),

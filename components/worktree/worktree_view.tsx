@@ -1,5 +1,6 @@
 // A worktree's page, through its whole life: being set up, being reviewed, and removed.
 
+import { Hourglass } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Changes as ChangesData, ReviewView } from "../../protocol/changes.ts";
@@ -8,10 +9,12 @@ import type { Undo } from "../../protocol/turns.ts";
 import type { SetupReport } from "../../protocol/worktrees.ts";
 import { useLive } from "../client/live.ts";
 import { AgentPanel } from "./agent_panel.tsx";
+import { WaitingTask } from "./backlog/waiting_task.tsx";
 import { Changes } from "./changes/changes.tsx";
 import { Header } from "./header.tsx";
 import { ForkHold } from "./pull_request/fork_hold.tsx";
 import { Removed } from "./removed.tsx";
+import { ScriptPanel } from "./script_panel.tsx";
 import { Setup } from "./setup.tsx";
 import { Teardown } from "./teardown.tsx";
 import { Undos } from "./turns/undos.tsx";
@@ -48,7 +51,8 @@ export function WorktreeView(
   }, [newest]);
 
   if (!worktree) return <Removed id={id} initial={removal} />;
-  const hasMore = !worktree.setup || worktree.setup === "offered" || worktree.changedFiles > 0 || worktree.ahead > 0;
+  const isUnderWay = !worktree.waiting && (!worktree.setup || worktree.setup === "offered");
+  const hasMore = isUnderWay || worktree.changedFiles > 0 || worktree.ahead > 0;
   return (
     <>
       <Header worktree={worktree} hasRunScript={hasRunScript} />
@@ -57,6 +61,13 @@ export function WorktreeView(
       {worktree.setup === "untrusted"
         ? <ForkHold worktree={worktree} />
         : worktree.setup && <Setup worktree={worktree} state={worktree.setup} initial={setup} />}
+      {worktree.waiting && (
+        <ScriptPanel label="Backlog" title="Waiting to start" icon={Hourglass} iconClass="text-muted">
+          <div class="max-w-2xl">
+            <WaitingTask worktree={worktree} />
+          </div>
+        </ScriptPanel>
+      )}
       {hasMore && <Changes worktreeId={id} initial={changes} view={view} onView={setView} />}
       {hasMore && worktree.setup !== "untrusted" && (
         <AgentPanel

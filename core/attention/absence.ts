@@ -86,12 +86,19 @@ export class Absence extends DisposableStack {
     const namesOn = (line: AbsenceLine): string[] => [
       ...new Set(
         overview.attention.filter((item) => item.since > since && LINES[item.kind] === line).flatMap((item) => {
-          const [session, worktree] = [overview.sessions.find(({ id }) => id === item.sessionId), places.worktree(item.worktreeId)];
+          const [session, worktree] = [
+            overview.sessions.find(({ id }) => id === item.sessionId),
+            places.worktree(item.worktreeId),
+          ];
           return session ? placeOf(session, places) : worktree ? worktreePlace(worktree, places) : [];
         }),
       ),
     ];
-    const lines = { landed: [...new Set(this.#record.landed)], finished: namesOn("finished"), failed: namesOn("failed") };
+    const lines = {
+      landed: [...new Set(this.#record.landed)],
+      finished: namesOn("finished"),
+      failed: namesOn("failed"),
+    };
     return Object.values(lines).some(({ length }) => length > 0) ? { since, ...lines } : null;
   }
 }

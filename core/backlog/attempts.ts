@@ -15,7 +15,11 @@ const LETTERS = "abcdefgh";
 const deciding = new Set<string>();
 
 /** Their branches end in `-a`, `-b` and so on. The same `requestId` again makes only those that are missing. */
-export async function startAttempts(services: WorktreeServices, request: NewAttempts, requestId = newId()): Promise<Task[]> {
+export async function startAttempts(
+  services: WorktreeServices,
+  request: NewAttempts,
+  requestId = newId(),
+): Promise<Task[]> {
   const { attempts, ...shared } = request;
   const { refs } = (await services.repos.current(shared.repoId)).state;
   const branchesOf = (stem: string): string[] => attempts.map((_, index) => `${stem}-${LETTERS[index]}`);
@@ -27,10 +31,12 @@ export async function startAttempts(services: WorktreeServices, request: NewAtte
   for (const [index, branch] of branchesOf(stem).entries()) {
     const own = { ...shared, ...attempts[index], branch };
     const attempt = { group: requestId, model: own.model ?? null };
-    tasks.push(await services.tasks.start({ ...own, attempt }, `${requestId}-${index}`).catch((error: unknown) => {
-      if (!(error instanceof Refusal) || index === 0) throw error;
-      throw new Refusal(error.kind, `${error.message}. The attempts before "${branch}" have started`, error.code);
-    }));
+    tasks.push(
+      await services.tasks.start({ ...own, attempt }, `${requestId}-${index}`).catch((error: unknown) => {
+        if (!(error instanceof Refusal) || index === 0) throw error;
+        throw new Refusal(error.kind, `${error.message}. The attempts before "${branch}" have started`, error.code);
+      }),
+    );
   }
   return tasks;
 }

@@ -83,7 +83,8 @@ export class Backlog extends DisposableStack {
     for (const [id, record] of this.#waiting()) {
       this.#show(id);
       const isReady = !this.#problemOf(record) && (!record.after || record.after.hasLanded);
-      if (!isReady || this.isStarting(id) || this.#slotsInUse() >= this.settings.maxAgents) continue;
+      const isTaken = this.isStarting(id) || this.#services.worktrees.isClaimed(id);
+      if (!isReady || isTaken || this.#slotsInUse() >= this.settings.maxAgents) continue;
       this.start(id).catch(this.#context.log.failure("backlog.start", { worktreeId: id }));
     }
   }
@@ -117,7 +118,9 @@ export class Backlog extends DisposableStack {
       isAtWork(it) ||
       (it.status !== "exited" && (standingOf(it) === "limit" || it.queue.some(({ pausedBy }) => pausedBy === "limit")))
     );
-    const settingUp = worktrees.list().filter(({ id, setup }) => setup === "running" && worktrees.records.get(id)?.task);
+    const settingUp = worktrees.list().filter(({ id, setup }) =>
+      setup === "running" && worktrees.records.get(id)?.task
+    );
     const preparing = new Set([...this.#starting.keys(), ...settingUp.map(({ id }) => id)]);
     return working.length + preparing.difference(new Set(working.map(({ worktreeId }) => worktreeId))).size;
   }
@@ -127,7 +130,9 @@ export class Backlog extends DisposableStack {
     const waiting = this.#waiting().filter(([, { after }]) => after?.id === landedId);
     const worktree = worktrees.find(landedId);
     // A row says nothing of landing until git has been asked.
-    if (waiting.length === 0 || !worktree || !repos.tracker(worktree.repoId).state.worktrees.get(landedId)?.reading) return;
+    if (waiting.length === 0 || !worktree || !repos.tracker(worktree.repoId).state.worktrees.get(landedId)?.reading) {
+      return;
+    }
     const hasLanded = worktree.landed && !hasLandableWork(worktree);
     for (const [id, { after }] of waiting.filter(([, { after }]) => after?.hasLanded !== hasLanded)) {
       this.#amend(id, { after: { ...after!, hasLanded } }).catch(this.#context.log.failure("backlog.save"));

@@ -27,7 +27,11 @@ export async function changeTask(services: Services, id: string, change: TaskCha
   backlog.reconsider();
 }
 
-function waitingRecord({ worktrees, backlog }: Services, id: string, verb: string): WorktreeRecord & { waiting: WaitingRecord } {
+function waitingRecord(
+  { worktrees, backlog }: Services,
+  id: string,
+  verb: string,
+): WorktreeRecord & { waiting: WaitingRecord } {
   const [worktree, record] = [worktrees.get(id), worktrees.records.get(id)];
   if (record?.waiting && !backlog.isStarting(id)) return { ...record, waiting: record.waiting };
   return refuse(`${verb} the task of ${labelOf(worktree)}`, "it is not waiting any more", "not_waiting");

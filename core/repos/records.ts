@@ -53,6 +53,9 @@ export interface WorktreeRecord {
   besideSetup?: { sessionId: string; hasTask: boolean };
   /** The session to start when setup has succeeded. */
   task?: TaskStart;
+  /** While this is here, the task is in the backlog and setup has not run. */
+  waiting?: WaitingRecord;
+  attempt?: Worktree["attempt"];
   comments?: LineComment[];
   sentComments?: SentCommentRecord[];
   reviewed?: ReviewedWork;
@@ -68,6 +71,13 @@ export interface WorktreeRecord {
   merged?: MergedWork;
   /** The last landing, for Undo. */
   landing?: { target: string; before: string; after: string };
+}
+
+export interface WaitingRecord {
+  order: number;
+  after?: { id: string; name: string; hasLanded: boolean };
+  /** Why it could not be started. */
+  failure?: string;
 }
 
 export interface SetupRecord extends Pick<SetupReport, "lockFiles" | "handedOver"> {

@@ -128,12 +128,14 @@ export class RepoState {
       behind: reading?.behind ?? 0,
       landed: reading?.landed ?? false,
       operation: reading?.operation ?? null,
-      conflicts: this.#conflicts.get(id)?.filter((it) => !it.worktreeId || this.worktrees.has(it.worktreeId)) ?? [],
+      conflicts:
+        this.#conflicts.get(id)?.filter(({ worktreeId }) => !worktreeId || this.#mayBothLand(id, worktreeId)) ?? [],
       setup: this.#records.get(id)?.setup?.state ?? null,
       ...reading?.pushed && reading.incoming > 0 &&
         { incoming: { from: reading.pushed.name, commits: reading.incoming } },
       ...this.#records.get(id)?.folder && { folder: this.#records.get(id)?.folder },
       ...this.#undoableLanding(id),
+      ...this.#records.get(id)?.attempt && { attempt: this.#records.get(id)?.attempt },
       ...reading && this.#excluded(reading),
       ...this.#records.get(id)?.snoozedWork !== undefined && { snoozed: true },
       ...checkout.locked !== null && { locked: checkout.locked },
@@ -145,11 +147,20 @@ export class RepoState {
     const ready = [...this.worktrees.values()].filter(({ reading }) =>
       reading?.base.target && hasUnlandedWork(reading)
     );
-    return landTogether(ready.map(({ id }) => ({ id, conflicts: this.#conflicts.get(id) ?? [] })));
+    const decided = ready.filter(({ id }) =>
+      ready.every((other) => other.id === id || this.#mayBothLand(id, other.id))
+    );
+    return landTogether(decided.map(({ id }) => ({ id, conflicts: this.#conflicts.get(id) ?? [] })));
   }
 
   worktreePaths(): string[] {
     return Array.from(this.worktrees.values(), ({ checkout }) => checkout.path);
+  }
+
+  /** Of several attempts at one prompt, only one lands. */
+  #mayBothLand(id: string, otherId: string): boolean {
+    const group = this.#records.get(id)?.attempt?.group;
+    return this.worktrees.has(otherId) && (!group || group !== this.#records.get(otherId)?.attempt?.group);
   }
 
   #excluded(reading: Reading): Pick<Worktree, "excluded"> {

@@ -15,7 +15,7 @@ import { defaultWorktreeDirectory } from "../repos/settings.ts";
 import type { Tracker } from "../repos/tracker.ts";
 import { refuseIfUntrusted, withoutHooks } from "./untrusted.ts";
 
-export interface Creation {
+export interface Creation extends Pick<WorktreeRecord, "waiting" | "attempt"> {
   branch?: string;
   base?: string;
   folder?: string;
@@ -87,9 +87,9 @@ export async function createWorktree(
   const args = ["worktree", "add", "--quiet", ...isNew ? ["-b", branch, ...from] : [path, branch]];
   await tracker.keepingRecord(id, async () => {
     // Saved first: if the daemon dies while git works, the next one finds the base, the prompt and an unfinished setup.
-    const { folder, task, requestId, origin } = request;
-    const state = origin?.isUntrusted ? "untrusted" : "running";
-    await records.set(id, { repoId: repo.id, ...bases, folder, task, requestId, setup: { state } });
+    const { folder, task, requestId, origin, waiting, attempt } = request;
+    const setup = waiting ? undefined : { state: origin?.isUntrusted ? "untrusted" : "running" } as const;
+    await records.set(id, { repoId: repo.id, ...bases, folder, task, requestId, setup, waiting, attempt });
     const checkingOut = (origin?.isUntrusted ? withoutHooks(git) : git).run(args, { slow: true });
     await checkingOut.then(() => origin?.fill?.(git.at(path))).catch(async (error: unknown) => {
       await discard();

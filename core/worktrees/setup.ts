@@ -73,7 +73,9 @@ export class Setup implements AsyncDisposable {
   /** Runs setup again, or with `skip` goes on without it. */
   async retry(id: string, { skip = false } = {}): Promise<Task> {
     const { worktrees } = this.#deps;
-    refuseIfUntrusted("set up", worktrees.get(id));
+    const worktree = worktrees.get(id);
+    refuseIfUntrusted("set up", worktree);
+    if (worktree.waiting) refuse(`set up ${labelOf(worktree)}`, "it waits in the backlog. Start it from there");
     // A run that has failed holds its claim until that is saved.
     if (skip || worktrees.get(id).setup !== "running") await this.stop(id);
     const sessionId = await (skip ? this.#claim(id, () => this.#startTask(id)) : this.run(id));
@@ -279,9 +281,9 @@ export class Setup implements AsyncDisposable {
 /** For a worktree that may have been torn down. Setup is only offered: it may overwrite files, or fail a second time. */
 export async function setupAfterTeardown(
   tracker: Tracker,
-  { setup }: Partial<WorktreeRecord> = {},
+  { setup, waiting }: Partial<WorktreeRecord> = {},
 ): Promise<WorktreeRecord["setup"]> {
-  return setup ?? (await hasSetup(tracker) ? { state: "offered" } : undefined);
+  return setup ?? (!waiting && await hasSetup(tracker) ? { state: "offered" } : undefined);
 }
 
 async function hasSetup(tracker: Tracker): Promise<boolean> {

@@ -2,12 +2,14 @@
 
 import type { NewTask, NewWorktree, Task, Worktree } from "../../protocol/worktrees.ts";
 import { Refusal } from "../platform/refusal.ts";
+import type { WaitingRecord } from "../repos/records.ts";
 import { cleanPrompt } from "../sessions/prompt_text.ts";
 import { createWorktree, type Creation } from "./create.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { cleanFolder } from "./folder.ts";
 import { BRIEF_FETCH_MS, remoteOf, tryFetch } from "./remotes.ts";
 import { INTERRUPTED, type Setup } from "./setup.ts";
+import { waitFor } from "./waiting.ts";
 
 export class Tasks {
   readonly #deps: Dependencies;
@@ -22,20 +24,33 @@ export class Tasks {
 
   /** A `requestId` that has made a worktree already gets that one. */
   async start(
-    { repoId, branch, base, folder: typed, origin, ...task }: NewTask & Pick<Creation, "origin">,
+    request: NewTask & Pick<Creation, "origin" | "attempt">,
     requestId?: string,
   ): Promise<Task> {
+    const { repoId, branch, base: named, folder: typed, origin, attempt, when, after, ...task } = request;
     const made = requestId && await this.#madeBy(requestId);
     if (made) return made;
     const prompt = cleanPrompt(task.prompt ?? "") || undefined;
     const folder = cleanFolder(typed);
-    return await this.#create(repoId, { branch, base, folder, origin, task: { ...task, prompt }, requestId });
+    const base = named?.trim() || (after && this.#deps.worktrees.get(after).base);
+    const waiting = after || when === "slot" ? this.#waitingFor({ ...request, base }) : undefined;
+    const creation = { branch, base, folder, origin, attempt, waiting, requestId };
+    return await this.#create(repoId, { ...creation, task: { ...task, prompt } });
   }
 
   /** A worktree and its setup, with no Claude. */
   async createWorktree({ repoId, ...request }: NewWorktree & Pick<Creation, "origin">): Promise<Worktree> {
     if (request.branch.trim() === "") throw new Refusal("invalid", "Cannot create a worktree: name its branch");
     return (await this.#create(repoId, request)).worktree;
+  }
+
+  #waitingFor({ repoId, base = "", after, origin }: NewTask & Pick<Creation, "origin">): WaitingRecord {
+    if (origin?.isUntrusted) {
+      throw new Refusal("invalid", "Cannot put a fork's pull request in the backlog: it starts only when you confirm");
+    }
+    const orders = this.#deps.worktrees.records.values().map(({ waiting }) => waiting?.order ?? 0);
+    const order = Math.max(Date.now(), ...orders) + 1;
+    return { order, after: after ? waitFor(this.#deps, after, { repoId, base }) : undefined };
   }
 
   /** For a request whose daemon died before it had answered. */
@@ -58,6 +73,7 @@ export class Tasks {
     const { id, discard } = await writes(async () =>
       createWorktree(await repos.current(repoId), worktrees.records, this.#home, request)
     );
+    if (request.waiting) return { worktree: worktrees.get(id), sessionId: null };
     // With no hook the task starts at once, and if Claude cannot start, the request fails as a whole.
     const sessionId = await this.#setup.run(id).catch(async (error: unknown) => {
       if (!this.#setup.isRunning(id) && worktreeSessions.liveIn(id).length === 0) await writes(discard);

@@ -13,6 +13,8 @@ const WARNING_OUTPUT_CHARS = 2000;
 export async function tearDown(deps: Dependencies, { tracker, worktree }: WorktreeHandle): Promise<string | null> {
   const { scripts } = deps;
   const key = { worktreeId: worktree.id, name: "teardown" } as const;
+  // A task in the backlog has had no setup.
+  if (worktree.waiting) return null;
   try {
     const hook = await chooseHook(tracker, "teardown");
     if (typeof hook !== "string") return `The teardown hook in ${CONFIG_FILE} is not approved, so it did not run`;

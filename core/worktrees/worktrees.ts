@@ -130,6 +130,11 @@ export class Worktrees {
     }
   }
 
+  /** Whether something has a `claim` on it. */
+  isClaimed(id: string): boolean {
+    return this.#activities.has(id);
+  }
+
   /** Does nothing for a worktree that has gone meanwhile. */
   async amend(id: string, change: Partial<WorktreeRecord>): Promise<void> {
     const worktree = this.find(id);

@@ -3,6 +3,7 @@
 import { Check, GitMerge, Reply } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { rivalsOf } from "../../../protocol/attempts.ts";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { hasLandableWork } from "../../../protocol/to_review.ts";
 import type { WorkSummary } from "../../../protocol/work_summary.ts";
@@ -15,7 +16,9 @@ import { toastError } from "../../ui/toast.tsx";
 import { useKeys } from "../../ui/use_keys.ts";
 import { useSettled, useSteady } from "../../ui/use_steady.ts";
 import { useStored } from "../../ui/use_stored.ts";
+import { CompareButton } from "../../worktree/backlog/compare_button.tsx";
 import { CheckBadge } from "../../worktree/checks/check_badge.tsx";
+import { ServerRows } from "../../worktree/run/server_rows.tsx";
 import { CardHeader } from "../card_header.tsx";
 import { PausedPrompts } from "../paused_prompts.tsx";
 import { ConflictLine } from "../worktree_facts.tsx";
@@ -35,7 +38,8 @@ interface Props {
 
 export function FinishedCard({ session, hasKeys, initial, onLand, onReplied }: Props): VNode {
   const api = useApi();
-  const worktree = useLive().worktree(session.worktreeId);
+  const live = useLive();
+  const worktree = live.worktree(session.worktreeId);
   const id = worktree && (hasLandableWork(worktree) || worktree.excluded) ? worktree.id : undefined;
   const { data, error } = useResource(async (api) => id ? await api.worktrees.summary(id) : undefined, {
     key: id,
@@ -51,7 +55,8 @@ export function FinishedCard({ session, hasKeys, initial, onLand, onReplied }: P
   const [wantsReply, setWantsReply] = useState(false);
   const isReplying = session.managed && (wantsReply || draft !== "");
 
-  const land = work?.target && work.fileCount > 0 && worktree?.pullRequest?.state !== "open"
+  const isAttempt = worktree && rivalsOf(worktree, live.worktrees.value).length > 0;
+  const land = !isAttempt && work?.target && work.fileCount > 0 && worktree?.pullRequest?.state !== "open"
     ? (): unknown => isSeen && onLand(work)
     : undefined;
   const reply = session.managed ? (): void => setWantsReply(true) : undefined;
@@ -71,6 +76,7 @@ export function FinishedCard({ session, hasKeys, initial, onLand, onReplied }: P
           </p>
         )}
         {id && worktree && <ConflictLine worktree={worktree} />}
+        {worktree && <ServerRows worktree={worktree} class="-mx-1.5" />}
         <PausedPrompts session={session} />
         {isReplying && (
           <ReplyForm
@@ -85,7 +91,9 @@ export function FinishedCard({ session, hasKeys, initial, onLand, onReplied }: P
         ref={buttons}
         class="flex items-center gap-1.5 py-2.5 pr-1.5 pl-3 max-[22rem]:[&>:not(:last-child)_svg]:hidden"
       >
-        {id && <Button variant="primary" href={`/worktrees/${id}`}>Review</Button>}
+        {isAttempt
+          ? <CompareButton worktree={worktree} variant="primary" />
+          : id && <Button variant="primary" href={`/worktrees/${id}`}>Review</Button>}
         {land && <Button icon={GitMerge} aria-disabled={!isSeen} onClick={land}>Land</Button>}
         {reply && !isReplying && <Button icon={Reply} onClick={reply}>Reply</Button>}
         <IconButton icon={Check} label="Mark as read" class="ml-auto" onClick={markRead} />

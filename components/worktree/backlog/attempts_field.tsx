@@ -15,7 +15,8 @@ interface Props {
 
 /** For a grid of two columns. */
 export function AttemptsField({ repoId, others, onChange }: Props): VNode {
-  const resize = (count: number): void => onChange(Array.from({ length: count - 1 }, (_, index) => others[index] ?? ""));
+  const resize = (count: number): void =>
+    onChange(Array.from({ length: count - 1 }, (_, index) => others[index] ?? ""));
   return (
     <>
       <Field label="Attempts">

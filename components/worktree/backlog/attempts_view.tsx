@@ -51,7 +51,10 @@ function Attempt({ worktree, keep }: { worktree: Worktree; keep: Action<[string]
   const session = live.sessions.value.findLast((it) => it.worktreeId === id && it.claudeSessionId);
   const changes = useBriefChanges(id, {}, { files: 30, changedLines: 300 });
   return (
-    <article aria-label={branchName(worktree)} class="flex min-w-0 flex-col gap-2.5 rounded-lg border bg-surface p-3 text-sm">
+    <article
+      aria-label={branchName(worktree)}
+      class="flex min-w-0 flex-col gap-2.5 rounded-lg border bg-surface p-3 text-sm"
+    >
       <div class="flex items-center gap-2">
         <h2 class="min-w-0 flex-1 truncate font-medium">{branchName(worktree)}</h2>
         <Button href={`/worktrees/${id}`}>Review</Button>
@@ -60,7 +63,11 @@ function Attempt({ worktree, keep }: { worktree: Worktree; keep: Action<[string]
       <div class="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs">
         <Badge>{attempt?.model ?? "Default model"}</Badge>
         <WaitingBadge worktree={worktree} />
-        {session && <a href={`/sessions/${session.id}`} class="flex hover:underline"><StandingMark session={session} /></a>}
+        {session && (
+          <a href={`/sessions/${session.id}`} class="flex hover:underline">
+            <StandingMark session={session} />
+          </a>
+        )}
         <LineCounts added={added} removed={removed} />
       </div>
       {session?.outcome && <LastMessage key={session.outcome.at} session={session} />}

@@ -20,15 +20,27 @@ const USUAL_LIMITS = [1, 2, 3, 4, 5, 6, 8, 12, 16, MAX_AGENTS];
 
 export function BacklogSection(): VNode | null {
   const live = useLive();
-  const tasks = live.worktrees.value.filter(({ waiting }) => waiting).sort((a, b) => a.waiting!.order - b.waiting!.order);
+  const tasks = live.worktrees.value.filter(({ waiting }) => waiting).sort((a, b) =>
+    a.waiting!.order - b.waiting!.order
+  );
   if (tasks.length === 0) return null;
   const moveUp = (index: number) => (): unknown => {
     const order = tasks.map(({ id }) => id).toSpliced(index - 1, 2, tasks[index]!.id, tasks[index - 1]!.id);
     return live.api.backlog.change({ order }).catch(toastError);
   };
   return (
-    <Section id="backlog" title={<>Backlog <Badge>{tasks.length}</Badge></>} actions={<AgentLimit />}>
-      <Card>{tasks.map((it, index) => <TaskRow key={it.id} task={it} onUp={index > 0 ? moveUp(index) : undefined} />)}</Card>
+    <Section
+      id="backlog"
+      title={
+        <>
+          Backlog <Badge>{tasks.length}</Badge>
+        </>
+      }
+      actions={<AgentLimit />}
+    >
+      <Card>
+        {tasks.map((it, index) => <TaskRow key={it.id} task={it} onUp={index > 0 ? moveUp(index) : undefined} />)}
+      </Card>
     </Section>
   );
 }
@@ -70,7 +82,11 @@ function TaskRow({ task, onUp }: { task: Worktree; onUp?(): unknown }): VNode {
         </span>
       </a>
       {onUp && <IconButton icon={ArrowUp} label={`Start ${place} earlier`} onClick={onUp} />}
-      <IconButton icon={Play} label={`Start ${place} now`} onClick={() => live.api.backlog.start(task.id).catch(toastError)} />
+      <IconButton
+        icon={Play}
+        label={`Start ${place} now`}
+        onClick={() => live.api.backlog.start(task.id).catch(toastError)}
+      />
     </div>
   );
 }

@@ -7,8 +7,12 @@ import type { Worktree } from "../../../protocol/worktrees.ts";
 import { useLive } from "../../client/live.ts";
 import { Button } from "../../ui/button.tsx";
 
-export function CompareButton({ worktree }: { worktree: Worktree }): VNode | null {
+export function CompareButton({ worktree, variant }: { worktree: Worktree; variant?: "primary" }): VNode | null {
   const { length } = rivalsOf(worktree, useLive().worktrees.value);
   if (length === 0) return null;
-  return <Button icon={Columns3} href={`/attempts/${worktree.attempt?.group}`}>Compare {length + 1} attempts</Button>;
+  return (
+    <Button variant={variant} icon={Columns3} href={`/attempts/${worktree.attempt?.group}`}>
+      Compare {length + 1} attempts
+    </Button>
+  );
 }

@@ -11,6 +11,7 @@ import { useResource } from "../../client/use_resource.ts";
 import { Empty, Notice } from "../../ui/notice.tsx";
 import { useModule } from "../../ui/text/use_module.ts";
 import { useStored } from "../../ui/use_stored.ts";
+import { CompareButton } from "../backlog/compare_button.tsx";
 import { CheckPanel } from "../checks/check_panel.tsx";
 import { LandingPanel } from "../landing/landing_panel.tsx";
 import { LandingBar } from "../landing_bar.tsx";
@@ -105,6 +106,7 @@ function Review({ worktree, initial, view, onView }: Props & { worktree: Worktre
                 <Notice>{error ?? worktree.problem}</Notice>
                 {turn && <TurnCaveats turn={turn} />}
                 {worktree.landing && <LandingPanel landing={worktree.landing} version={changes?.version} />}
+                <CompareButton worktree={worktree} />
                 <Warnings worktree={worktree} changes={changes} />
                 {showsCheck && <CheckPanel worktree={worktree} />}
                 <Exclusions excluded={changes?.excluded ?? []} />

@@ -1,5 +1,6 @@
 // Which tasks are ready to land, and the order in which the fewest of them step aside.
 
+import { rivalsOf } from "../../../protocol/attempts.ts";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { hasLandableWork, tasksToReview } from "../../../protocol/to_review.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
@@ -12,7 +13,8 @@ export function readyToLand(worktrees: Worktree[], sessions: SessionSummary[]): 
   );
   return tasksToReview(worktrees, sessions).filter((it) =>
     hasLandableWork(it) && !troubled.has(it.id) && it.check?.state !== "failed" && it.branch !== it.base &&
-    !(it.snoozed || it.landing || it.operation || it.incoming || it.problem || it.pullRequest) &&
+    !(it.snoozed || it.landing || it.operation || it.incoming || it.problem || it.pullRequest?.state === "open") &&
+    rivalsOf(it, worktrees).length === 0 &&
     (it.setup === null || it.setup === "offered")
   );
 }
