@@ -8,6 +8,8 @@ import { Pairing } from "./auth/pairing.ts";
 import { AttentionService } from "./attention/attention_service.ts";
 import { ClaudeAdapter } from "./agents/claude/adapter.ts";
 import { PullRequests } from "./forge/pull_requests.ts";
+import { Absence } from "./attention/absence.ts";
+import { Backlog } from "./backlog/backlog.ts";
 import { AutoCheck } from "./checks/auto_check.ts";
 import { Checks } from "./checks/checks.ts";
 import { openLandings } from "./landing/mod.ts";
@@ -45,6 +47,8 @@ export interface Daemon extends Context, WorktreeServices, PreviewServices, Asyn
   checks: Checks;
   autoCheck: AutoCheck;
   landings: LandingRecords;
+  backlog: Backlog;
+  absence: Absence;
   attention: AttentionService;
   push: Push;
   requests: RequestLog;
@@ -90,6 +94,7 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
   const checks = stack.use(new Checks(context, worktreeServices));
   const autoCheck = stack.use(new AutoCheck(context, { ...worktreeServices, checks, sessions }));
   const { landings, announced } = stack.use(openLandings(context, { ...worktreeServices, checks, sessions }));
+  const backlog = stack.use(new Backlog(context, { ...worktreeServices, sessions }));
   const attention = stack.use(new AttentionService(context, { sessions, worktrees, usage }));
   const requests = new RequestLog(context);
   const run = newId();
@@ -105,6 +110,7 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
   const push = stack.use(new Push(context, { devices, attention, sessions, worktrees, overview }));
   stack.defer(announced.on((news) => push.announce(news)));
   stack.use(new LimitResumer(context.log, usage, sessions));
+  const absence = stack.use(new Absence(context, worktrees, overview));
 
   const running = stack.move();
   return {

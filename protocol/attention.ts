@@ -21,6 +21,8 @@ export type AttentionKind =
   | "setup"
   /** A worktree's check has failed, or cannot run. */
   | "check"
+  /** A task in the backlog will not start by itself. */
+  | "backlog"
   /** A task has stepped out of the landing queue, or the queue cannot go on. */
   | "landing"
   /** A pull request has a failed CI run, or review comments, that the user has not dealt with. */

@@ -23,6 +23,8 @@ export interface Overview {
 export type Topic =
   | "history"
   | "trash"
+  | "backlog"
+  | "absence"
   | "devices"
   | "notifications"
   /** Never announced. While it is watched, GitHub is asked more often. */

@@ -1,6 +1,8 @@
 // What a script needs to drive a daemon: `Api` for REST, `Client` for the WebSocket, and their types.
 
+export type * from "./absence.ts";
 export type * from "./attention.ts";
+export type * from "./backlog.ts";
 export type * from "./changes.ts";
 export type * from "./check_report.ts";
 export type * from "./checks.ts";

@@ -21,6 +21,7 @@ const RANK: Record<AttentionKind, number> = {
   review: 2,
   finished: 2,
   setup: 3,
+  backlog: 3,
 };
 
 /** By then it has failed for about ten seconds. An overloaded service usually recovers sooner. */
@@ -73,6 +74,7 @@ function needsOf(worktree: Worktree, firstSeen: FirstSeen): Omit<Need, "key">[] 
   if (setup === "failed" || setup === "unapproved" || setup === "untrusted") {
     needs.push({ kind: "setup", since: firstSeen(`${id}/${setup}`) });
   }
+  if (worktree.waiting?.problem) needs.push({ kind: "backlog", since: firstSeen(`${id}/backlog`) });
   if (landing?.needsUser) needs.push({ kind: "landing", since: landing.changedAt });
   else if (checkAlert && !isVerdictDue && landing?.state !== "fixing") {
     needs.push({ kind: "check", since: checkAlert.since });

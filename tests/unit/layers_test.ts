@@ -73,6 +73,7 @@ const CORE_LAYERS = [
   "previews",
   "forge",
   "landing",
+  "backlog",
   "attention",
   "live",
   "daemon",

@@ -31,6 +31,7 @@ const NEWS: Record<AttentionKind, [happened: string, preference: NewsKind]> = {
   died: ["died", "died"],
   setup: ["could not be set up", "error"],
   check: ["has not passed its check", "error"],
+  backlog: ["cannot start", "error"],
   landing: ["could not land", "error"],
   ci: ["has failed CI", "error"],
   review: ["has new review comments", "waiting"],
@@ -102,6 +103,7 @@ export function testMessage({ origin, waiting }: Omit<Reader, "details">): PushM
 }
 
 function describeTask({ item, worktree }: Subject): string {
+  if (item.kind === "backlog") return worktree?.waiting?.problem ?? "";
   if (item.limit) return describeReset(item.limit.resetsAt);
   const feedback = worktree?.pullRequest?.feedback.filter(({ kind }) => kind === item.kind) ?? [];
   if (feedback.length > 0) return feedback.map(({ from, text }) => text ? `${from}: ${text}` : from).join("\n");

@@ -4,7 +4,7 @@ import type { AttentionItem } from "../../../protocol/attention.ts";
 import type { Emitter } from "../../../protocol/emitter.ts";
 import type { Overview } from "../../../protocol/live.ts";
 import type { Announcement, NewsKind, PushLogEntry, PushMessage } from "../../../protocol/push.ts";
-import { placeOf, type Places, worktreePlace } from "../../../protocol/standing.ts";
+import { placeOf, placesIn, worktreePlace } from "../../../protocol/standing.ts";
 import { agentName } from "../../../protocol/usage.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import type { Devices } from "../../auth/devices.ts";
@@ -119,11 +119,8 @@ export class Push extends DisposableStack {
   /** Undefined for what is gone by now, and for a shell, which nobody is notified about. */
   #subjectOf(item: AttentionItem): Subject | undefined {
     if (item.limit) return { item, place: agentName(item.limit.agent) };
-    const { sessions, repos, worktrees } = this.#deps.overview();
-    const places: Places = {
-      repo: (id) => repos.find((repo) => repo.id === id),
-      worktree: (id) => worktrees.find((worktree) => worktree.id === id),
-    };
+    const { sessions, ...overview } = this.#deps.overview();
+    const places = placesIn(overview);
     const [session, worktree] = [sessions.find(({ id }) => id === item.sessionId), places.worktree(item.worktreeId)];
     if (!item.sessionId) return worktree && { item, worktree, place: worktreePlace(worktree, places) };
     return session?.command === "claude" ? { item, session, worktree, place: placeOf(session, places) } : undefined;
