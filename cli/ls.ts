@@ -40,7 +40,9 @@ export function lsCommand(): Command {
         work.worktrees.filter(({ id }) => !sessionId && id === worktreeId).map((it) => taskRowOf(it, kind))
       );
       const underWay = work.worktrees.flatMap((it) =>
-        it.setup === "running"
+        it.waiting && !it.waiting.problem
+          ? taskRowOf(it, "backlog")
+          : it.setup === "running"
           ? taskRowOf(it, "setup")
           : it.landing && !it.landing.needsUser
           ? taskRowOf(it, "landing")
@@ -66,12 +68,20 @@ function rowOf(session: PlacedSession): Row {
 }
 
 /** For what concerns a task, and no one session of it. */
-function taskRowOf({ setup, checkAlert, landing, repo, branch, path }: PlacedWorktree, kind: AttentionKind): Row {
+function taskRowOf(
+  { setup, checkAlert, landing, waiting, repo, branch, path }: PlacedWorktree,
+  kind: AttentionKind,
+): Row {
   const row = (state: string, what: string, colour?: Colour): Row => ({
     cells: ["", state, branch ? `${repo}/${branch}` : path, what],
     colour,
   });
   const advice = "Open the worktree on the dashboard";
+  if (kind === "backlog") {
+    return waiting?.problem
+      ? row("cannot start", waiting.problem, "yellow")
+      : row("in the backlog", waiting?.prompt ?? "");
+  }
   if (kind === "check") return row("check failed", checkAlert?.message ?? advice, "red");
   if (kind === "landing" && landing) {
     return row(

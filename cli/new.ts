@@ -11,11 +11,15 @@ import type { NewTask, Repo, Task, Worktree } from "../protocol/worktrees.ts";
 import { type AttachFlags, detachKeyOption, hasTerminal } from "./attach.ts";
 import { connect } from "./control.ts";
 import { oneLine } from "./output.ts";
+import { named } from "./scripting/tasks.ts";
+import { listWork } from "./sessions.ts";
 import type { Settings } from "./settings.ts";
 
 interface Flags
   extends Settings, AttachFlags, Pick<NewTask, "base" | "folder" | "permissionMode" | "model" | "effort"> {
   detach?: boolean;
+  later?: boolean;
+  after?: string;
 }
 
 type Started = Task & { note?: string };
@@ -30,6 +34,8 @@ export function newCommand(): Command {
     .option("--permission-mode <mode>", "such as plan or acceptEdits")
     .option("--model <model>", "such as sonnet, for this task only")
     .option("--effort <level>", "such as low or high, for this task only")
+    .option("--later", "put it in the backlog, to start when a slot is free")
+    .option("--after <task>", "put it in the backlog, to start when that task has landed")
     .option("-d, --detach", "print the session's id, and do not attach")
     .addOption(detachKeyOption())
     .action(start);
@@ -46,8 +52,11 @@ async function start(first: string = "", rest: string[], flags: Flags): Promise<
   const api = await connect(dataDir);
   const known = await api.get<List<Repo>>("/repos");
   const repo = await api.post<Repo>("/repos", { path });
+  const after = flags.after &&
+    named((await listWork(api)).worktrees.filter((it) => it.repoId === repo.id), flags.after).id;
+  const timing: Pick<NewTask, "when" | "after"> = flags.later || after ? { when: "slot", after } : {};
   const prompt = words.join(" ");
-  const request: NewTask = { repoId: repo.id, branch, base, prompt, permissionMode, model, effort, ...size };
+  const request: NewTask = { repoId: repo.id, branch, base, prompt, permissionMode, model, effort, ...size, ...timing };
   const { worktree, sessionId, note }: Started = flags.folder === undefined
     ? await startInSameFolder(api, request, path)
     : await api.post<Task>("/tasks", { ...request, folder: flags.folder });
@@ -55,6 +64,7 @@ async function start(first: string = "", rest: string[], flags: Flags): Promise<
   if (worktree.folder) console.error(oneLine(`Claude starts in ${worktree.folder}`));
   else if (note) console.error(oneLine(note));
   if (!known.items.some(({ id }) => id === repo.id)) await mentionProposal(api, repo);
+  if (timing.when) return console.error("It is in the backlog");
   const id = sessionId ?? await (await import("./setup.ts")).followSetup(api, worktree);
 
   if (!attaches) return console.log(id);

@@ -119,7 +119,7 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
     ...previewServices,
     ...{ devices, credentials, pairing, images, history, claude, sessions, attention, push, requests },
     pullRequests,
-    ...{ checks, autoCheck, landings, usage },
+    ...{ checks, autoCheck, landings, usage, backlog, absence },
     run,
     overview,
     [Symbol.asyncDispose]: () => running.disposeAsync(),

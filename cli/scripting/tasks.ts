@@ -32,7 +32,7 @@ function holding(worktrees: PlacedWorktree[], cwd: string): PlacedWorktree {
   throw new Refusal("not_found", `"${cwd}" is in no worktree that Arboretum knows. Name a task by its branch`);
 }
 
-function named(worktrees: PlacedWorktree[], name: string): PlacedWorktree {
+export function named(worktrees: PlacedWorktree[], name: string): PlacedWorktree {
   const onBranch = worktrees.filter((it) => it.branch === name || nameOf(it) === name);
   const fits = onBranch.length > 0 ? onBranch : worktrees.filter(({ id }) => name !== "" && id.startsWith(name));
   if (fits.length === 1) return fits[0]!;

@@ -4,7 +4,6 @@ import { isDeepStrictEqual } from "node:util";
 import type { BacklogSettings } from "../../protocol/backlog.ts";
 import type { Emitter } from "../../protocol/emitter.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { standingOf } from "../../protocol/standing.ts";
 import { hasLandableWork, isAtWork } from "../../protocol/to_review.ts";
 import type { Task } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
@@ -114,10 +113,7 @@ export class Backlog extends DisposableStack {
   /** A session that waits for a usage limit keeps its slot, or the whole backlog would start when the limit ends. */
   #slotsInUse(): number {
     const { sessions, worktrees } = this.#services;
-    const working = sessions.list().filter((it) =>
-      isAtWork(it) ||
-      (it.status !== "exited" && (standingOf(it) === "limit" || it.queue.some(({ pausedBy }) => pausedBy === "limit")))
-    );
+    const working = sessions.list().filter(isAtWork);
     const settingUp = worktrees.list().filter(({ id, setup }) =>
       setup === "running" && worktrees.records.get(id)?.task
     );

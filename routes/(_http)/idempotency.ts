@@ -12,7 +12,13 @@ const WRITES = ["POST", "PATCH", "DELETE"];
 /** Signing in sets a cookie, which no recorded answer holds. A hook is never repeated, and may be held for a day. */
 const EXEMPT_ROUTES = /^\/(auth\/|hook$)/;
 /** Their answers are saved. What they make is named by `state.requestId`, in case the daemon dies before that. */
-const DURABLE_ROUTES = ["/sessions", "/sessions/:id/prompt", "/tasks", "/worktrees/:id/turns/:turnId/task"];
+const DURABLE_ROUTES = [
+  "/sessions",
+  "/sessions/:id/prompt",
+  "/tasks",
+  "/attempts",
+  "/worktrees/:id/turns/:turnId/task",
+];
 /** Repeating it after a restart costs only a file that nobody uses. */
 const UPLOAD_ROUTE = "/images";
 

@@ -12,9 +12,12 @@ import { Actions, Modal } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { submitOnCtrlEnter, submits, useAction } from "../../ui/use_action.ts";
 import { useStored } from "../../ui/use_stored.ts";
+import { AttemptsField } from "../backlog/attempts_field.tsx";
+import { StartChoice, startFields } from "../backlog/start_choice.tsx";
 import { BranchField, BranchSuggestions } from "../branch_field.tsx";
 import { SourceField } from "../pull_request/source_field.tsx";
 import { AddRepo } from "./add_repo.tsx";
+import { startTasks } from "./start_tasks.ts";
 import { SubfolderField } from "./subfolder_field.tsx";
 
 /** By the names that every supported Claude Code takes. Blank leaves it to the user's settings. */
@@ -30,6 +33,8 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
   const [base, setBase] = useState("");
   const [folder, setFolder] = useState("");
   const [from, setFrom] = useState("");
+  const [when, setWhen] = useState("now");
+  const [otherModels, setOtherModels] = useState<string[]>([]);
   const [mode, setMode] = useState("");
   const repo = live.repo(chosen) ?? live.repo(lastUsed) ?? live.repos.value[0];
   const onGitHub = live.worktrees.value.some((it) => it.repoId === repo?.id && it.onGitHub);
@@ -44,12 +49,18 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
       folder: folder.trim() || undefined,
       permissionMode: mode || undefined,
     };
-    const { sessionId, worktree } = await api.worktrees.startTask(request);
+    const page = await startTasks(api, { ...request, ...startFields(when) }, otherModels);
     setLastUsed(repoId);
     setPrompt("");
     onClose();
-    navigate(sessionId ? `/sessions/${sessionId}` : `/worktrees/${worktree.id}`);
+    if (page) navigate(page);
   });
+  /** These name branches and tasks of the repository before. */
+  function chooseRepo(id: string): void {
+    setChosen(id);
+    setBase("");
+    if (when !== "slot") setWhen("now");
+  }
   if (!repo) return <AddRepo onClose={onClose} />;
 
   return (
@@ -71,7 +82,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
         {onGitHub && <SourceField repoId={repo.id} value={from} onInput={setFrom} />}
         <div class="grid grid-cols-2 gap-3">
           <Field label="Repository">
-            <Select value={repo.id} onChange={({ currentTarget }) => setChosen(currentTarget.value)}>
+            <Select value={repo.id} onChange={({ currentTarget }) => chooseRepo(currentTarget.value)}>
               {live.repos.value.map(({ id, name }) => <option key={id} value={id}>{name}</option>)}
             </Select>
           </Field>
@@ -82,6 +93,8 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
           </Field>
           <BranchField label="Branch" placeholder="Automatic" value={branch} onInput={setBranch} />
           <BranchField label="Base" placeholder={repo.defaultBranch} value={base} onInput={setBase} />
+          <StartChoice repoId={repo.id} value={when} onChange={setWhen} />
+          {!from && <AttemptsField repoId={repo.id} others={otherModels} onChange={setOtherModels} />}
         </div>
         <SubfolderField value={folder} onInput={setFolder} />
         <BranchSuggestions repoId={repo.id} />

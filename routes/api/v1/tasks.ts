@@ -1,24 +1,12 @@
 import * as v from "valibot";
 import { startTaskFrom } from "../../../core/forge/task_source.ts";
 import { define, type Handlers } from "../../../host/define.ts";
-import { Cols, Rows } from "../../../protocol/client_messages.ts";
 import type { NewTask } from "../../../protocol/worktrees.ts";
 import { readJson } from "../../(_http)/body.ts";
 import { Name } from "../../(_http)/fields.ts";
+import { TASK_FIELDS } from "../../(_http)/task_fields.ts";
 
-const Body: v.GenericSchema<NewTask> = v.object({
-  repoId: Name,
-  from: v.optional(Name),
-  branch: v.optional(Name),
-  base: v.optional(Name),
-  folder: v.optional(Name),
-  prompt: v.optional(v.string()),
-  permissionMode: v.optional(Name),
-  model: v.optional(Name),
-  effort: v.optional(Name),
-  cols: v.optional(Cols),
-  rows: v.optional(Rows),
-});
+const Body: v.GenericSchema<NewTask> = v.object({ ...TASK_FIELDS, from: v.optional(Name) });
 
 export const handler: Handlers = define.handlers({
   async POST({ req, state: { daemon, requestId } }) {
