@@ -5,9 +5,11 @@ import type { Screen } from "../../terminal/shim/protocol.ts";
 import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import type { OutgoingPrompt, SendResult } from "../adapter.ts";
 import { paste } from "../screen/keys.ts";
-import { InputBoxDriver } from "./input_box_driver.ts";
+import { InputBoxDriver } from "../screen/input_box_driver.ts";
 import type { ChatKeys } from "./key_bindings.ts";
-import { endsIn, hasStash, squeeze } from "./screen/layout.ts";
+import { draftReader } from "./screen/draft.ts";
+import { endsIn, hasStash } from "./screen/layout.ts";
+import { squeeze } from "../screen/squeeze.ts";
 
 /** A draft is put aside only once its writer has paused for this long. */
 const DRAFT_IDLE_MS = 2000;
@@ -59,7 +61,7 @@ export class PromptSender {
   constructor({ terminal, isIdle, readKeys }: SenderOptions) {
     this.#terminal = terminal;
     this.#readKeys = readKeys;
-    this.#box = new InputBoxDriver(terminal, isIdle);
+    this.#box = new InputBoxDriver(terminal, isIdle, draftReader(isIdle));
   }
 
   async send(prompt: OutgoingPrompt, saveProgress: (typed?: Typed) => Promise<void>): Promise<SendResult> {

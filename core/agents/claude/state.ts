@@ -2,7 +2,8 @@
 
 import type { Activity } from "../../../protocol/sessions.ts";
 import type { RegistryEntry } from "./registry.ts";
-import { findInputBox, type Grid, squeeze } from "./screen/layout.ts";
+import { findInputBox, type Grid } from "./screen/layout.ts";
+import { squeeze } from "../screen/squeeze.ts";
 
 /** What the screen says on its own. Text in the conversation can imitate a dialog, but the input box is then below it. */
 export type Look = "blank" | "ready" | "working" | "form" | "other";

@@ -6,7 +6,8 @@ import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import type { StatusReported } from "../adapter.ts";
 import { KEYS } from "../screen/keys.ts";
 import { waitForScreen } from "../screen/wait.ts";
-import { findInputBox, type Grid, squeeze } from "./screen/layout.ts";
+import { findInputBox, type Grid } from "./screen/layout.ts";
+import { squeeze } from "../screen/squeeze.ts";
 
 const USAGE_LIMIT = /hit your .*limit|usage limit|limit reached/i;
 const MENU_OPTION = "Stopandwaitforlimittoreset";

@@ -7,7 +7,7 @@ import { waitForScreen } from "../../screen/wait.ts";
 import { findInputBox, hasStash } from "../screen/layout.ts";
 import { answerByKeys } from "./by_keys.ts";
 import type { Choice } from "../../adapter.ts";
-import { MenuDriver } from "./menu_driver.ts";
+import { MenuDriver } from "../../screen/menu_driver.ts";
 
 /** If another dialog follows instead of the input box, the draft stays stashed until the next prompt is sent. */
 const UNSTASH_PATIENCE_MS = 500;

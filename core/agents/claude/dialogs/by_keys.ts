@@ -3,11 +3,11 @@
 import type { DialogOption, Question } from "../../../../protocol/dialogs.ts";
 import { Refusal } from "../../../platform/refusal.ts";
 import { KEYS, paste, printable } from "../../screen/keys.ts";
-import { squeeze } from "../screen/layout.ts";
+import { squeeze } from "../../screen/squeeze.ts";
 import type { Row } from "../screen/menu.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
 import type { Choice } from "../../adapter.ts";
-import type { MenuDriver } from "./menu_driver.ts";
+import type { MenuDriver } from "../../screen/menu_driver.ts";
 import { isQuestion } from "./match.ts";
 import { freeTextRow, optionOf } from "./reading.ts";
 
@@ -16,12 +16,19 @@ const PLACEHOLDER = /^(Type something|Tell Claude what|No, and tell Claude)/;
 type Picker = (shown: ScreenDialog) => Row | undefined;
 
 /** Resolves with the reason for a denial if the dialog had no room for it, so that it can follow as a prompt. */
-export async function answerByKeys(menu: MenuDriver, { option, text, answers }: Choice): Promise<string | undefined> {
+export async function answerByKeys(
+  menu: MenuDriver<ScreenDialog>,
+  { option, text, answers }: Choice,
+): Promise<string | undefined> {
   if (answers) await answerQuestions(menu, answers);
   else if (option) return await choose(menu, option, text);
 }
 
-async function choose(menu: MenuDriver, option: DialogOption, text?: string): Promise<string | undefined> {
+async function choose(
+  menu: MenuDriver<ScreenDialog>,
+  option: DialogOption,
+  text?: string,
+): Promise<string | undefined> {
   const opened = await menu.see();
   if (opened.kind === "unknown") {
     await menu.commit(opened, paste(oneLine(text ?? "")) + KEYS[option.id as keyof typeof KEYS]);
@@ -51,7 +58,7 @@ function isOpenField(label: string, { footer }: ScreenDialog): boolean {
   return label.startsWith("No,") && /^\s*esc to cancel/i.test(footer);
 }
 
-async function answerQuestions(menu: MenuDriver, answers: Map<Question, string[]>): Promise<void> {
+async function answerQuestions(menu: MenuDriver<ScreenDialog>, answers: Map<Question, string[]>): Promise<void> {
   const room = Math.floor(await menu.room());
   if (answers.entries().some(([question, labels]) => ownWordsIn(labels, question).length > room)) {
     const reason = "this dialog is answered through the screen, which has no room for more";
@@ -72,7 +79,7 @@ async function answerQuestions(menu: MenuDriver, answers: Map<Question, string[]
 
 /** Leaves the cursor where Enter gives the answer. */
 async function fillIn(
-  menu: MenuDriver,
+  menu: MenuDriver<ScreenDialog>,
   { question, options, multiSelect }: Question,
   labels: string[],
 ): Promise<ScreenDialog> {
@@ -112,7 +119,7 @@ function ownWordsIn(labels: string[], { options }: Pick<Question, "options">): s
 }
 
 /** Replaces what the field under the cursor holds. */
-async function type(menu: MenuDriver, shown: ScreenDialog, text: string): Promise<ScreenDialog> {
+async function type(menu: MenuDriver<ScreenDialog>, shown: ScreenDialog, text: string): Promise<ScreenDialog> {
   const line = oneLine(text);
   // Some versions show only the start of a long text.
   const holdsIt = ({ focused, head, rest }: Row): boolean =>

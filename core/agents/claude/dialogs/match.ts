@@ -1,7 +1,7 @@
 // Which tool call a dialog on screen is about. A wrong match would show one command and approve another.
 
 import { basename, normalize } from "node:path";
-import { squeeze } from "../screen/layout.ts";
+import { squeeze } from "../../screen/squeeze.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
 import { isSameCall, kindOf, questionsOf, type ToolCall } from "./tool_call.ts";
 

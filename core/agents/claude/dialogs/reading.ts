@@ -2,7 +2,8 @@
 
 import { createHash } from "node:crypto";
 import type { DialogOption, Question } from "../../../../protocol/dialogs.ts";
-import { squeeze } from "../screen/layout.ts";
+import { KEY_OPTIONS } from "../../screen/keys.ts";
+import { squeeze } from "../../screen/squeeze.ts";
 import type { Row } from "../screen/menu.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
 import { withoutTicks } from "../../screen/ticks.ts";
@@ -19,18 +20,6 @@ export interface Reading {
   shown?: ScreenDialog;
 }
 
-const KEY_LABELS = {
-  up: "↑",
-  down: "↓",
-  left: "←",
-  right: "→",
-  tab: "Tab",
-  space: "Space",
-  backspace: "⌫",
-  enter: "Enter",
-  escape: "Esc",
-};
-
 /**
  * `call` is the tool call that it is about, if that is known. It gives the whole of what the screen shows a part of.
  * `inputs` is the terminal's count of them.
@@ -40,8 +29,13 @@ export function readScreen(shown: ScreenDialog, call?: ToolCall, inputs = 0): Re
   const fingerprint = digest(shown.kind + (shown.kind === "question" && shown.question || shown.text));
   const { kind, title, question, detail, subagent, cut, reason } = shown;
   if (kind === "unknown") {
-    const options = Object.entries(KEY_LABELS).map(([id, label]) => ({ id, label, intent: "other" as const }));
-    const content: Content = { kind, title: title || "Claude is waiting", detail, format: "screen", options };
+    const content: Content = {
+      kind,
+      title: title || "Claude is waiting",
+      detail,
+      format: "screen",
+      options: KEY_OPTIONS,
+    };
     return { fingerprint, outline: digest(`${inputs}:${withoutTicks(shown.text)}`), shown, content };
   }
 

@@ -1,6 +1,7 @@
 // The lines that Claude Code draws to divide its screen, and the input box between two of them.
 
 import type { Screen } from "../../../terminal/shim/protocol.ts";
+import { squeeze } from "../../screen/squeeze.ts";
 
 export type Grid = Pick<Screen, "lines" | "undimmed" | "cols">;
 
@@ -13,11 +14,6 @@ export interface InputBox {
 
 export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
-}
-
-/** Text as it compares across wrapping, which adds and drops white space. */
-export function squeeze(text: string): string {
-  return text.replace(/\s+/g, "");
 }
 
 /** Text cannot pass for a rule, since Claude draws it at other margins. */

@@ -1,7 +1,8 @@
 // Reads a dialog off Claude's screen, by its structure: a rule, a heading, a fenced detail, a question, a menu.
 
 import type { Dialog } from "../../../../protocol/dialogs.ts";
-import { findInputBox, type Grid, indentOf, isFence, isRule, squeeze, unwrap } from "./layout.ts";
+import { findInputBox, type Grid, indentOf, isFence, isRule, unwrap } from "./layout.ts";
+import { squeeze } from "../../screen/squeeze.ts";
 import { findMenu, type Menu, type Row } from "./menu.ts";
 
 export interface ScreenDialog {

@@ -1,41 +1,28 @@
-// Reads Claude's input box, and presses keys in it. Each is a conditional write, made only while Claude is idle.
+// Reads an agent's input box, and presses keys in it. Each is a conditional write, made only while the agent is idle.
 
 import type { Screen } from "../../terminal/shim/protocol.ts";
 import type { TerminalProcess } from "../../terminal/terminal_process.ts";
-import { KEYS } from "../screen/keys.ts";
-import { waitForScreen } from "../screen/wait.ts";
-import { findInputBox } from "./screen/layout.ts";
+import { KEYS } from "./keys.ts";
+import { waitForScreen } from "./wait.ts";
 
 /** After this long, there is nothing left on that side of the caret. */
 const ERASE_PATIENCE_MS = 1000;
 
 export class InputBoxDriver {
   readonly #terminal: TerminalProcess;
-  readonly #isIdle: () => boolean;
-  /** For a screen reader, Claude draws no box: only a `$`, on the last line. */
-  #isScreenReaderMode = false;
+  readonly #isIdle: (screen: Screen) => boolean;
+  /** Undefined when there is no box on screen. */
+  readonly draftOn: (screen: Screen) => string | undefined;
 
-  /** `isIdle` reads the registry now. */
-  constructor(terminal: TerminalProcess, isIdle: () => boolean) {
+  /** `isIdle` says how the agent stands now. */
+  constructor(terminal: TerminalProcess, isIdle: (screen: Screen) => boolean, draftOn: InputBoxDriver["draftOn"]) {
     this.#terminal = terminal;
     this.#isIdle = isIdle;
-  }
-
-  /** Undefined when there is no box on screen. For a screen reader, it is only the draft's last line. */
-  draftOn(screen: Screen): string | undefined {
-    const box = findInputBox(screen);
-    if (box) {
-      this.#isScreenReaderMode = false;
-      return box.draft;
-    }
-    const { lines, undimmed, cursor: { row } } = screen;
-    if (lines.slice(row + 1).some((line) => line.trim())) return undefined;
-    this.#isScreenReaderMode ||= /^\$(\s|$)/.test(lines[row] ?? "") && this.#isIdle();
-    return this.#isScreenReaderMode ? undimmed[row]?.replace(/^\$(\s|$)/, "").trim() : undefined;
+    this.draftOn = draftOn;
   }
 
   isReady(screen: Screen): boolean {
-    return this.draftOn(screen) !== undefined && this.#isIdle();
+    return this.draftOn(screen) !== undefined && this.#isIdle(screen);
   }
 
   /** Presses `keys` if the box holds `draft`. A refused write means that the screen has moved on, so it looks again. */
@@ -71,10 +58,12 @@ export class InputBoxDriver {
     return found?.draft;
   }
 
-  /** Whether `draft` leaves the screen in time, or Claude sets to work. */
+  /** Whether `draft` leaves the screen in time, or the agent sets to work. */
   async untilGone(draft: string, patienceMs?: number): Promise<boolean> {
-    const isGone = async (): Promise<boolean> =>
-      this.draftOn(await this.#terminal.screen()) !== draft || !this.#isIdle();
+    const isGone = async (): Promise<boolean> => {
+      const screen = await this.#terminal.screen();
+      return this.draftOn(screen) !== draft || !this.#isIdle(screen);
+    };
     return await waitForScreen(this.#terminal, isGone, patienceMs) ?? false;
   }
 }
