@@ -4,6 +4,7 @@ import { Command } from "commander";
 import type { AttentionItem, AttentionKind } from "../protocol/attention.ts";
 import type { List } from "../protocol/rest.ts";
 import { lastWords, type Standing, standingOf, titleOf } from "../protocol/standing.ts";
+import { describeReset } from "../protocol/usage.ts";
 import { connect } from "./control.ts";
 import { type Colour, printJson } from "./output.ts";
 import { listWork, type PlacedSession, type PlacedWorktree, placeOf, shortId } from "./sessions.ts";
@@ -48,7 +49,10 @@ export function lsCommand(): Command {
           ? taskRowOf(it, "landing")
           : []
       );
-      const rows = [...urgent.map(rowOf), ...tasks, ...others.map(rowOf), ...underWay];
+      const limits = items.flatMap(({ limit }): Row[] =>
+        limit ? [{ cells: ["", "usage limit", limit.agent, describeReset(limit.resetsAt)], colour: "red" }] : []
+      );
+      const rows = [...urgent.map(rowOf), ...limits, ...tasks, ...others.map(rowOf), ...underWay];
       if (rows.length === 0) console.log("No sessions. Start one in a repository with `arboretum new`.");
       else {(await import("./table.ts")).printTable([
           { cells: ["ID", "STATE", "WHERE", "WHAT"], colour: "dim" },

@@ -13,6 +13,7 @@ import { Section } from "../ui/layout.tsx";
 import { useKeys } from "../ui/use_keys.ts";
 import { useSettled } from "../ui/use_steady.ts";
 import { count } from "../ui/words.ts";
+import { LimitCard } from "../usage/limit_card.tsx";
 import { CardHeader } from "./card_header.tsx";
 import { CutShort } from "./cut_short.tsx";
 import { DialogCard } from "./dialogs/dialog_card.tsx";
@@ -81,7 +82,9 @@ export function NeedsYou({ summaries }: { summaries: Record<string, WorkSummary>
             : <ReportCard session={session} hasKeys={hasKeys && session === selected} />}
         </div>
       ))}
-      {tasks.map((item) => <TaskCard key={item.id} item={item} />)}
+      {tasks.map((item) =>
+        item.limit ? <LimitCard key={item.id} limit={item.limit} /> : <TaskCard key={item.id} item={item} />
+      )}
       {cutShort.length > 0 && <CutShort sessions={cutShort} />}
       {waiting === 0 && <EmptyQueue />}
       {landing && (

@@ -9,6 +9,7 @@ import type { Overview } from "../../protocol/live.ts";
 import type { ServerMessage } from "../../protocol/messages.ts";
 import { Api, ApiError } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
+import { NO_USAGE, type Usage } from "../../protocol/usage.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
 import { onWake } from "../shell/pwa/wake.ts";
 import { type DaemonApi, daemonApi } from "./api.ts";
@@ -29,6 +30,7 @@ export class Live {
   readonly worktrees: Signal<Worktree[]>;
   /** The "Needs you" queue. */
   readonly attention: Signal<AttentionItem[]>;
+  readonly usage: Signal<Usage>;
   /** The link was lost or could not be made, so what is shown may be stale. */
   readonly offline: Signal<boolean> = signal(false);
   readonly #connections = new Connections();
@@ -37,13 +39,14 @@ export class Live {
   readonly #home: string;
   #client?: Client;
 
-  constructor({ home, run, sessions, repos, worktrees, attention }: Overview) {
+  constructor({ home, run, sessions, repos, worktrees, attention, usage = NO_USAGE }: Overview) {
     this.#home = home;
     this.#http.run = run;
     this.sessions = signal(sessions);
     this.repos = signal(repos);
     this.worktrees = signal(worktrees);
     this.attention = signal(attention);
+    this.usage = signal(usage);
   }
 
   /** Connects on first use, so only effects and event handlers may ask for it. */
@@ -100,6 +103,7 @@ export class Live {
           this.repos.value = message.repos;
           this.worktrees.value = message.worktrees;
           this.attention.value = message.attention;
+          this.usage.value = message.usage ?? NO_USAGE;
         });
       case "session":
         return put(this.sessions, message.session);
@@ -109,6 +113,8 @@ export class Live {
         return put(this.worktrees, message.worktree);
       case "attention":
         return void (this.attention.value = message.items);
+      case "usage":
+        return void (this.usage.value = message.usage);
       case "removed": {
         const list: Signal<{ id: string }[]> = this[`${message.kind}s`];
         list.value = list.value.filter(({ id }) => id !== message.id);

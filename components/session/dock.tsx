@@ -12,6 +12,7 @@ import { DialogCard } from "../attention/dialogs/dialog_card.tsx";
 import { Resume } from "../history/resume.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
+import { LimitWait } from "../usage/limit_wait.tsx";
 import { RetryButton } from "./retry_button.tsx";
 import { SetupWait } from "./setup_wait.tsx";
 
@@ -19,7 +20,7 @@ export function Dock({ session }: { session: SessionSummary }): VNode | null {
   const { dialog, status, managed, command, claudeSessionId, cwd } = session;
   const resume = claudeSessionId && <Resume item={{ claudeSessionId, cwd, updatedAt: session.createdAt }} />;
   const standing = standingOf(session);
-  const hasFailed = standing === "error" || standing === "limit";
+  const hasFailed = standing === "error" || (standing === "limit" && !session.limitWait);
   const inTrouble = standing === "unresponsive" || standing === "retrying";
   useEffect(() => void (claudeSessionId && claimDraft(claudeSessionId, session.id)), [claudeSessionId]);
   if (command !== "claude" && status !== "exited" && !inTrouble) return null;
@@ -34,6 +35,7 @@ export function Dock({ session }: { session: SessionSummary }): VNode | null {
         )}
         <Notice>{inTrouble && lastWords(session)}</Notice>
         {status !== "exited" && <SetupWait session={session} />}
+        <LimitWait session={session} />
         {hasFailed && (
           <div role="alert" class="flex items-center gap-2 pl-1 text-sm text-danger">
             <p class="line-clamp-2 min-w-0 flex-1 wrap-anywhere">{lastWords(session)}</p>

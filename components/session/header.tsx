@@ -10,6 +10,7 @@ import { StandingMark } from "./standing_mark.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
+import { TaskCost } from "../usage/task_cost.tsx";
 import { openPreview } from "../worktree/run/actions.ts";
 
 export function SessionHeader({ session }: { session: SessionSummary }): VNode {
@@ -29,6 +30,7 @@ export function SessionHeader({ session }: { session: SessionSummary }): VNode {
         <p class="flex items-center gap-2 text-xs text-muted">
           <StandingMark session={session} />
           <span title={session.cwd} class="truncate">{placeOf(session, live)}</span>
+          <TaskCost worktreeId={session.worktreeId} />
         </p>
       </div>
       {worktree?.servers && (

@@ -8,6 +8,7 @@ import { useLive } from "../client/live.ts";
 import { StandingMark } from "../session/standing_mark.tsx";
 import { Badge, Key } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
+import { SidebarUsage } from "../usage/windows.tsx";
 import { openOverlay } from "./open_overlay.ts";
 
 export const PAGES = {
@@ -76,6 +77,7 @@ export function Sidebar({ page, sessionId }: { page?: PageName; sessionId?: stri
       <div class="flex min-h-0 flex-col gap-0.5 overflow-y-auto">
         {listed.map((session) => <SessionLink key={session.id} session={session} current={session.id === sessionId} />)}
       </div>
+      <SidebarUsage />
     </nav>
   );
 }

@@ -9,6 +9,7 @@ import { useApp } from "./pwa/use_app.ts";
 import { useVisibleHeight } from "./pwa/use_visible_height.ts";
 import { Toaster } from "../ui/toast.tsx";
 import { useDoubleClickGuard } from "../ui/use_double_click_guard.ts";
+import { UsageStrip } from "../usage/windows.tsx";
 import { Announcer } from "./announcer.tsx";
 import { type PageName, Sidebar, TopBar } from "./navigation.tsx";
 import { Overlays } from "./overlays.tsx";
@@ -48,6 +49,7 @@ export function Frame(props: Omit<ShellProps, "overview"> & { sessionId?: string
     <div class="fixed inset-x-0 top-0 flex h-[var(--visible-height,100dvh)] pt-[env(safe-area-inset-top)] pr-[env(safe-area-inset-right)] pb-[env(safe-area-inset-bottom)] pl-[env(safe-area-inset-left)]">
       <Sidebar page={page} sessionId={sessionId} />
       <div class="flex min-w-0 flex-1 flex-col">
+        <UsageStrip />
         {!ownHeader && <TopBar page={page} />}
         <OfflineBar />
         <main id="main" class="flex min-h-0 flex-1 flex-col">{children}</main>

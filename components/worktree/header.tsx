@@ -11,6 +11,7 @@ import { worktreeActions } from "../session/actions.ts";
 import { Badge } from "../ui/badge.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
+import { TaskCost } from "../usage/task_cost.tsx";
 import { BaseForm } from "./base_form.tsx";
 import { useRemoval } from "./removal.tsx";
 import { RunButton, useLinkedRunLog } from "./run/run_button.tsx";
@@ -48,6 +49,7 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
             {branch !== base && <span class="truncate">· from {base}</span>}
             {worktree.folder && <span class="truncate">· in {worktree.folder}</span>}
             {distance && !landed && <span class="shrink-0">· {distance}</span>}
+            <TaskCost worktreeId={id} before="· " />
             <span class="flex-1 truncate max-sm:hidden" title={path}>· {live.shortPath(path)}</span>
           </p>
         </div>

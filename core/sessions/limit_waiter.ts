@@ -1,7 +1,7 @@
 // One session at a usage limit: holds its queue until the reset, and then has its stopped turn go on exactly once.
 
 import type { Command, LimitWait, Outcome } from "../../protocol/sessions.ts";
-import type { AgentDriver, TurnStarted } from "../agents/adapter.ts";
+import type { AgentDriver, Continuer, TurnStarted } from "../agents/adapter.ts";
 import { CoalescingTimer } from "../platform/coalescing_timer.ts";
 import type { UsageService } from "../usage/usage_service.ts";
 import { type PromptQueue, storedPrompt } from "./prompt_queue.ts";
@@ -33,6 +33,7 @@ export class LimitWaiter extends DisposableStack {
   readonly #options: WaiterOptions;
   readonly #timer = this.use(new CoalescingTimer(() => this.#look().catch((error) => this.#retryAfter(error))));
   #looks = 0;
+  #lastContinuer: Continuer | undefined;
 
   constructor(options: WaiterOptions) {
     super();
@@ -68,7 +69,7 @@ export class LimitWaiter extends DisposableStack {
   onOutcome({ kind, at, resetsAt }: Outcome): boolean {
     const { agent, usage, rows } = this.#options;
     if (kind === "limit" && resetsAt) {
-      this.#looks = 0;
+      [this.#looks, this.#lastContinuer] = [0, undefined];
       rows.stoppedTurn.keep({ at, resetsAt });
       usage.recordLimit(agent, resetsAt);
       this.update();
@@ -116,8 +117,11 @@ export class LimitWaiter extends DisposableStack {
       return this.#timer.set(LOOK_MS);
     }
     if (this.#resetsAt) return;
+    // An agent stops saying that it waits a moment before its turn starts.
+    const isLeftToAgent = [continuer, this.#lastContinuer].includes("agent");
+    this.#lastContinuer = continuer;
     // If the limit was lifted early, the agent's own wait is still far from over.
-    if (continuer === "agent" && Date.now() >= turn.resetsAt && this.#looks++ < MAX_LOOKS) {
+    if (isLeftToAgent && Date.now() >= turn.resetsAt && this.#looks++ < MAX_LOOKS) {
       return this.#timer.set(LOOK_MS);
     }
     if (continuer === "elsewhere") markRead();

@@ -20,7 +20,8 @@ export function Queue({ session }: { session: SessionSummary }): VNode | null {
   const api = useApi();
   const { id, queue, status } = session;
   if (queue.length === 0) return null;
-  const pausedBy = queue.find((prompt) => prompt.pausedBy)?.pausedBy;
+  // What waits for a reset goes on by itself.
+  const pausedBy = queue.find(({ pausedBy }) => pausedBy && !(pausedBy === "limit" && session.limitWait))?.pausedBy;
   return (
     <div class="flex min-h-0 flex-col gap-1">
       <ul aria-label="Queued prompts" class="flex max-h-28 flex-col gap-1 overflow-y-auto has-[textarea]:max-h-72">

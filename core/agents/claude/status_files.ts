@@ -1,11 +1,14 @@
 // `<data-dir>/status/<session id>`: what each session's status line was last told.
 
-import { type FSWatcher, mkdirSync, readFileSync, rmSync, statSync, watch } from "node:fs";
+import { type FSWatcher, mkdirSync, readdirSync, readFileSync, rmSync, statSync, watch } from "node:fs";
 import { join } from "node:path";
 import { Emitter } from "../../../protocol/emitter.ts";
 import type { Context } from "../../context.ts";
 import type { StatusReported } from "../adapter.ts";
 import { parseStatus } from "./status_line.ts";
+
+/** A session that ends while no daemon runs leaves its file. By this age, every window in it has reset. */
+const STALE_MS = 8 * 24 * 3_600_000;
 
 export function statusFileOf(dataDir: string, sessionId: string): string {
   return join(dataDir, "status", sessionId);
@@ -28,7 +31,11 @@ export class StatusFiles implements Disposable {
     const directory = statusFileOf(this.#dataDir, "");
     try {
       mkdirSync(directory, { recursive: true });
-      this.#watcher ??= watch(directory, (_, name) => name && this.changed.emit(name)).on("error", this.#logFailure);
+      if (this.#watcher) return;
+      this.#watcher = watch(directory, (_, name) => name && this.changed.emit(name)).on("error", this.#logFailure);
+      for (const name of readdirSync(directory)) {
+        if (Date.now() - statSync(join(directory, name)).mtimeMs > STALE_MS) this.remove(name);
+      }
     } catch (error) {
       this.#logFailure(error);
     }

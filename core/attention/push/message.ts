@@ -54,8 +54,9 @@ export interface Reader {
   waiting: number;
 }
 
-function newsOf({ item, worktree }: Subject): typeof NEWS["setup"] {
+function newsOf({ item, session, worktree }: Subject): typeof NEWS["setup"] {
   if (item.limit) return ["has reached its usage limit", "error"];
+  if (item.kind === "limit" && session?.outcome?.resetsAt) return ["can go on: the limit has reset", "waiting"];
   if (item.kind === "setup" && worktree?.setup === "unapproved") return UNAPPROVED_SETUP;
   if (item.kind === "setup" && worktree?.setup === "untrusted") return ["has code from a fork to confirm", "waiting"];
   if (item.kind === "finished" && worktree?.check?.state === "passed" && hasLandableWork(worktree)) {

@@ -65,6 +65,14 @@ Deno.test("an agent that goes on by itself is left to, and one that only says so
   }
 });
 
+Deno.test("an agent that has just stopped waiting gets a moment to start its turn", async () => {
+  using agent = await atLimit(HOUR, (it) => it.continuer = "agent");
+  await agent.wait(HOUR);
+  agent.continuer = "arboretum";
+  await agent.wait(2000);
+  assert.deepEqual([agent.received, agent.queue], [[], ["Next (limit)"]]);
+});
+
 Deno.test("a continuation that has yet to be typed gives way to any other turn", async () => {
   using agent = await atLimit(HOUR, (it) => it.obstacle = "A draft is in the way.");
   await agent.wait(HOUR);
