@@ -11,6 +11,7 @@ import { TerminalSettings } from "../components/settings/terminal.tsx";
 import { openOverlay } from "../components/shell/open_overlay.ts";
 import { Shell } from "../components/shell/shell.tsx";
 import { Trash } from "../components/worktree/trash/trash.tsx";
+import { UsageSettings } from "../components/usage/auto_continue.tsx";
 import { Button } from "../components/ui/button.tsx";
 import { PageBody, Section } from "../components/ui/layout.tsx";
 import type { Device } from "../protocol/devices.ts";
@@ -35,6 +36,7 @@ export default function Settings({ overview, deviceId, devices, push, pushLog, t
         <Devices initial={devices} ownId={deviceId} />
         <Notifications initial={push} />
         <PushLog initial={pushLog} />
+        <UsageSettings />
         <TerminalSettings />
         <Section title="Backlog" actions={<AgentLimit />}>
           <p class="text-sm text-muted">

@@ -41,8 +41,14 @@ export function agentName(agent: string): string {
 /** Such as "3:40 PM", with the day if that is not today, in the time zone of whoever calls it. */
 export function resetTime(resetsAt: number, options: Intl.DateTimeFormatOptions = {}): string {
   const date = new Date(resetsAt);
-  const weekday = date.toDateString() === new Date().toDateString() ? undefined : "short";
-  return date.toLocaleString("en", { weekday, hour: "numeric", minute: "2-digit", ...options });
+  const now = new Date();
+  // A week from today, the day's name would read as today.
+  const day: Intl.DateTimeFormatOptions = date.toDateString() === now.toDateString()
+    ? {}
+    : date.getDay() === now.getDay()
+    ? { month: "short", day: "numeric" }
+    : { weekday: "short" };
+  return date.toLocaleString("en", { ...day, hour: "numeric", minute: "2-digit", ...options });
 }
 
 /** For words that are read on another device, which may be in another time zone. */

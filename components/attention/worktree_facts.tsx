@@ -8,6 +8,7 @@ import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../client/live.ts";
 import { Badge } from "../ui/badge.tsx";
 import { LineCounts } from "../ui/line_counts.tsx";
+import { TaskCost } from "../usage/task_cost.tsx";
 import { count } from "../ui/words.ts";
 import { PullRequestBadges } from "../worktree/pull_request/badges.tsx";
 import { WaitingBadge } from "../worktree/backlog/waiting_badge.tsx";
@@ -44,6 +45,7 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
       {excluded && !worktree.main && <Badge icon={TriangleAlert}>{count(excluded, "path")} left out</Badge>}
       {incoming && <Badge icon={ArrowDown}>{count(incoming.commits, "new commit")} on {incoming.from}</Badge>}
       {changedFiles > 0 && <span>{count(changedFiles, "file")} uncommitted</span>}
+      <TaskCost worktreeId={worktree.id} />
       <LineCounts added={added} removed={removed} />
       {!landed && ahead > 0 && (
         <span class="flex items-center" title={`${count(ahead, "commit")} ahead of ${base}`}>

@@ -17,6 +17,7 @@ import { ReviewApi } from "./api/review.ts";
 import { SessionsApi } from "./api/sessions.ts";
 import { TrashApi } from "./api/trash.ts";
 import { TurnsApi } from "./api/turns.ts";
+import { UsageApi } from "./api/usage.ts";
 import { WorktreesApi } from "./api/worktrees.ts";
 
 export interface DaemonApi {
@@ -36,6 +37,7 @@ export interface DaemonApi {
   sessions: SessionsApi;
   trash: TrashApi;
   turns: TurnsApi;
+  usage: UsageApi;
   worktrees: WorktreesApi;
 }
 
@@ -57,6 +59,7 @@ export function daemonApi(http: Api): DaemonApi {
     sessions: new SessionsApi(http),
     trash: new TrashApi(http),
     turns: new TurnsApi(http),
+    usage: new UsageApi(http),
     worktrees: new WorktreesApi(http),
   };
 }

@@ -33,7 +33,7 @@ export function LimitCard({ limit: { agent, resetsAt } }: { limit: UsageLimit })
         <Gauge size={16} class="mt-0.5 self-start text-danger" />
         <div class="min-w-0 flex-1">
           <h3 class="font-medium">
-            {agentName(agent)}'s usage limit resets <ResetTime at={resetsAt} />
+            {agentName(agent)} is at its limit until <ResetTime at={resetsAt} />
           </h3>
           <p class="text-muted">
             {live.usage.value.autoContinue

@@ -21,7 +21,7 @@ export function LimitWait({ session }: { session: SessionSummary }): VNode | nul
         {limit
           ? (
             <>
-              The usage limit resets <ResetTime at={limit.resetsAt} />.
+              The usage limit resets at <ResetTime at={limit.resetsAt} />.
             </>
           )
           : "The usage limit has reset."}

@@ -38,9 +38,9 @@ export function UsageStrip(): VNode | null {
     <div
       role="group"
       aria-label="Usage"
-      class="flex shrink-0 items-start gap-3 border-b bg-surface px-3 pt-1 pb-1.5 text-xs text-muted lg:hidden"
+      class="flex shrink-0 items-start gap-2.5 border-b bg-surface px-3 pt-1 pb-1.5 text-xs text-muted lg:hidden"
     >
-      <div class="flex min-w-0 flex-1 flex-wrap gap-x-3 gap-y-1 *:flex-auto">
+      <div class="flex min-w-0 flex-1 flex-wrap gap-x-2.5 gap-y-1 *:flex-auto">
         {items.map((it) => <WindowMeter key={it.agent + it.window} reading={it} isShort />)}
       </div>
       <Age at={oldestReading(items)} />

@@ -8,6 +8,8 @@ import { squeeze } from "../screen/squeeze.ts";
 /** What the screen says on its own. Text in the conversation can imitate a dialog, but the input box is then below it. */
 export type Look = "blank" | "ready" | "working" | "form" | "other";
 
+const SPINNER = /^[·✢*✳✶✻✽] [^·]+…/;
+
 export interface ActivitySigns {
   /** The registry's word. There is none during start-up dialogs and in the picker of `--resume`. */
   status?: string;
@@ -37,7 +39,10 @@ export function activityOf({ status, report, look, overdue }: ActivitySigns): Ac
 
 export function lookOf(grid: Grid): Look {
   const foot = squeeze(grid.lines.filter((line) => line.trim()).slice(-3).join("")).toLowerCase();
-  if (findInputBox(grid)) return foot.includes("tointerrupt") ? "working" : "ready";
+  const box = findInputBox(grid);
+  // With a status line, some versions leave "esc to interrupt" out.
+  const latest = grid.lines.slice(0, Math.max(0, box?.top ?? 0)).findLast((line) => /^\S/.test(line)) ?? "";
+  if (box) return foot.includes("tointerrupt") || SPINNER.test(latest) ? "working" : "ready";
   if (foot === "") return "blank";
   return foot.includes("esctocancel") ? "form" : "other";
 }

@@ -1,8 +1,9 @@
 // What Claude is doing, and how its turn ended.
 
 import assert from "node:assert/strict";
-import { activityOf, type ActivitySigns } from "../../../core/agents/claude/state.ts";
+import { activityOf, type ActivitySigns, lookOf } from "../../../core/agents/claude/state.ts";
 import { outcomeOf, outcomeOfTurn } from "../../../core/agents/claude/turn_ending.ts";
+import { captured, gridOf } from "../../support/screens.ts";
 
 const TABLE: [string, ActivitySigns, string][] = [
   ["a turn", { status: "busy", look: "working" }, "busy"],
@@ -44,4 +45,11 @@ Deno.test("only a failure can be a limit", () => {
 Deno.test("a reply from before a resume is no outcome", () => {
   const turn = [{ kind: "reply", text: "Done.", at: 1 }] as never;
   assert.deepEqual([outcomeOfTurn(turn, 2), outcomeOfTurn(turn, 1)?.message], [null, "Done."]);
+});
+
+Deno.test("a turn is known by its spinner where a status line has displaced the hint", () => {
+  const { lines, cols } = captured("busy-spinner.v175-80x24.txt");
+  const withoutHint = lines.filter((line) => !line.includes("esc to interrupt"));
+  assert.equal(lookOf(gridOf(withoutHint, cols)), "working");
+  assert.equal(lookOf(gridOf(withoutHint.map((line) => line.replace("Pouncing…", "Cooked for 2s")), cols)), "ready");
 });
