@@ -45,3 +45,12 @@ export interface OptionsPlace {
 export function findModel(models: AgentModel[], model: string | undefined): AgentModel | undefined {
   return models.find(({ id }) => id === model) ?? models.find(({ fullId }) => fullId === model);
 }
+
+/** A change to a running session that has yet to be made, or that could not be. */
+export interface ControlChange {
+  wanted: Controls;
+  /** Why it is not made although the agent is idle, and what to do about that. */
+  obstacle?: string;
+  /** Why it was given up. */
+  failure?: string;
+}

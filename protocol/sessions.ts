@@ -1,6 +1,6 @@
 // Sessions as clients see them.
 
-import type { Controls } from "./controls.ts";
+import type { ControlChange, Controls } from "./controls.ts";
 import type { Dialog } from "./dialogs.ts";
 
 export type Command = "claude" | "shell" | "bash";
@@ -46,6 +46,8 @@ export interface AgentState {
   /** As the agent last reported them. */
   model?: string;
   effort?: string;
+  permissionMode?: string;
+  controlChange?: ControlChange;
   /** Set while a stopped turn or a queued prompt waits for a usage limit to reset. */
   limitWait?: LimitWait;
 }

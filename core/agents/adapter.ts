@@ -84,6 +84,13 @@ export interface AgentDriver extends Disposable {
   answer(dialogId: string, choice: Choice): Promise<string | undefined>;
   /** Resolves once the turn has stopped. Does nothing if there is none. */
   interrupt(): Promise<void>;
+  /**
+   * Tries once to change one of them, for this session alone. Throws if another try would do no better.
+   * Absent for an agent that takes them only at its start.
+   */
+  setControl?(name: keyof Controls, value: string): Promise<SendResult>;
+  /** Clears away what a `setControl` left on screen when the daemon died. */
+  abandonControl?(): Promise<void>;
   /** Who is to go on with a turn that a usage limit stopped. Absent for an agent that always leaves it to Arboretum. */
   whoContinues?(): Promise<Continuer>;
   /** Keeps the agent from going on by itself. Does nothing if it was not going to. */
@@ -123,7 +130,13 @@ export type AgentEvent =
   | PromptReceived
   | TurnStarted
   | TurnEnded
-  | StatusReported;
+  | StatusReported
+  | ModeChanged;
+
+export interface ModeChanged {
+  type: "ModeChanged";
+  permissionMode: string;
+}
 
 /** What the agent says of its model and its usage. It may repeat figures that it has had for a long time. */
 export interface StatusReported {

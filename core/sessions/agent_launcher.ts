@@ -8,7 +8,7 @@ import type { History } from "../history/history.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
 import type { UsageService } from "../usage/usage_service.ts";
-import { conversationControls, mergeControls } from "./conversation_controls.ts";
+import { controlsLeftBy, conversationControls, mergeControls } from "./conversation_controls.ts";
 import { asPredecessor, isUnfinished, type Predecessor } from "./predecessors.ts";
 import { storedPrompt } from "./prompt_queue.ts";
 import { cleanPrompt } from "./prompt_text.ts";
@@ -54,14 +54,16 @@ export class AgentLauncher {
 
   /** `cwd` is absolute. A conversation that is resumed or forked runs in its own directory instead. */
   async launch(sessionId: string, cwd: string, request: NewSession): Promise<void> {
-    const { resume, fork, takeOver = false, permissionMode, cols, rows } = request;
+    const { resume, fork, takeOver = false, cols, rows } = request;
     const prompt = cleanPrompt(request.prompt ?? "");
     if (fork && !resume) throw new Refusal("invalid", 'Cannot fork: "resume" must name the conversation to copy');
 
-    const { model, effort } = mergeControls(conversationControls(this.#context, resume ?? "").get(), request);
-    const fresh: Launch = { sessionId, cwd, title: null, prompt, queue: [], permissionMode, model, effort, cols, rows };
+    const asked = mergeControls(undefined, request);
+    const fresh: Launch = { sessionId, cwd, title: null, prompt, queue: [], ...asked, cols, rows };
     if (!resume) return await this.#spawn(fresh);
     const past = await this.#deps.history.find(resume);
+    const left = controlsLeftBy(this.#deps.sessionsOf(resume).at(-1), past?.updatedAt);
+    Object.assign(fresh, conversationControls(this.#context, resume).get(), left, asked);
     if (!past && fork) throw noTranscript(resume);
     const launch = past
       ? { ...fresh, resume, fork, cwd: past.cwd, title: past.title }
@@ -111,7 +113,7 @@ export class AgentLauncher {
 
   async #spawn({ title, cols, rows, queue, prompt, stoppedTurn, ...request }: Launch): Promise<void> {
     const { adapter, terminals, places, usage } = this.#deps;
-    const { sessionId: id, cwd, resume, fork, permissionMode } = request;
+    const { sessionId: id, cwd, resume, fork, permissionMode, model, effort } = request;
     const isNew = !resume || fork;
     const { env: variables, gateFile } = await places.additionsFor(cwd);
     // Only a new conversation has a launch record to keep its prompt in, should the agent exit at a start-up dialog.
@@ -127,8 +129,9 @@ export class AgentLauncher {
     const stored = sessionRows(this.#context, id);
     try {
       await stored.identity.set({ claudeSessionId, title });
-      const chosen = mergeControls(undefined, request);
-      if (Object.keys(chosen).length > 0) await conversationControls(this.#context, claudeSessionId).set(chosen);
+      if (model || effort) {
+        await conversationControls(this.#context, claudeSessionId).set(mergeControls({}, { model, effort }));
+      }
       if (isNew) {
         await stored.launch.set({ claudeSessionId, resume, permissionMode, prompt: sendsPrompt ? prompt : undefined });
       }

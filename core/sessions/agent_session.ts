@@ -23,6 +23,7 @@ import { LimitWaiter } from "./limit_waiter.ts";
 import { OpenDialog } from "./open_dialog.ts";
 import { Outcomes, withUsableReset } from "./outcomes.ts";
 import { PromptQueue, storedPrompt } from "./prompt_queue.ts";
+import { SessionControls } from "./session_controls.ts";
 import { type SessionRows, sessionRows, type StoredPrompt } from "./session_rows.ts";
 import { newsIn } from "./status_reports.ts";
 import type { TurnHolds } from "./turn_holds.ts";
@@ -45,6 +46,7 @@ export class AgentSession implements Disposable {
   readonly billed: Emitter<number> = new Emitter();
   readonly rows: SessionRows;
   readonly queue: PromptQueue;
+  readonly controls: SessionControls;
   readonly #context: Context;
   readonly #holds: TurnHolds;
   readonly #peers: SessionPeers;
@@ -66,8 +68,16 @@ export class AgentSession implements Disposable {
     this.#outcomes = new Outcomes(this.rows.outcome);
     this.queue = new PromptQueue({
       rows: this.rows,
-      send: (prompt, saveProgress) => this.#send(prompt, saveProgress),
+      send: (prompt, saveProgress) => this.controls.thenSend(() => this.#send(prompt, saveProgress)),
       onChange: () => this.changed.emit(),
+    });
+    this.controls = new SessionControls({
+      context,
+      rows: this.rows,
+      driver: () => this.#driver,
+      isIdle: () => this.#activity.activity === "idle",
+      onChange: () => this.changed.emit(),
+      onFailure: () => void this.queue.pause("error").catch(this.#logFailure),
     });
     this.#limitWaiter = new LimitWaiter({
       ...peers,
@@ -82,13 +92,13 @@ export class AgentSession implements Disposable {
 
   get state(): AgentState {
     const { claudeSessionId = null, title = null } = this.rows.identity.get() ?? {};
-    const { model, effort } = this.rows.status.get() ?? {};
     return {
       ...{ claudeSessionId, title, dialog: this.#dialog.current, queue: this.queue.list() },
       ...this.#activity,
       ...this.#outcomes.state,
       exitReason: this.rows.exit.get()?.reason,
-      ...{ model, effort, limitWait: this.#limitWaiter.state },
+      ...this.controls.state,
+      limitWait: this.#limitWaiter.state,
     };
   }
 
@@ -177,6 +187,7 @@ export class AgentSession implements Disposable {
   [Symbol.dispose](): void {
     this.#backlog = undefined;
     this.#limitWaiter.dispose();
+    this.controls[Symbol.dispose]();
     this.queue[Symbol.dispose]();
     this.#driver?.[Symbol.dispose]();
   }
@@ -235,6 +246,8 @@ export class AgentSession implements Disposable {
         return this.#endTurn(event);
       case "StatusReported":
         return this.#takeStatus(event);
+      case "ModeChanged":
+        return this.rows.permissionMode.keep(event.permissionMode);
     }
   }
 
@@ -243,6 +256,7 @@ export class AgentSession implements Disposable {
     const before = identity.get();
     const isSame = before?.claudeSessionId === conversationId;
     if (!isSame) this.#outcomes.supersede();
+    if (!isSame) this.controls.onNewConversation(conversationId);
     identity.keep({
       claudeSessionId: conversationId,
       title: title ?? (isSame ? before.title : null),
@@ -254,6 +268,7 @@ export class AgentSession implements Disposable {
   #setActivity({ activity, waitingFor, retrying }: ActivityChanged): void {
     this.#activity = { activity, waitingFor, retrying };
     this.queue.setIdle(activity === "idle");
+    this.controls.onActivityChanged();
     if (activity === "idle") this.#limitWaiter.update();
   }
 
@@ -261,6 +276,7 @@ export class AgentSession implements Disposable {
     const { agent, usage } = this.#peers;
     const isBilled = report.isBilled && !this.rows.stoppedTurn.get();
     const { record, windows, billedUsd } = newsIn({ ...report, isBilled }, this.rows.status.get());
+    this.controls.onStatus(report);
     this.rows.status.keep(record);
     for (const window of windows) usage.recordWindow({ agent, ...window, seenAt: report.at });
     if (billedUsd > 0) this.billed.emit(billedUsd);

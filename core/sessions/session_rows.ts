@@ -1,5 +1,6 @@
 // What the store holds of one agent's session. All of it outlives the process, until the session is forgotten.
 
+import type { ControlChange } from "../../protocol/controls.ts";
 import type { Outcome, PauseReason } from "../../protocol/sessions.ts";
 import type { ExitExplanation, OutgoingPrompt, StatusReported } from "../agents/adapter.ts";
 import type { Context } from "../context.ts";
@@ -45,6 +46,11 @@ export interface StoppedTurn {
 /** The agent's latest report, except that `costUsd` is the total up to which its cost has been dealt with. */
 export type StatusRecord = Partial<Omit<StatusReported, "type">>;
 
+export interface ControlChangeRecord extends Omit<ControlChange, "obstacle"> {
+  /** Keys are being pressed for it. */
+  isUnderWay?: boolean;
+}
+
 export interface SessionRows {
   identity: Row<Identity>;
   launch: Row<LaunchRecord>;
@@ -52,6 +58,8 @@ export interface SessionRows {
   prompts: Row<StoredPrompt[]>;
   /** The ids of the latest prompts that were queued, sent or not. */
   acceptedPrompts: Row<string[]>;
+  permissionMode: Row<string>;
+  controlChange: Row<ControlChangeRecord>;
   exit: Row<ExitExplanation>;
   stoppedTurn: Row<StoppedTurn>;
   status: Row<StatusRecord>;
@@ -64,6 +72,8 @@ const TABLES: Record<keyof SessionRows, string> = {
   outcome: "claude.outcomes",
   prompts: "claude.prompts",
   acceptedPrompts: "session.accepted_prompts",
+  permissionMode: "session.permission_modes",
+  controlChange: "session.control_changes",
   exit: "session.exits",
   stoppedTurn: "session.stopped_turns",
   status: "session.statuses",
@@ -78,6 +88,8 @@ export function sessionRows({ store, log }: Context, sessionId: string): Session
     outcome: row("outcome"),
     prompts: row("prompts"),
     acceptedPrompts: row("acceptedPrompts"),
+    permissionMode: row("permissionMode"),
+    controlChange: row("controlChange"),
     exit: row("exit"),
     stoppedTurn: row("stoppedTurn"),
     status: row("status"),

@@ -1,6 +1,7 @@
 // Every session as clients see it: a process, what the agent in it is doing, and the worktree that it is on.
 
 import { isDeepStrictEqual } from "node:util";
+import type { Controls } from "../../protocol/controls.ts";
 import type { Answer } from "../../protocol/dialogs.ts";
 import { Emitter } from "../../protocol/emitter.ts";
 import { type NewPrompt, type NewSession, NO_AGENT } from "../../protocol/sessions.ts";
@@ -17,6 +18,7 @@ import type { UsageService } from "../usage/usage_service.ts";
 import { AgentLauncher, type SessionPlaces } from "./agent_launcher.ts";
 import type { AgentSession } from "./agent_session.ts";
 import { AgentSessions, type TurnEvent } from "./agent_sessions.ts";
+import { checkOffered } from "./conversation_controls.ts";
 import { processStateOf } from "./external_sessions.ts";
 import { FormerSessions } from "./former_sessions.ts";
 import type { Images } from "./images.ts";
@@ -201,6 +203,13 @@ export class SessionService extends DisposableStack {
     const prompt = storedPrompt(cleanPrompt(text), images.map((image) => this.#deps.images.path(image)), promptId);
     if (!prompt.text && images.length === 0) throw new Refusal("invalid", "Cannot send an empty prompt");
     return await agent.prompt(prompt);
+  }
+
+  async changeControls(id: string, controls: Controls): Promise<{ pending: boolean }> {
+    const agent = this.controlledAgent(id, "change");
+    const { command, cwd } = this.get(id);
+    checkOffered(await this.adapter(command).options(cwd), controls, agent.state);
+    return await agent.controls.change(controls);
   }
 
   async answerDialog(id: string, answer: Answer, by: { id: string; name: string }): Promise<void> {

@@ -78,6 +78,7 @@ export class ClaudeAdapter implements AgentAdapter {
       processes: this.discovery,
       transcripts: this.transcripts,
       statusFiles: this.#statusFiles,
+      options: this.#options,
       savedDialog: this.#savedDialogs.of(sessionId),
     });
     this.#drivers.set(sessionId, driver);

@@ -1,6 +1,7 @@
 // One running Claude Code process, ours or not: reports what can be seen of it as events, and acts on it.
 
 import { isDeepStrictEqual } from "node:util";
+import type { Controls } from "../../../protocol/controls.ts";
 import type { Dialog } from "../../../protocol/dialogs.ts";
 import type { Activity, Retrying } from "../../../protocol/sessions.ts";
 import type { Context } from "../../context.ts";
@@ -10,6 +11,8 @@ import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import { type AgentDriver, type AgentEvent, type AttachTarget, staleDialog } from "../adapter.ts";
 import type { Choice, Continuer, OutgoingPrompt, SendResult, StatusReported } from "../adapter.ts";
 import { waitForScreen } from "../screen/wait.ts";
+import { ControlDriver } from "./controls/control_driver.ts";
+import type { ClaudeOptions } from "./controls/options.ts";
 import { ConversationState } from "./conversation_state.ts";
 import { answerOnScreen } from "./dialogs/answer_on_screen.ts";
 import { DialogTracker } from "./dialogs/dialog_tracker.ts";
@@ -20,6 +23,7 @@ import { type ChatKeys, readChatKeys } from "./key_bindings.ts";
 import type { ClaudeProcesses } from "./processes.ts";
 import { PromptSender } from "./prompt_sender.ts";
 import type { RegistryEntry } from "./registry.ts";
+import { readMode } from "./screen/controls.ts";
 import { readRetry } from "./screen/trouble.ts";
 import { type Observation, SessionObserver } from "./session_observer.ts";
 import { activityOf, lookOf, statusEpochOf } from "./state.ts";
@@ -44,6 +48,7 @@ export interface DriverDependencies {
   processes: ClaudeProcesses;
   transcripts: ClaudeTranscripts;
   statusFiles: StatusFiles;
+  options: ClaudeOptions;
   savedDialog: SavedDialog;
 }
 
@@ -53,6 +58,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   /** Absent for a session in another terminal, and so is the sender. */
   readonly #terminal: TerminalProcess | undefined;
   readonly #sender: PromptSender | undefined;
+  readonly #controls: ControlDriver | undefined;
   readonly #deps: DriverDependencies;
   readonly #emit: (events: AgentEvent[]) => void;
   readonly #conversation: ConversationState;
@@ -68,6 +74,8 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   #phase: Phase = "starting";
   #retry: { retrying: Retrying; seenAt: number } | undefined;
   #status: StatusReported | undefined;
+  #hasNewStatus = false;
+  #permissionMode: string | undefined;
   #limitMenu: { id: string; isClosing: boolean } | undefined;
   #interrupting: Promise<void> | undefined;
   /** Until the hook has been seen, it may be turned off or, in a session from an earlier release, missing. */
@@ -103,6 +111,11 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     if (terminal) {
       const isIdle = (): boolean => activityOf({ status: entry()?.status, look: "ready" }) === "idle";
       this.#sender = new PromptSender({ terminal, isIdle, readKeys: () => this.#readKeys() });
+      this.#controls = new ControlDriver({
+        ...{ terminal, isIdle, sender: this.#sender },
+        readStatus: () => statusFiles.read(sessionId),
+        readModels: async () => (await deps.options.in(terminal.state.cwd)).models,
+      });
       this.defer(() => terminal.state.status === "exited" && savedDialog.keep(undefined));
       this.defer(processes.claim(terminal));
       this.defer(terminal.screenChanged.on(() => this.#onScreenChanged()));
@@ -156,6 +169,16 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
 
   interrupt(): Promise<void> {
     return this.#interrupting ??= this.#pressStop().finally(() => this.#interrupting = undefined);
+  }
+
+  async setControl(name: keyof Controls, value: string): Promise<SendResult> {
+    // A prompt that was sent a moment ago has yet to make Claude busy.
+    if (!this.#controls || this.#turns.isAboutToStart) return { sent: false };
+    return await this.#controls.set(name, value).finally(() => this.#observe());
+  }
+
+  async abandonControl(): Promise<void> {
+    await this.#controls?.abandon();
   }
 
   async whoContinues(): Promise<Continuer> {
@@ -212,8 +235,9 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   }
 
   #onStatusChange(): void {
-    this.#status = this.#deps.statusFiles.read(this.#sessionId) ?? this.#status;
-    this.#report();
+    // The status line also runs when the mode changes, which only the screen shows. The two are reported together.
+    this.#hasNewStatus = true;
+    this.#timer.set(0);
   }
 
   /** An idle screen is left alone, unless the registry says nothing. */
@@ -224,8 +248,12 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
 
   async #observe(): Promise<void> {
     const logFailure = this.#deps.context.log.failure("claude.observe", { sessionId: this.#sessionId });
+    const status = this.#hasNewStatus ? this.#deps.statusFiles.read(this.#sessionId) : undefined;
+    this.#hasNewStatus = false;
     this.#observation = await this.#observer.observe().catch((error: unknown) => void logFailure(error));
     const screen = this.#observation?.screen;
+    this.#permissionMode = (screen && readMode(screen)) ?? this.#permissionMode;
+    this.#status = status ?? this.#status;
     const retrying = screen && readRetry(screen);
     if (retrying) this.#retry = { retrying, seenAt: Date.now() };
     else if (this.#retry && Date.now() - this.#retry.seenAt > RETRY_LINGERS_MS) this.#retry = undefined;
@@ -248,14 +276,18 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     this.#turns.follow(this.#phase, statusEpoch, entry?.statusUpdatedAt ?? Date.now());
 
     // A wait is announced together with its dialog, so until that has been read the session counts as busy.
-    const dialog = this.#closesItself(this.#dialogs.current) ? null : this.#dialogs.current;
-    const activity: Activity = dialog ? "waiting" : this.#phase === "idle" && this.#turns.isSettled ? "idle" : "busy";
+    const isOwnMenu = this.#phase === "menu" && this.#controls?.hasMenu;
+    const dialog = isOwnMenu || this.#closesItself(this.#dialogs.current) ? null : this.#dialogs.current;
+    const isIdle = (this.#phase === "idle" || isOwnMenu) && this.#turns.isSettled;
+    const activity: Activity = dialog ? "waiting" : isIdle ? "idle" : "busy";
+    const permissionMode = this.#permissionMode;
     const waitingFor = dialog &&
       (entry?.waitingFor ?? (dialog.kind === "permission" ? "permission prompt" : "dialog open"));
     if (dialog || this.#phase !== "working") this.#retry = undefined;
     const events = [
       ...this.#ifChanged(this.#conversation.identified),
       ...this.#turns.takeEvents(),
+      ...permissionMode ? this.#ifChanged({ type: "ModeChanged", permissionMode }) : [],
       ...this.#ifChanged(this.#status),
       ...this.#ifChanged({ type: "DialogChanged", dialog }),
       ...this.#ifChanged({ type: "ActivityChanged", activity, waitingFor, retrying: this.#retry?.retrying }),

@@ -64,7 +64,11 @@ export class PromptSender {
     this.#box = new InputBoxDriver(terminal, isIdle, draftReader(isIdle));
   }
 
-  async send(prompt: OutgoingPrompt, saveProgress: (typed?: Typed) => Promise<void>): Promise<SendResult> {
+  async send(
+    prompt: OutgoingPrompt,
+    saveProgress: (typed?: Typed) => Promise<void>,
+    { maxEnters = MAX_ENTERS } = {},
+  ): Promise<SendResult> {
     const [screen, keys] = await Promise.all([this.#terminal.screen(), this.#readKeys()]);
     const draft = this.#box.draftOn(screen);
     const typed = prompt.typed as Typed | undefined;
@@ -100,7 +104,7 @@ export class PromptSender {
     const shown = isTypedAlready ? draft : await this.#type(prompt);
     if (!shown) return await fail(OBSTACLES.notTyped);
     await saveProgress({ draft: shown });
-    const result = await this.#submit(shown, keys.submit);
+    const result = await this.#submit(shown, keys.submit, maxEnters);
     if (result === "taken") return { sent: true };
     await saveProgress(undefined);
     if (result === "disturbed") return { sent: false };
@@ -133,8 +137,8 @@ export class PromptSender {
   }
 
   /** Presses the key while the box holds exactly `draft`. */
-  async #submit(draft: string, key: string): Promise<"taken" | "disturbed" | "ignored"> {
-    for (let presses = 0; presses < MAX_ENTERS; presses++) {
+  async #submit(draft: string, key: string, maxEnters: number): Promise<"taken" | "disturbed" | "ignored"> {
+    for (let presses = 0; presses < maxEnters; presses++) {
       if (!await this.#box.press(key, draft)) return presses > 0 ? "taken" : "disturbed";
       if (await this.#box.untilGone(draft, ENTER_PATIENCE_MS)) return "taken";
     }

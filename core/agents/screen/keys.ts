@@ -8,6 +8,7 @@ export const KEYS = {
   right: "\x1b[C",
   left: "\x1b[D",
   tab: "\t",
+  shiftTab: "\x1b[Z",
   space: " ",
   backspace: "\x7f",
   enter: "\r",

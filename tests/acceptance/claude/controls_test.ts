@@ -7,7 +7,6 @@ Deno.test("the model, the effort and the permission mode", async (t) => {
   await using rig = await Rig.start({ settings: { model: "opus" } });
   rig.sandbox.env.CLAUDE_CODE_EFFORT_LEVEL = "xhigh";
   await rig.daemon.restart();
-  const { api } = rig.daemon;
   const settingsFile = join(rig.sandbox.home, ".claude/settings.json");
   const settings = await Deno.readTextFile(settingsFile);
   let claude: ClaudeSession;
@@ -15,6 +14,10 @@ Deno.test("the model, the effort and the permission mode", async (t) => {
   /** The family of the model that a prompt reaches, and the effort that it is asked for. */
   async function usedFor(prompt: string): Promise<string> {
     await claude.prompt(prompt);
+    return await usedBy(prompt);
+  }
+
+  async function usedBy(prompt: string): Promise<string> {
     const { model, output_config } = JSON.parse((await rig.model.request(prompt)).raw);
     await claude.finished(prompt);
     return `${model.split("-")[1]} ${output_config.effort}`;
@@ -22,7 +25,7 @@ Deno.test("the model, the effort and the permission mode", async (t) => {
 
   async function resume(): Promise<void> {
     const { claudeSessionId } = await claude.get();
-    await api.delete(`/sessions/${claude.id}`);
+    await rig.daemon.api.delete(`/sessions/${claude.id}`);
     await claude.post("dismiss");
     claude = await rig.claude({ resume: claudeSessionId! });
     await claude.idle();
@@ -40,15 +43,66 @@ Deno.test("the model, the effort and the permission mode", async (t) => {
 
   await t.step("are listed, with no session and no request to a model", async () => {
     const requests = rig.model.requests.length;
-    const { models } = await api.get<AgentOptions>(`/agents/claude/options?sessionId=${claude.id}`);
+    const { models } = await rig.daemon.api.get<AgentOptions>(`/agents/claude/options?sessionId=${claude.id}`);
     assert(models.find(({ id }) => id === "sonnet")?.efforts.includes("low"));
     assert.equal(rig.model.requests.length, requests);
     assert.equal((await rig.daemon.sessions()).length, 1);
   });
 
-  await t.step("are kept by a resume", async () => {
+  await t.step("are changed in a running session, with no dialog, and the terminal keeps its draft", async () => {
+    using terminal = claude.terminal(44, 24);
+    terminal.type("half a thought");
+    await terminal.shows(/half a thought/);
+    const dialogs: unknown[] = [];
+    const stop = rig.daemon.client.message.on((it) => it.type === "session" && it.session.dialog && dialogs.push(it));
+    await claude.post("controls", { model: "opus", effort: "high", permissionMode: "plan" });
+    await claude.until((it) => !it.controlChange && it.effort === "high" && it.permissionMode === "plan");
+    stop();
+    assert.deepEqual(dialogs, []);
+    await terminal.shows(/half a thought/);
+    terminal.type("\x15");
+    await assert.rejects(claude.post("controls", { model: "gpt" }), /choose from opus, /);
+  });
+
+  await t.step("are kept by a resume from History", async () => {
     await resume();
-    assert.equal(await usedFor("two"), "sonnet low");
+    await claude.until(({ permissionMode }) => permissionMode === "plan");
+    assert.equal(await usedFor("two"), "opus high");
+  });
+
+  await t.step("wait for the turn's end and through a crash, and come before the queued prompt", async () => {
+    await claude.post("controls", { permissionMode: "default" });
+    await claude.prompt("@hold");
+    await rig.model.request("@hold");
+    await claude.prompt("three");
+    assert.deepEqual(await claude.post("controls", { permissionMode: "acceptEdits" }), { pending: false });
+    assert.deepEqual(await claude.post("controls", { model: "sonnet", effort: "max" }), { pending: true });
+    await rig.daemon.restart();
+    rig.model.release();
+    assert.equal(await usedBy("three"), "sonnet max");
+  });
+
+  await t.step("are made again after a crash that left the menu open", async () => {
+    using terminal = claude.terminal();
+    const lost = claude.post("controls", { effort: "low" }).catch(() => {});
+    await terminal.shows(/Faster/);
+    await rig.daemon.restart();
+    await lost;
+    await claude.until((it) => it.effort === "low" && !it.controlChange && it.activity === "idle");
+  });
+
+  await t.step("are kept when they were changed in the terminal, and Claude was killed", async () => {
+    using terminal = claude.terminal();
+    await terminal.shows(/accept edits on/);
+    terminal.type("\x1b[Z");
+    await claude.until(({ permissionMode }) => permissionMode === "plan");
+    await claude.prompt("/effort max");
+    const { pid, claudeSessionId } = await claude.until(({ effort }) => effort === "max");
+    Deno.kill(pid!, "SIGKILL");
+    await claude.until(({ status }) => status === "exited");
+    claude = await rig.claude({ resume: claudeSessionId! });
+    await claude.until(({ permissionMode }) => permissionMode === "plan");
+    assert.equal(await usedFor("four"), "sonnet max");
   });
 
   assert.equal(await Deno.readTextFile(settingsFile), settings);

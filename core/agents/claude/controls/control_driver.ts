@@ -1,0 +1,181 @@
+// Changes a running session's model, effort or permission mode by keys, and checks each key by its effect.
+//
+// `/model X`, `/effort X`, and Enter or a digit in their menus all change the user's default for new sessions. So the
+// bare command is submitted with a single Enter, and the choice is made with `s`, which is for this session only.
+
+import { setTimeout as delay } from "node:timers/promises";
+import { type AgentModel, type Controls, findModel } from "../../../../protocol/controls.ts";
+import type { Screen } from "../../../terminal/shim/protocol.ts";
+import type { TerminalProcess } from "../../../terminal/terminal_process.ts";
+import type { SendResult, StatusReported } from "../../adapter.ts";
+import { KEYS } from "../../screen/keys.ts";
+import { waitForScreen } from "../../screen/wait.ts";
+import { InputBoxDriver } from "../../screen/input_box_driver.ts";
+import { squeeze } from "../../screen/squeeze.ts";
+import type { PromptSender } from "../prompt_sender.ts";
+import { type ControlMenu, readControlMenu, readMode, showsControlSet } from "../screen/controls.ts";
+import { draftReader } from "../screen/draft.ts";
+import { findInputBox } from "../screen/layout.ts";
+import { EFFORTS } from "./flags.ts";
+
+/** A new menu drops the keys of its first 150 ms. */
+const MENU_DEAF_MS = 200;
+/** More than there are models, levels or modes. */
+const MAX_STEPS = 30;
+/** Where one press of Shift+Tab leads. Past these it depends on the version and the account. */
+const NEXT_MODE: Record<string, string> = { default: "acceptEdits", acceptEdits: "plan" };
+const NO_REACTION = "Claude did not react to the keys as expected. Change it in the terminal";
+
+export interface ControlSources {
+  terminal: TerminalProcess;
+  sender: PromptSender;
+  /** Each reads its source now. */
+  isIdle(): boolean;
+  readStatus(): StatusReported | undefined;
+  readModels(): Promise<AgentModel[]>;
+}
+
+export class ControlDriver {
+  /** The menu on screen is this driver's, and no question to the user. */
+  hasMenu = false;
+  readonly #sources: ControlSources;
+  readonly #terminal: TerminalProcess;
+
+  constructor(sources: ControlSources) {
+    this.#sources = sources;
+    this.#terminal = sources.terminal;
+  }
+
+  async set(name: keyof Controls, value: string): Promise<SendResult> {
+    if (name === "permissionMode") return await this.#cycleTo(value);
+    if (!this.#sources.isIdle()) return { sent: false };
+    if (name === "effort") {
+      const isSet = (): boolean => this.#sources.readStatus()?.effort === value;
+      const isAbove = (level: string): boolean => EFFORTS.indexOf(level) > EFFORTS.indexOf(value);
+      return await this.#choose("effort", value, isSet, (level) => isAbove(level) ? KEYS.left : KEYS.right);
+    }
+    const model = findModel(await this.#sources.readModels(), value);
+    if (!model) throw new Error("Claude Code no longer offers it");
+    const isSet = (): boolean => this.#sources.readStatus()?.model === model.fullId;
+    return await this.#choose("model", squeeze(model.name), isSet, () => KEYS.down);
+  }
+
+  /** Closes the menus, and erases a command that was typed and not submitted. */
+  async abandon(): Promise<void> {
+    for (let menu; (menu = readControlMenu(await this.#terminal.screen()));) {
+      const { kind } = menu;
+      await this.#pressIn(menu, KEYS.escape);
+      if (!await this.#until((screen) => readControlMenu(screen)?.kind !== kind)) return;
+    }
+    const draft = findInputBox(await this.#terminal.screen())?.draft ?? "";
+    const { isIdle } = this.#sources;
+    if (/^\/(model|effort)$/.test(draft)) {
+      await new InputBoxDriver(this.#terminal, isIdle, draftReader(isIdle)).erase(draft);
+    }
+  }
+
+  /** The modes in between may allow more than either end, so during a turn only a single step is taken. */
+  async #cycleTo(target: string): Promise<SendResult> {
+    const passed = new Set<string>();
+    let mode = this.#sources.isIdle() ? await this.#until(readMode) : readMode(await this.#terminal.screen());
+    const start = mode;
+    if (!mode && this.#sources.isIdle()) throw new Error("Claude's screen does not show its mode");
+    // After a whole round it is back in the mode that it began in.
+    while (mode && mode !== target && !passed.has(mode)) {
+      const from: string = mode;
+      if (from === start && !this.#sources.isIdle() && NEXT_MODE[from] !== target) return { sent: false };
+      passed.add(from);
+      // In a permission dialog, the same key allows every edit.
+      if (!await this.#press(KEYS.shiftTab, (screen) => readMode(screen) === from)) return { sent: false };
+      mode = await this.#until((screen) => readMode(screen) !== from && readMode(screen));
+      if (!mode && findInputBox(await this.#terminal.screen())) throw new Error(NO_REACTION);
+    }
+    if (mode && mode !== target) throw new Error("this session does not offer it");
+    return { sent: mode === target };
+  }
+
+  async #choose(
+    kind: "model" | "effort",
+    target: string,
+    isSet: () => boolean,
+    arrowFrom: (choice: string) => string,
+  ): Promise<SendResult> {
+    this.hasMenu = true;
+    try {
+      const command = { id: kind, text: `/${kind}`, imagePaths: [] };
+      const opened = await this.#sources.sender.send(command, () => Promise.resolve(), { maxEnters: 1 });
+      if (!opened.sent) {
+        return {
+          sent: false,
+          obstacle: opened.obstacle?.replace("this prompt will be sent", "the change will be made"),
+        };
+      }
+      await this.#confirm(await this.#moveTo(kind, target, arrowFrom));
+      if (!await this.#until((screen) => this.#sources.isIdle() && (isSet() || showsControlSet(screen)))) {
+        throw new Error(NO_REACTION);
+      }
+      return { sent: true };
+    } catch (error) {
+      await this.abandon();
+      throw error;
+    } finally {
+      this.hasMenu = false;
+    }
+  }
+
+  async #moveTo(kind: string, target: string, arrowFrom: (choice: string) => string): Promise<ControlMenu> {
+    const next = (last?: string): Promise<ControlMenu | undefined> =>
+      this.#until((screen) => {
+        const menu = readControlMenu(screen);
+        return !!menu?.choice && menu.choice !== last && menu;
+      });
+    let menu = await next();
+    if (menu?.kind !== kind) throw new Error(NO_REACTION);
+    await delay(MENU_DEAF_MS);
+    const passed = new Set<string>();
+    while (menu.choice !== target) {
+      const { choice }: ControlMenu = menu;
+      if (passed.has(choice) || passed.size > MAX_STEPS) throw new Error("this session does not offer it");
+      passed.add(choice);
+      await this.#pressIn(menu, arrowFrom(choice));
+      menu = await next(choice);
+      if (menu?.kind !== kind) throw new Error(NO_REACTION);
+    }
+    return menu;
+  }
+
+  /** Once the conversation has a reply, Claude warns that its cache will be lost. */
+  async #confirm(menu: ControlMenu): Promise<void> {
+    await this.#pressIn(menu, "s");
+    const next = await this.#until((screen) =>
+      (findInputBox(screen) || readControlMenu(screen)?.choice.startsWith("Yes")) && screen
+    );
+    if (!next) throw new Error("this version of Claude Code would also change your default for new sessions");
+    const warning = readControlMenu(next);
+    if (!warning) return;
+    if (warning.kind !== "confirmation") throw new Error(NO_REACTION);
+    await delay(MENU_DEAF_MS);
+    await this.#pressIn(warning, KEYS.enter, next.inputs);
+  }
+
+  /** With `inputs`, only if nobody has pressed a key since: their Esc could have brought back the menu where Enter saves. */
+  async #pressIn({ kind, choice }: ControlMenu, key: string, inputs?: number): Promise<void> {
+    const isPressed = await this.#press(key, (screen) => {
+      const menu = readControlMenu(screen);
+      return menu?.kind === kind && menu.choice === choice && (inputs ?? screen.inputs) === screen.inputs;
+    });
+    if (!isPressed) throw new Error("someone is using the terminal. Try again");
+  }
+
+  /** A refused write means that the screen has moved on, so it looks again. */
+  async #press(key: string, fits: (screen: Screen) => boolean): Promise<boolean> {
+    const result = await this.#until(async (screen) =>
+      fits(screen) ? await this.#terminal.writeIf(screen.revision, key) && "pressed" : "unfit"
+    );
+    return result === "pressed";
+  }
+
+  #until<T>(read: (screen: Screen) => T | false | undefined | Promise<T | false>): Promise<T | undefined> {
+    return waitForScreen(this.#terminal, async () => await read(await this.#terminal.screen()));
+  }
+}
