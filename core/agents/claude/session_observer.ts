@@ -8,7 +8,7 @@ import { readElsewhere, type Reading, readScreen } from "./dialogs/reading.ts";
 import { isSameCall, type ToolCall } from "./dialogs/tool_call.ts";
 import type { RegistryEntry } from "./registry.ts";
 import { parseDialog, type ScreenDialog, unknownDialog } from "./screen/parse.ts";
-import { activityOf, lookOf, statusEpochOf } from "./state.ts";
+import { activityOf, hasSpinner, lookOf, statusEpochOf } from "./state.ts";
 import type { ClaudeTranscripts } from "./transcripts/reader.ts";
 
 /** A call that is not in the transcript this long after its dialog was drawn is not going to be. */
@@ -53,7 +53,8 @@ export class SessionObserver {
     const statusEpoch = statusEpochOf(entry);
     const { status, statusUpdatedAt = Infinity } = entry ?? {};
     const overdue = status === "waiting" && Date.now() - statusUpdatedAt > DRAWING_MS && screen && !parseDialog(screen);
-    const activity = activityOf({ status, report: screen?.report, look: screen && lookOf(screen), overdue });
+    const look = screen && (overdue && hasSpinner(screen) ? "working" : lookOf(screen));
+    const activity = activityOf({ status, report: screen?.report, look, overdue });
     if (activity !== "waiting") return { statusEpoch, activity, screen };
     if (!screen) return { statusEpoch, activity, reading: readElsewhere(await this.#pending(entry)) };
 

@@ -39,12 +39,18 @@ export function activityOf({ status, report, look, overdue }: ActivitySigns): Ac
 
 export function lookOf(grid: Grid): Look {
   const foot = squeeze(grid.lines.filter((line) => line.trim()).slice(-3).join("")).toLowerCase();
-  const box = findInputBox(grid);
-  // With a status line, some versions leave "esc to interrupt" out.
-  const latest = grid.lines.slice(0, Math.max(0, box?.top ?? 0)).findLast((line) => /^\S/.test(line)) ?? "";
-  if (box) return foot.includes("tointerrupt") || SPINNER.test(latest) ? "working" : "ready";
+  if (findInputBox(grid)) return foot.includes("tointerrupt") ? "working" : "ready";
   if (foot === "") return "blank";
   return foot.includes("esctocancel") ? "form" : "other";
+}
+
+/**
+ * With a status line, some versions leave "esc to interrupt" out. `lookOf` does not go by the spinner, because at the
+ * start that shows before the registry says `idle`, and the first turn would count as two.
+ */
+export function hasSpinner(grid: Grid): boolean {
+  const above = grid.lines.slice(0, Math.max(0, findInputBox(grid)?.top ?? 0));
+  return SPINNER.test(above.findLast((line) => /^\S/.test(line)) ?? "");
 }
 
 /** Names one unbroken period of a status. Two dialogs in different status epochs are never the same one. */

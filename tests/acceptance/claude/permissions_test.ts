@@ -138,7 +138,7 @@ for (const path of PATHS) {
     const claude = await rig.claude({ prompt: "Wait @hold then @bash" });
     const terminal = claude.terminal();
     await rig.model.request("Wait");
-    await terminal.shows(/esc to interrupt/);
+    await terminal.shows(/^[·✢*✳✶✻✽] \S+…/m);
     terminal.type("and then 12");
     await terminal.shows(/❯.and then 12/);
     rig.model.release();

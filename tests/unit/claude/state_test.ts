@@ -1,7 +1,7 @@
 // What Claude is doing, and how its turn ended.
 
 import assert from "node:assert/strict";
-import { activityOf, type ActivitySigns, lookOf } from "../../../core/agents/claude/state.ts";
+import { activityOf, type ActivitySigns, hasSpinner, lookOf } from "../../../core/agents/claude/state.ts";
 import { outcomeOf, outcomeOfTurn } from "../../../core/agents/claude/turn_ending.ts";
 import { captured, gridOf } from "../../support/screens.ts";
 
@@ -50,6 +50,8 @@ Deno.test("a reply from before a resume is no outcome", () => {
 Deno.test("a turn is known by its spinner where a status line has displaced the hint", () => {
   const { lines, cols } = captured("busy-spinner.v175-80x24.txt");
   const withoutHint = lines.filter((line) => !line.includes("esc to interrupt"));
-  assert.equal(lookOf(gridOf(withoutHint, cols)), "working");
-  assert.equal(lookOf(gridOf(withoutHint.map((line) => line.replace("Pouncing…", "Cooked for 2s")), cols)), "ready");
+  assert(hasSpinner(gridOf(withoutHint, cols)));
+  assert(!hasSpinner(gridOf(withoutHint.map((line) => line.replace("Pouncing…", "Cooked for 2s")), cols)));
+  // Before the registry has a status, a spinner is not yet a turn.
+  assert.equal(lookOf(gridOf(withoutHint, cols)), "ready");
 });
