@@ -3,21 +3,12 @@
 import { CONTROL_SOCKET } from "../core/context.ts";
 import { messageOf, Refusal } from "../core/platform/refusal.ts";
 import type { Client } from "../protocol/client.ts";
+import { ControlSocket, SOCKET_URL } from "../protocol/control_socket.ts";
+import { machinePrefix } from "../protocol/machines.ts";
 import { Api } from "../protocol/rest.ts";
 
-const URL = "http://localhost";
-
-/** Deno's constructor, which the DOM's types do not know. */
-type SocketWithClient = new (url: string, options: { client: Deno.HttpClient }) => WebSocket;
-
-/** Deno takes the socket for a proxy, and would go around it to TCP port 80 if NO_PROXY covered localhost. */
-function overSocket(): Deno.HttpClient {
-  for (const name of ["NO_PROXY", "no_proxy"]) Deno.env.delete(name);
-  return Deno.createHttpClient({ proxy: { transport: "unix", path: CONTROL_SOCKET } });
-}
-
 /** Changes into the data directory, where the socket has a name that is short enough. */
-export async function connect(dataDir: string): Promise<Api> {
+export async function connect(dataDir: string, machine?: string): Promise<Api> {
   try {
     Deno.chdir(dataDir);
     (await Deno.connect({ transport: "unix", path: CONTROL_SOCKET })).close();
@@ -26,18 +17,15 @@ export async function connect(dataDir: string): Promise<Api> {
     if (!isAbsent) throw new Refusal("unavailable", `Cannot reach the daemon on "${dataDir}": ${messageOf(error)}`);
     throw new Refusal("unavailable", `No daemon is running on "${dataDir}". Start one with \`arboretum\``);
   }
-  const client = overSocket();
-  return new Api({ url: URL, fetch: (url, init) => fetch(url, { ...init, client } as RequestInit) });
+  const socket = new ControlSocket(CONTROL_SOCKET);
+  return new Api({ url: SOCKET_URL, prefix: machinePrefix(machine), fetch: (url, init) => socket.fetch(url, init) });
 }
 
 /** The WebSocket of the daemon that `connect` found, subscribed to its overview. */
 export async function follow(): Promise<Client & Disposable> {
   const { Client } = await import("../protocol/client.ts");
-  const options = { client: overSocket() };
-  const client = new Client({
-    url: URL,
-    openSocket: (url) => new (WebSocket as unknown as SocketWithClient)(url, options),
-  });
-  client.subscribe();
+  const socket = new ControlSocket(CONTROL_SOCKET);
+  const client = new Client({ url: SOCKET_URL, openSocket: () => socket.openSocket() });
+  client.subscribe({ allMachines: true });
   return Object.assign(client, { [Symbol.dispose]: () => client.close() });
 }

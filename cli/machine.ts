@@ -30,7 +30,11 @@ export function machineCommand(): Command {
 
 async function add(destination: string, flags: Settings & { name?: string; remoteDataDir?: string }): Promise<void> {
   const api = await connect(flags.dataDir);
-  const request: NewMachine = { name: flags.name ?? nameFromDestination(destination), destination, dataDir: flags.remoteDataDir };
+  const request: NewMachine = {
+    name: flags.name ?? nameFromDestination(destination),
+    destination,
+    dataDir: flags.remoteDataDir,
+  };
   const { name } = await api.post<Machine>("/machines", request);
   const { problem } = await waitFor(async () => {
     const machine = (await api.get<List<Machine>>("/machines")).items.find((it) => it.name === name);

@@ -11,6 +11,7 @@ import { demoCommand } from "./demo.ts";
 import { doctorCommand } from "./doctor.ts";
 import { hooksCommand } from "./hooks.ts";
 import { lsCommand } from "./ls.ts";
+import { machineCommand } from "./machine.ts";
 import { newCommand } from "./new.ts";
 import { openCommand } from "./open.ts";
 import { pairCommand } from "./pair.ts";
@@ -56,6 +57,7 @@ function createProgram(): Command {
     rmCommand(),
     openCommand(),
     pairCommand(),
+    machineCommand(),
     tokenCommand(),
     hooksCommand(),
     serviceCommand(),

@@ -1,7 +1,9 @@
 // Wires the daemon's parts together, and takes them apart in reverse.
 
 import { join } from "node:path";
+import type { Emitter } from "../protocol/emitter.ts";
 import type { Overview } from "../protocol/live.ts";
+import type { Announcement } from "../protocol/push.ts";
 import { Credentials } from "./auth/credentials.ts";
 import { Devices } from "./auth/devices.ts";
 import { Pairing } from "./auth/pairing.ts";
@@ -16,6 +18,7 @@ import { openLandings } from "./landing/mod.ts";
 import type { LandingRecords } from "./landing/records.ts";
 import { History } from "./history/history.ts";
 import type { Context, DaemonOptions } from "./context.ts";
+import { Machines } from "./machines/machines.ts";
 import { Images } from "./sessions/images.ts";
 import { newId } from "./platform/ids.ts";
 import { Log } from "./platform/log.ts";
@@ -54,7 +57,11 @@ export interface Daemon extends Context, WorktreeServices, PreviewServices, Asyn
   requests: RequestLog;
   /** Names this process, so that a client can tell that the daemon has restarted. */
   run: string;
+  machines: Machines;
+  announced: Emitter<Announcement>;
+  /** With the rows of the other machines, as pages show it. */
   overview(): Overview;
+  ownOverview(): Overview;
 }
 
 /** The caller holds the data directory's lock. Disposing of the daemon leaves its sessions running. */
@@ -84,21 +91,25 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
   const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, sessions }));
   stack.use(new TurnRecorder(context.log, { ...worktreeServices, sessions, transcripts: history.conversations }));
   const pullRequests = stack.use(new PullRequests(context, worktreeServices));
+  const run = newId();
+  const has = (id: string): boolean =>
+    !!(worktrees.find(id) ?? sessions.find(id) ?? repos.list().find((it) => it.id === id));
+  const machines = stack.use(await Machines.open(context, { run, has }));
   const previewServices = openPreviewServices(context, stack, {
     ...worktreeServices,
     devices,
     sessions,
     terminals,
     openListener,
+    machines,
   });
   const checks = stack.use(new Checks(context, worktreeServices));
   const autoCheck = stack.use(new AutoCheck(context, { ...worktreeServices, checks, sessions }));
   const { landings, announced } = stack.use(openLandings(context, { ...worktreeServices, checks, sessions }));
   const backlog = stack.use(new Backlog(context, { ...worktreeServices, sessions }));
-  const attention = stack.use(new AttentionService(context, { sessions, worktrees, usage }));
+  const attention = stack.use(new AttentionService(context, { sessions, worktrees, usage, machines }));
   const requests = new RequestLog(context);
-  const run = newId();
-  const overview = (): Overview => ({
+  const ownOverview = (): Overview => ({
     home: options.home,
     run,
     sessions: sessions.list(),
@@ -107,8 +118,9 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
     attention: attention.items,
     usage: usage.state,
   });
-  const push = stack.use(new Push(context, { devices, attention, sessions, worktrees, overview }));
-  stack.defer(announced.on((news) => push.announce(news)));
+  const overview = (): Overview => machines.extend(ownOverview());
+  const push = stack.use(new Push(context, { devices, attention, sessions, worktrees, machines, overview }));
+  for (const source of [announced, machines.announced]) stack.defer(source.on((news) => push.announce(news)));
   stack.use(new LimitResumer(context.log, usage, sessions));
   const absence = stack.use(new Absence(context, worktrees, overview));
 
@@ -120,8 +132,7 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
     ...{ devices, credentials, pairing, images, history, claude, sessions, attention, push, requests },
     pullRequests,
     ...{ checks, autoCheck, landings, usage, backlog, absence },
-    run,
-    overview,
+    ...{ machines, announced, run, overview, ownOverview },
     [Symbol.asyncDispose]: () => running.disposeAsync(),
   };
 }

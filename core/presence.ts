@@ -21,6 +21,13 @@ export class Presence {
     return this.#clients.values().some(({ queue, sessionIds }) => queue || sessionIds.length > 0);
   }
 
+  /** What all of them show, taken together. */
+  get combined(): Required<Attention> {
+    const all = [...this.#clients.values()];
+    const union = (field: "sessionIds" | "seen"): string[] => [...new Set(all.flatMap((it) => it[field]))];
+    return { sessionIds: union("sessionIds"), seen: union("seen"), queue: this.isQueueShown };
+  }
+
   get isQueueShown(): boolean {
     return this.#clients.values().some(({ queue }) => queue);
   }

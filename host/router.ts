@@ -8,18 +8,24 @@ export interface Match {
   params: Record<string, string>;
 }
 
-/** `sessions/[id]/index.ts` is `/sessions/:id`. */
+/** `sessions/[id]/index.ts` is `/sessions/:id`, and `files/[...path].ts` is `/files/:path*`. */
 export function patternOf(file: string): string {
-  return "/" + file.replace(/\.tsx?$/, "").replace(/(^|\/)index$/, "").replaceAll(/\[(\w+)\]/g, ":$1");
+  return "/" +
+    file.replace(/\.tsx?$/, "").replace(/(^|\/)index$/, "").replaceAll(/\[(\w+)\]/g, ":$1").replace(
+      /\[\.{3}(\w+)\]$/,
+      ":$1*",
+    );
 }
 
 export function createRouter(files: string[]): (pathname: string) => Match | undefined {
   const routes = files
     .filter((file) => !file.startsWith("_"))
     .map((file) => ({ file, pattern: patternOf(file) }))
-    .map((route) => ({ ...route, regex: new RegExp(`^${route.pattern.replaceAll(/:(\w+)/g, "(?<$1>[^/]+)")}$`) }))
-    // A fixed segment wins over a parameter.
-    .sort((a, b) => a.pattern.split(":").length - b.pattern.split(":").length);
+    .map((route) => ({ ...route, regex: regexOf(route.pattern) }))
+    // A fixed segment wins over a parameter, and a parameter over the rest of a path.
+    .sort((a, b) =>
+      +a.pattern.endsWith("*") - +b.pattern.endsWith("*") || a.pattern.split(":").length - b.pattern.split(":").length
+    );
 
   return (pathname) => {
     for (const { file, pattern, regex } of routes) {
@@ -29,4 +35,10 @@ export function createRouter(files: string[]): (pathname: string) => Match | und
       return { file, pattern, params: Object.fromEntries(params) };
     }
   };
+}
+
+function regexOf(pattern: string): RegExp {
+  return new RegExp(
+    `^${pattern.replaceAll(/:(\w+)(\*?)/g, (_, name, isRest) => `(?<${name}>${isRest ? "." : "[^/]"}+)`)}$`,
+  );
 }

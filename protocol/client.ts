@@ -5,8 +5,9 @@ import type { Answer } from "./dialogs.ts";
 import { Emitter } from "./emitter.ts";
 import { Link } from "./link.ts";
 import type { Attention, Topic } from "./live.ts";
+import { machinePrefix } from "./machines.ts";
 import type { ServerMessage, Subject } from "./messages.ts";
-import { ApiError } from "./rest.ts";
+import { API_PREFIX, ApiError } from "./rest.ts";
 
 export type { Attachment, Viewer };
 
@@ -15,6 +16,8 @@ export interface ClientOptions {
   url: string;
   /** Left out where a cookie or the control socket authenticates. A browser cannot send one. */
   token?: string;
+  /** Connects to that machine instead, through this daemon. Only terminals work there. */
+  machine?: string;
   openSocket?: (url: string) => WebSocket;
 }
 
@@ -28,11 +31,14 @@ export class Client {
   readonly #attachments: Attachments;
   readonly #watchers = new Set<{ topic: Topic; onChange: () => void }>();
   readonly #answers = new Map<string, PromiseWithResolvers<void>>();
-  #subscribed = false;
+  #subscription: { allMachines?: boolean } | undefined;
   #attention: Attention | undefined;
 
-  constructor({ url, token, openSocket }: ClientOptions) {
-    const address = new URL("/ws", url).href.replace(/^http/, "ws");
+  constructor({ url, token, machine, openSocket }: ClientOptions) {
+    const address = new URL(machine ? `${API_PREFIX}${machinePrefix(machine)}/ws` : "/ws", url).href.replace(
+      /^http/,
+      "ws",
+    );
     const options = token === undefined ? undefined : { headers: { authorization: `Bearer ${token}` } };
     const open = (): WebSocket =>
       openSocket?.(address) ?? new (WebSocket as unknown as SocketWithHeaders)(address, options);
@@ -49,9 +55,9 @@ export class Client {
   }
 
   /** Asks for an `overview`, and then every change to it. */
-  subscribe(): void {
-    this.#subscribed = true;
-    this.#link.send({ type: "subscribe" });
+  subscribe({ allMachines }: { allMachines?: boolean } = {}): void {
+    this.#subscription = { allMachines };
+    this.#link.send({ type: "subscribe", allMachines });
   }
 
   /** `onChange` also runs at each connection, since a change may have been missed. Returns the function that stops it. */
@@ -102,7 +108,7 @@ export class Client {
   #onLinkChanged(connected: boolean): void {
     this.#attachments.linkChanged(connected);
     if (connected) {
-      if (this.#subscribed) this.subscribe();
+      if (this.#subscription) this.subscribe(this.#subscription);
       if (this.#attention) this.attend(this.#attention);
       if (this.#watchers.size > 0) this.#sendTopics();
       for (const { onChange } of [...this.#watchers]) onChange();

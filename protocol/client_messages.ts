@@ -40,7 +40,7 @@ const schema: v.GenericSchema<ClientMessage> = v.variant("type", [
   v.object({ type: v.literal("fit"), channel }),
   v.object({ type: v.literal("detach"), channel }),
   v.object({ type: v.literal("answer"), sessionId: name, ...answer }),
-  v.object({ type: v.literal("subscribe") }),
+  v.object({ type: v.literal("subscribe"), allMachines: v.optional(v.boolean()) }),
   v.object({ type: v.literal("watch"), topics: list(topic, MAX_TOPICS) }),
   v.object({
     type: v.literal("attention"),

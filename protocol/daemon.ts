@@ -11,4 +11,8 @@ export interface DaemonInfo {
   claudeBin: string;
   /** The PATH that sessions get. A service's can differ from the user's own. */
   path: string;
+  /** Its machine's load average over a minute. An older release leaves these three out. */
+  load?: number;
+  cores?: number;
+  freeMemoryBytes?: number;
 }

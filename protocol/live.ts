@@ -1,6 +1,7 @@
 // What an open page is kept current on.
 
 import type { AttentionItem } from "./attention.ts";
+import type { Machine } from "./machines.ts";
 import type { SessionSummary } from "./sessions.ts";
 import type { Usage } from "./usage.ts";
 import type { Repo, Worktree } from "./worktrees.ts";
@@ -17,6 +18,10 @@ export interface Overview {
   /** In the order of the queue. */
   attention: AttentionItem[];
   usage?: Usage;
+  /** Where there are other machines, and they were asked for. The lists above then hold their rows too. */
+  machines?: Machine[];
+  /** The machine that a page is about, if it is another. */
+  machine?: string;
 }
 
 /** Anything else that a page shows. The daemon says only that it changed, and the page fetches it again. */

@@ -3,6 +3,7 @@
 import type { AttentionItem } from "./attention.ts";
 import type { Answer } from "./dialogs.ts";
 import type { Attention, Overview, Topic } from "./live.ts";
+import type { Announcement } from "./push.ts";
 import type { SessionSummary } from "./sessions.ts";
 import type { Size, ViewerMode } from "./terminal.ts";
 import type { Usage } from "./usage.ts";
@@ -21,7 +22,7 @@ export type ClientMessage =
   | { type: "fit"; channel: number }
   | { type: "detach"; channel: number }
   | ({ type: "answer"; sessionId: string } & Answer)
-  | { type: "subscribe" }
+  | { type: "subscribe"; allMachines?: boolean }
   | { type: "watch"; topics: Topic[] }
   | ({ type: "attention" } & Attention)
   | { type: "ping" };
@@ -54,5 +55,6 @@ export type ServerMessage =
   | { type: "usage"; usage: Usage }
   | { type: "removed"; kind: "session" | "repo" | "worktree"; id: string }
   | { type: "changed"; topic: Topic }
+  | { type: "announcement"; announcement: Announcement }
   | { type: "pong" }
   | ErrorMessage;

@@ -18,6 +18,7 @@ export type * from "./history.ts";
 export * from "./landings.ts";
 export * from "./limits.ts";
 export type * from "./live.ts";
+export * from "./machines.ts";
 export * from "./messages.ts";
 export type * from "./previews.ts";
 export type * from "./pull_requests.ts";

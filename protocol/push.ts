@@ -38,7 +38,7 @@ export interface PushMessage {
     /** `action` is the id of one of the dialog's options. */
     actions: { action: string; title: string }[];
     /** Empty in a test. `key` is the id of the `AttentionItem`. */
-    data: { key?: string; sessionId?: string; dialogId?: string };
+    data: { key?: string; sessionId?: string; dialogId?: string; machine?: string };
   };
   /** The length of the queue. */
   app_badge: number;

@@ -5,6 +5,8 @@ export const API_PREFIX = "/api/v1";
 export const IDEMPOTENCY_HEADER = "Idempotency-Key";
 /** In an answer, the daemon's process. In a retry, the process that the first attempt was meant for. */
 export const RUN_HEADER = "Arboretum-Run";
+/** In a write from another daemon: the time, by the receiver's clock, after which it is too late to act on. */
+export const DEADLINE_HEADER = "Arboretum-Deadline";
 
 const FIRST_RETRY_MS = 100;
 const MAX_RETRY_MS = 2000;
@@ -90,7 +92,10 @@ export class Api {
       try {
         return await this.#attempt({ ...call, headers });
       } catch (error) {
-        if (!(error instanceof ApiError) || error.status !== 0) throw error;
+        if (!(error instanceof ApiError)) throw error;
+        // For another machine, it is the daemon in between that says so.
+        const isLost = error.code === "link_lost" || (deadline !== undefined && error.code === "machine_offline");
+        if (error.status !== 0 && !isLost) throw error;
       }
       deadline ??= Date.now() + retryForMs;
       if (Date.now() >= deadline) {
@@ -116,7 +121,7 @@ export class Api {
     const result: unknown = await response?.json().catch(() => undefined);
     signal?.throwIfAborted();
     if (!response || result === undefined) throw new ApiError(0, "unreachable", "Cannot reach the daemon");
-    this.run = response.headers.get(RUN_HEADER) ?? this.run;
+    this.run = response.headers.get(RUN_HEADER) || this.run;
     if (response.ok) return result as T;
     const { code, message } = (result as ErrorBody).error;
     throw new ApiError(response.status, code, message);

@@ -2,6 +2,7 @@
 
 import type { ControlChange, Controls } from "./controls.ts";
 import type { Dialog } from "./dialogs.ts";
+import type { OnMachine } from "./machines.ts";
 
 export type Command = "claude" | "shell" | "bash";
 export type Activity = "busy" | "waiting" | "idle";
@@ -88,7 +89,7 @@ export interface QueuedPrompt {
 
 export type PauseReason = "error" | "limit" | "stop";
 
-export interface SessionSummary extends ProcessState, AgentState {
+export interface SessionSummary extends ProcessState, AgentState, OnMachine {
   /** False for a `claude` that was started in some other terminal. */
   managed: boolean;
   worktreeId: string | null;

@@ -87,6 +87,8 @@ export function branchName({ branch, path }: { branch: string | null; path: stri
 export interface Places {
   worktree(id: string | null): Worktree | undefined;
   repo(id: string): Repo | undefined;
+  /** Where it is known, a place on a machine that is offline says so. */
+  isOffline?(machine?: string): boolean;
 }
 
 export function placesIn({ repos, worktrees }: { repos: Repo[]; worktrees: Worktree[] }): Places {
@@ -98,10 +100,15 @@ export function placesIn({ repos, worktrees }: { repos: Repo[]; worktrees: Workt
 
 /** Such as "shop / fix-cart". */
 export function worktreePlace(worktree: Worktree, places: Places): string {
-  return `${places.repo(worktree.repoId)?.name} / ${branchName(worktree)}`;
+  return onMachine(worktree.machine, `${places.repo(worktree.repoId)?.name} / ${branchName(worktree)}`, places);
 }
 
-export function placeOf({ worktreeId, cwd }: SessionSummary, places: Places): string {
+/** Such as "box: shop". What is on this machine has no such prefix. */
+export function onMachine(machine: string | null | undefined, place: string, places?: Places): string {
+  return machine ? `${machine}${places?.isOffline?.(machine) ? " (offline)" : ""}: ${place}` : place;
+}
+
+export function placeOf({ worktreeId, cwd, machine }: SessionSummary, places: Places): string {
   const worktree = places.worktree(worktreeId);
-  return worktree ? worktreePlace(worktree, places) : folderName(cwd);
+  return worktree ? worktreePlace(worktree, places) : onMachine(machine, folderName(cwd), places);
 }

@@ -3,10 +3,11 @@
 import type { WaitingTask } from "./backlog.ts";
 import type { CheckAlert, CheckState } from "./checks.ts";
 import type { QueuedLanding } from "./landings.ts";
+import type { OnMachine } from "./machines.ts";
 import type { PullRequest } from "./pull_requests.ts";
 import type { Server } from "./servers.ts";
 
-export interface Repo {
+export interface Repo extends OnMachine {
   id: string;
   name: string;
   path: string;
@@ -23,7 +24,7 @@ export interface Repo {
 
 export type Operation = "merge" | "rebase" | "cherry-pick" | "revert" | "bisect";
 
-export interface Worktree extends WorktreeAnnotations {
+export interface Worktree extends WorktreeAnnotations, OnMachine {
   id: string;
   repoId: string;
   path: string;

@@ -4,13 +4,15 @@ import { COMMAND_LINE } from "../core/auth/devices.ts";
 import { checkFetchSite, checkHostAndOrigin } from "../core/auth/origins.ts";
 import { Refusal } from "../core/platform/refusal.ts";
 import { define, type Middleware, type RouteContext } from "../host/define.ts";
-import { RUN_HEADER } from "../protocol/rest.ts";
+import { API_PREFIX, RUN_HEADER } from "../protocol/rest.ts";
 import { readCookie, signInCookie } from "./(_http)/cookie.ts";
 import { isForProgram, refusalResponse } from "./(_http)/errors.ts";
 import { nextOnce } from "./(_http)/idempotency.ts";
 
 const PUBLIC_ROUTES = ["/login", "/api/v1/auth/login", "/api/v1/auth/pair", "/:asset*"];
-const CONTROL_SOCKET_ROUTES = ["/api/v1/hook", "/api/v1/auth/token"];
+const CONTROL_SOCKET_ROUTES = ["/hook", "/auth/token", "/previews/port", "/previews/upstream"].map((it) =>
+  API_PREFIX + it
+);
 
 const RENEW_COOKIE_AFTER_MS = 24 * 3600_000;
 
@@ -39,7 +41,10 @@ const guard: Middleware = define.middleware(async (ctx) => {
   });
   if (response.status === 101) return response;
   for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.headers.set(name, value);
-  if (isForProgram(ctx.url)) response.headers.set(RUN_HEADER, ctx.state.daemon.run);
+  // An answer from another machine names that one's process.
+  if (isForProgram(ctx.url) && !response.headers.has(RUN_HEADER)) {
+    response.headers.set(RUN_HEADER, ctx.state.daemon.run);
+  }
   if (!response.headers.has("cache-control")) response.headers.set("cache-control", "no-store");
   return response;
 });

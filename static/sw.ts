@@ -1,11 +1,12 @@
 // The service worker: notifications, and a page for when the daemon cannot be reached. It caches nothing private.
 
-import { daemonApi } from "../components/client/api.ts";
+import { type DaemonApi, daemonApi } from "../components/client/api.ts";
 import { answerFrom, type NotificationData, showPush } from "../components/shell/pwa/notifications.ts";
 import { subscribe } from "../components/shell/pwa/subscription.ts";
 import type { WorkerScope } from "../components/shell/pwa/worker_scope.ts";
+import { machinePrefix } from "../protocol/machines.ts";
 import type { PushMessage } from "../protocol/push.ts";
-import { Api } from "../protocol/rest.ts";
+import { Api, type ApiOptions } from "../protocol/rest.ts";
 
 declare const BUILD_ID: string;
 
@@ -17,9 +18,7 @@ const PATIENCE_MS = 10_000;
 const NO_DAEMON = [502, 504];
 
 const worker = globalThis as unknown as WorkerScope;
-const api = daemonApi(
-  new Api({ fetch: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(PATIENCE_MS) }) }),
-);
+const api = apiOn();
 
 worker.addEventListener("install", (event) => {
   event.waitUntil(caches.open(BUILD_ID).then((cache) => cache.addAll(OFFLINE_FILES)).then(() => worker.skipWaiting()));
@@ -44,8 +43,13 @@ worker.addEventListener("notificationclick", (event) => {
   const { notification, action } = event;
   notification.close();
   const { navigate }: NotificationData = notification.data;
-  event.waitUntil(action ? answerFrom(api, worker.registration, notification, action) : show(navigate));
+  event.waitUntil(action ? answerFrom(apiOn, worker.registration, notification, action) : show(navigate));
 });
+
+function apiOn(machine?: string): DaemonApi {
+  const patient: ApiOptions["fetch"] = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(PATIENCE_MS) });
+  return daemonApi(new Api({ prefix: machinePrefix(machine), fetch: patient }));
+}
 
 async function takeOver(): Promise<void> {
   for (const name of await caches.keys()) if (name !== BUILD_ID) await caches.delete(name);

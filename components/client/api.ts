@@ -8,6 +8,7 @@ import { ChecksApi } from "./api/checks.ts";
 import { DevicesApi } from "./api/devices.ts";
 import { HistoryApi } from "./api/history.ts";
 import { LandingsApi } from "./api/landings.ts";
+import { MachinesApi } from "./api/machines.ts";
 import { ImagesApi } from "./api/images.ts";
 import { PreviewsApi } from "./api/previews.ts";
 import { PullRequestsApi } from "./api/pull_requests.ts";
@@ -28,6 +29,7 @@ export interface DaemonApi {
   devices: DevicesApi;
   history: HistoryApi;
   landings: LandingsApi;
+  machines: MachinesApi;
   images: ImagesApi;
   previews: PreviewsApi;
   pullRequests: PullRequestsApi;
@@ -50,6 +52,7 @@ export function daemonApi(http: Api): DaemonApi {
     devices: new DevicesApi(http),
     history: new HistoryApi(http),
     landings: new LandingsApi(http),
+    machines: new MachinesApi(http),
     images: new ImagesApi(http),
     previews: new PreviewsApi(http),
     pullRequests: new PullRequestsApi(http),

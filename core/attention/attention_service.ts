@@ -8,7 +8,7 @@ import type { Worktree } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
 import type { Table } from "../platform/store/table.ts";
 import type { UsageService } from "../usage/usage_service.ts";
-import { attentionItems } from "./items.ts";
+import { attentionItems, inQueueOrder } from "./items.ts";
 
 export interface Collection<T> {
   list(): T[];
@@ -20,6 +20,7 @@ export interface AttentionSources {
   sessions: Collection<SessionSummary> & { agent(id: string): { markRead(): void } | undefined };
   worktrees: Collection<Worktree>;
   usage: Pick<UsageService, "state" | "changed">;
+  machines?: { attention: AttentionItem[]; attentionChanged: Emitter };
 }
 
 export class AttentionService extends DisposableStack {
@@ -29,11 +30,12 @@ export class AttentionService extends DisposableStack {
   readonly #sessions: Map<string, SessionSummary>;
   readonly #worktrees: Map<string, Worktree>;
   readonly #usage: AttentionSources["usage"];
+  readonly #machines: AttentionSources["machines"];
   /** On disk, so that an item keeps its id and is not pushed again after a restart. */
   readonly #firstSeenTable: Table<number>;
   #firstSeen: Map<string, number>;
 
-  constructor(context: Context, { sessions, worktrees, usage }: AttentionSources) {
+  constructor(context: Context, { sessions, worktrees, usage, machines }: AttentionSources) {
     super();
     this.#context = context;
     this.#firstSeenTable = context.store.table("attention.first_seen");
@@ -41,12 +43,14 @@ export class AttentionService extends DisposableStack {
     this.#sessions = this.#mirror(sessions);
     this.#worktrees = this.#mirror(worktrees);
     this.#usage = usage;
+    this.#machines = machines;
+    if (machines) this.defer(machines.attentionChanged.on(() => this.#update()));
     this.defer(usage.changed.on(() => this.#update()));
     this.#update();
     this.defer(context.presence.changed.on(() => {
       for (const item of this.items) {
         const isTurn = item.kind === "finished" || item.kind === "error" || item.kind === "limit";
-        if (isTurn && item.sessionId && context.presence.isShownOnItsPage(item)) {
+        if (isTurn && item.sessionId && !item.machine && context.presence.isShownOnItsPage(item)) {
           sessions.agent(item.sessionId)?.markRead();
         }
       }
@@ -62,12 +66,13 @@ export class AttentionService extends DisposableStack {
 
   #update(): void {
     const holding = new Map<string, number>();
-    const items = attentionItems([...this.#sessions.values()], [...this.#worktrees.values()], (condition) => {
+    const own = attentionItems([...this.#sessions.values()], [...this.#worktrees.values()], (condition) => {
       const since = this.#firstSeen.get(condition) ?? Date.now();
       holding.set(condition, since);
       return since;
     }, this.#usage.state.limits);
     this.#saveFirstSeen(holding);
+    const items = inQueueOrder([...own, ...this.#machines?.attention ?? []]);
     if (!isDeepStrictEqual(items, this.items)) this.changed.emit(this.items = items);
   }
 

@@ -24,6 +24,12 @@ const RANK: Record<AttentionKind, number> = {
   backlog: 3,
 };
 
+export const ATTENTION_KINDS = Object.keys(RANK) as AttentionKind[];
+
+export function inQueueOrder(items: AttentionItem[]): AttentionItem[] {
+  return items.toSorted((a, b) => RANK[a.kind] - RANK[b.kind] || a.since - b.since);
+}
+
 /** By then it has failed for about ten seconds. An overloaded service usually recovers sooner. */
 const WORRYING_ATTEMPT = 5;
 
@@ -65,7 +71,7 @@ export function attentionItems(
       limit,
     };
   });
-  return [...ofSessions, ...ofWorktrees, ...ofLimits].sort((a, b) => RANK[a.kind] - RANK[b.kind] || a.since - b.since);
+  return inQueueOrder([...ofSessions, ...ofWorktrees, ...ofLimits]);
 }
 
 function needsOf(worktree: Worktree, firstSeen: FirstSeen): Omit<Need, "key">[] {

@@ -107,7 +107,7 @@ export class Connection implements Disposable {
       case "answer":
         return this.#answer(message);
       case "subscribe":
-        return feed.subscribe();
+        return feed.subscribe(message);
       case "watch":
         return feed.watch(message.topics);
       case "attention":

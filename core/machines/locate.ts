@@ -15,7 +15,9 @@ const FIND_HOMES = `printf '\\nhomes=%s\\t%s\\n' "$HOME" "\${XDG_DATA_HOME:-$HOM
 export async function findDataDir(ssh: SshConnection, { dataDir }: NewMachine): Promise<string> {
   if (dataDir?.startsWith("/")) return dataDir;
   const [, home, dataHome] = (await ssh.run(FIND_HOMES)).match(/^homes=(\/.*)\t(\/.*)$/m) ?? [];
-  if (!home || !dataHome) throw new SshRefusal("Its home directory could not be found. Give its data directory in full");
+  if (!home || !dataHome) {
+    throw new SshRefusal("Its home directory could not be found. Give its data directory in full");
+  }
   return dataDir ? posix.join(home, dataDir.replace(/^~(\/|$)/, "")) : posix.join(dataHome, "arboretum");
 }
 

@@ -8,11 +8,11 @@ import type { Overview, Topic } from "../../protocol/live.ts";
 import { type Machine, MAX_MACHINES, type NewMachine } from "../../protocol/machines.ts";
 import type { ServerMessage } from "../../protocol/messages.ts";
 import type { Announcement } from "../../protocol/push.ts";
-import type { Worktree } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import { within } from "../platform/within.ts";
+import type { OtherMachines, PreviewSource } from "../previews/previews.ts";
 import { Topics } from "../topics.ts";
 import type { LinkOwner, MachineLink } from "./machine_link.ts";
 import type { RemoteNews } from "./remote_feed.ts";
@@ -34,6 +34,7 @@ export class Machines extends DisposableStack {
   /** It may have. */
   readonly attentionChanged: Emitter = new Emitter();
   readonly announced: Emitter<Announcement> = new Emitter();
+  readonly gone: OtherMachines["gone"] = new Emitter();
   /** What is watched here is watched on each of them. */
   readonly topics: Topics = new Topics();
   readonly #context: Context;
@@ -57,7 +58,9 @@ export class Machines extends DisposableStack {
   static async open(context: Context, own: OwnMachine): Promise<Machines> {
     const machines = new Machines(context, own);
     const saved = machines.#table.values();
-    if (saved.length > 0) await rm((await import("./machine_link.ts")).SOCKETS_FOLDER, { recursive: true, force: true });
+    if (saved.length > 0) {
+      await rm((await import("./machine_link.ts")).SOCKETS_FOLDER, { recursive: true, force: true });
+    }
     for (const settings of saved) await machines.#connect(settings);
     return machines;
   }
@@ -88,8 +91,8 @@ export class Machines extends DisposableStack {
     return this.holding(id);
   }
 
-  worktree(id: string): Worktree | undefined {
-    return this.holding(id)?.mirror.worktrees.get(id);
+  async previewsOf(name: string): Promise<PreviewSource> {
+    return (await import("./remote_previews.ts")).remotePreviews(this.get(name));
   }
 
   get attention(): AttentionItem[] {
@@ -139,6 +142,7 @@ export class Machines extends DisposableStack {
     await this.#table.delete(name);
     this.#links.delete(name);
     link[Symbol.dispose]();
+    this.gone.emit({ machine: name });
     this.changed.emit();
   }
 
@@ -176,6 +180,7 @@ export class Machines extends DisposableStack {
     }
     const message = link.mirror.apply(news);
     if (message) this.news.emit(message);
+    if (message?.type === "removed") this.gone.emit({ machine: name, worktreeId: message.id });
     this.attentionChanged.emit();
     if (news.type !== "overview") return;
     this.#sendTopics(link);

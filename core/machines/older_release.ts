@@ -68,7 +68,8 @@ export async function callOlderRelease(link: MachineLink, call: RemoteCall): Pro
     if (ignored) throw tooOld(link, `"${ignored}"`);
   }
   const answer = await link.requireOnline().api.call(call);
-  const isUnknown = answer.status === 404 && "json" in answer && JSON.stringify(answer.json).includes("Nothing at /api");
+  const isUnknown = answer.status === 404 && "json" in answer &&
+    JSON.stringify(answer.json).includes("Nothing at /api");
   if (isUnknown) throw tooOld(link, "this");
   return answer;
 }
@@ -97,7 +98,9 @@ function textOf({ body }: RemoteCall): string {
 /** It has only one scope, which is all of the work. */
 async function changesOf(link: MachineLink, id: string): Promise<Changes> {
   const changes = await ask(link, { method: "GET", path: `/worktrees/${id}/changes` }, OldChanges);
-  const version = createHash("sha256").update(JSON.stringify(changes.files.map(({ path, version }) => [path, version])));
+  const version = createHash("sha256").update(
+    JSON.stringify(changes.files.map(({ path, version }) => [path, version])),
+  );
   const files = changes.files.map((file) => ({
     ...{ oldKind: file.status === "added" ? null : "file", kind: file.status === "deleted" ? null : "file" },
     ...file,
@@ -107,7 +110,10 @@ async function changesOf(link: MachineLink, id: string): Promise<Changes> {
 }
 
 async function conversationOf(link: MachineLink, id: string): Promise<unknown> {
-  const Page = v.object({ items: v.array(v.looseObject({ claudeSessionId: v.string() })), next: v.optional(v.string()) });
+  const Page = v.object({
+    items: v.array(v.looseObject({ claudeSessionId: v.string() })),
+    next: v.optional(v.string()),
+  });
   for (let [page, query] = [0, ""]; page < MAX_HISTORY_PAGES; page++) {
     const { items, next } = await ask(link, { method: "GET", path: `/history${query}` }, Page);
     const item = items.find(({ claudeSessionId }) => claudeSessionId === id);
@@ -131,7 +137,11 @@ async function landAtOnce(link: MachineLink, repoId: string, call: RemoteCall): 
     const seen = async (): Promise<Changes> => {
       const changes = await changesOf(link, worktreeId);
       if (!versions || versions[worktreeId] === changes.version) return changes;
-      throw new Refusal("conflict", `Cannot land "${name}": its work has changed since you saw it`, "changed_since_review");
+      throw new Refusal(
+        "conflict",
+        `Cannot land "${name}": its work has changed since you saw it`,
+        "changed_since_review",
+      );
     };
     const message = messages?.[worktreeId];
     if ((await seen()).files.some(({ uncommitted }) => uncommitted)) {

@@ -22,7 +22,9 @@ export function remotePreviews(link: MachineLink): PreviewSource {
   const ask = <T>(path: string, body: object, schema: v.GenericSchema<unknown, T>): Promise<T> =>
     link.requireOnline().api.json({ method: "POST", path, body: JSON.stringify(body) }, schema).catch((error) => {
       if (!(error instanceof ApiError)) throw error;
-      const reason = link.mirror.run ? error.message : `${link.settings.name} runs an older Arboretum, which has no previews`;
+      const reason = link.mirror.run
+        ? error.message
+        : `${link.settings.name} runs an older Arboretum, which has no previews`;
       throw new Refusal(error.status === 403 ? "forbidden" : "not_found", reason, error.code);
     });
   return {

@@ -2,12 +2,13 @@
 // default. A field that this release does not know is passed on, and nothing here reads it.
 
 import * as v from "valibot";
-import { ATTENTION_KINDS, type AttentionItem } from "../../protocol/attention.ts";
+import type { AttentionItem } from "../../protocol/attention.ts";
 import type { Dialog } from "../../protocol/dialogs.ts";
 import type { QueuedLanding } from "../../protocol/landings.ts";
 import type { PullRequest } from "../../protocol/pull_requests.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
+import { ATTENTION_KINDS } from "../attention/items.ts";
 
 type Schema<T> = v.GenericSchema<unknown, T>;
 

@@ -14,6 +14,8 @@ const MAX_COUNT = 200;
 export interface PreviewTarget {
   deviceId: string;
   worktreeId: string;
+  /** Where the worktree is, if not here. */
+  machine?: string;
   /** Null until the worktree's first server is up. */
   port: number | null;
   /** Where the browser sees the preview. */

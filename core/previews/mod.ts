@@ -5,7 +5,7 @@ import type { Context } from "../context.ts";
 import type { SessionService } from "../sessions/session_service.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
 import type { Dependencies } from "../worktrees/dependencies.ts";
-import { type OpenPreviewListener, Previews } from "./previews.ts";
+import { type OpenPreviewListener, type OtherMachines, Previews } from "./previews.ts";
 import { Runs } from "./runs.ts";
 import { Servers } from "./servers.ts";
 
@@ -20,6 +20,7 @@ interface Sources extends Dependencies {
   sessions: SessionService;
   terminals: TerminalService;
   openListener: OpenPreviewListener;
+  machines: OtherMachines;
 }
 
 /** `stack` closes them. Run scripts and servers go on. */

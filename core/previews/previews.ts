@@ -1,5 +1,6 @@
 // Previews: the links that open them, and which socket each one leads to.
 
+import type { Emitter } from "../../protocol/emitter.ts";
 import type { PreviewLink, PreviewListenerInfo, RunState } from "../../protocol/previews.ts";
 import { branchName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
@@ -25,6 +26,7 @@ export type OpenPreviewListener = (previews: Previews, context: Context) => Prom
 
 export interface PreviewRequest {
   port?: number;
+  machine?: string;
   deviceId: string;
   /** The address at which the caller reached the dashboard. */
   dashboardOrigin: string;
@@ -33,6 +35,8 @@ export interface PreviewRequest {
 export interface Upstream {
   address: string;
   port: number;
+  /** For another machine: the socket here that leads to that address there. */
+  socketPath?: string;
 }
 
 /** Why a preview has no server to show. */
@@ -43,7 +47,22 @@ export interface Unavailable {
   port: number | null;
 }
 
+/** The machine that a worktree is on, which alone knows its servers. */
+export interface PreviewSource {
+  /** Refuses a port that is not the worktree's. `label` is the preview's host name under `.localhost`. */
+  choosePort(worktreeId: string, port?: number): Promise<{ port: number | null; label: string }>;
+  /** With no port, its main server. */
+  locate(worktreeId: string, port: number | null): Promise<Upstream | Unavailable>;
+}
+
+export interface OtherMachines {
+  previewsOf(machine: string): Promise<PreviewSource>;
+  /** With the id of a worktree of theirs, or the name of one that was removed. */
+  gone: Emitter<{ worktreeId?: string; machine: string }>;
+}
+
 interface Sources {
+  machines: OtherMachines;
   devices: Devices;
   worktrees: Worktrees;
   servers: Servers;
@@ -51,7 +70,7 @@ interface Sources {
   openListener: OpenPreviewListener;
 }
 
-export class Previews extends DisposableStack {
+export class Previews extends DisposableStack implements PreviewSource {
   readonly grants: Grants;
   readonly #context: Context;
   readonly #deps: Sources;
@@ -67,6 +86,11 @@ export class Previews extends DisposableStack {
       this.grants.end(matches).catch(context.log.failure("preview.end"));
     this.defer(devices.revoked.on((id) => end(({ deviceId }) => deviceId === id)));
     this.defer(worktrees.removed.on((id) => end(({ worktreeId }) => worktreeId === id)));
+    this.defer(
+      deps.machines.gone.on(({ machine, worktreeId }) =>
+        end((target) => target.machine === machine && (!worktreeId || target.worktreeId === worktreeId))
+      ),
+    );
     // A tab that was open before a restart goes on working.
     if (this.grants.hasAny) this.listen().catch(context.log.failure("preview.listen"));
   }
@@ -81,7 +105,27 @@ export class Previews extends DisposableStack {
   }
 
   /** A link can be made before the server is up. Until then it shows a page that says so. */
-  async createLink(worktreeId: string, { port, deviceId, dashboardOrigin }: PreviewRequest): Promise<PreviewLink> {
+  async createLink(worktreeId: string, request: PreviewRequest): Promise<PreviewLink> {
+    const { machine, deviceId, dashboardOrigin } = request;
+    const { port, label } = await (await this.#sourceOf(machine)).choosePort(worktreeId, request.port);
+    const shared = await this.#sharedOrigin(dashboardOrigin);
+    // A name of the machine's own choosing could be that of the dashboard, or of a preview from elsewhere.
+    const host = machine ? `${label}.${machine.toLowerCase().replace(/[^a-z\d]/g, "-")}-machine` : label;
+    const origin = shared ?? `http://${host}.localhost:${(await this.listen()).port}`;
+    const target = { deviceId, worktreeId, machine, port, origin, sharesHost: !!shared, dashboardOrigin };
+    return { url: `${origin}${TICKET_PATH}?ticket=${this.grants.issueTicket(target)}` };
+  }
+
+  /** The only way from a grant to an address. A grant with no port keeps the first that it finds. */
+  async upstreamOf(grant: Grant): Promise<Upstream | Unavailable> {
+    const source = await this.#sourceOf(grant.machine);
+    const found = await source.locate(grant.worktreeId, grant.port);
+    if (grant.port !== null || "reason" in found) return found;
+    const port = await this.grants.fixPort(grant, found.port);
+    return port === found.port ? found : await source.locate(grant.worktreeId, port);
+  }
+
+  async choosePort(worktreeId: string, port?: number): Promise<{ port: number | null; label: string }> {
     const { worktrees, servers } = this.#deps;
     worktrees.get(worktreeId);
     await servers.refresh();
@@ -91,28 +135,23 @@ export class Previews extends DisposableStack {
       throw new Refusal("forbidden", `Cannot preview port ${port}: ${reason}`, "foreign_port");
     }
     const mainPort = this.#mainPort(worktree);
-    const shared = await this.#sharedOrigin(dashboardOrigin);
-    const label = hostLabel(worktree, port === mainPort ? undefined : port);
-    const origin = shared ?? `http://${label}.localhost:${(await this.listen()).port}`;
-    const target = { deviceId, worktreeId, port: port ?? mainPort, origin, sharesHost: !!shared, dashboardOrigin };
-    return { url: `${origin}${TICKET_PATH}?ticket=${this.grants.issueTicket(target)}` };
+    return { port: port ?? mainPort, label: hostLabel(worktree, port === mainPort ? undefined : port) };
   }
 
-  /** The only way from a grant to an address. */
-  async upstreamOf(grant: Grant): Promise<Upstream | Unavailable> {
+  async locate(worktreeId: string, wanted: number | null): Promise<Upstream | Unavailable> {
     const { worktrees, servers } = this.#deps;
-    let { port } = grant;
-    if (port === null) {
-      await servers.refresh();
-      const mainPort = this.#mainPort(worktrees.get(grant.worktreeId));
-      if (mainPort !== null) port = await this.grants.fixPort(grant, mainPort);
-    }
-    const listener = port === null ? undefined : await servers.listenerOn(grant.worktreeId, port);
+    if (wanted === null) await servers.refresh();
+    const port = wanted ?? this.#mainPort(worktrees.get(worktreeId));
+    const listener = port === null ? undefined : await servers.listenerOn(worktreeId, port);
     if (listener) return { address: listener.address, port: listener.port };
-    return await this.#whyUnavailable({ ...grant, port });
+    return await this.#whyUnavailable(worktreeId, port);
   }
 
-  async #whyUnavailable({ worktreeId, port }: Grant): Promise<Unavailable> {
+  async #sourceOf(machine: string | undefined): Promise<PreviewSource> {
+    return machine ? await this.#deps.machines.previewsOf(machine) : this;
+  }
+
+  async #whyUnavailable(worktreeId: string, port: number | null): Promise<Unavailable> {
     const { worktrees, servers, runs } = this.#deps;
     const worktree = worktrees.get(worktreeId);
     const about = { name: branchName(worktree), port };

@@ -12,12 +12,12 @@ export function forwardRequest(
   req: IncomingMessage,
   res: ServerResponse,
   grant: Grant,
-  { address, port }: Upstream,
+  { address, port, socketPath }: Upstream,
 ): Promise<boolean> {
   // Told to close, a server that refuses an upload early would reset the connection, and its answer would be lost.
   const headers = { ...toApplication(req.headers, grant, port), connection: "keep-alive" };
   // A connection of its own, so that it goes to the socket that has just been checked.
-  const sent = request({ host: address, port, method: req.method, path: req.url, headers, agent: false });
+  const sent = request({ host: address, port, socketPath, method: req.method, path: req.url, headers, agent: false });
   return new Promise((resolve) => {
     sent.on("error", () => resolve(false));
     sent.on("response", (answer) => {
@@ -43,11 +43,11 @@ export function forwardUpgrade(
   req: IncomingMessage,
   { socket, head }: { socket: Duplex; head: Uint8Array },
   grant: Grant,
-  { address, port }: Upstream,
+  { address, port, socketPath }: Upstream,
 ): Promise<void> {
   const upgrade = { connection: "Upgrade", upgrade: req.headers.upgrade };
   const headers = { ...toApplication(req.headers, grant, port), ...upgrade };
-  const sent = request({ host: address, port, method: req.method, path: req.url, headers, agent: false });
+  const sent = request({ host: address, port, socketPath, method: req.method, path: req.url, headers, agent: false });
   return new Promise<unknown>((resolve) => {
     sent.on("error", resolve);
     socket.on("close", resolve);

@@ -17,3 +17,5 @@ export const Text: v.GenericSchema<string> = v.pipe(
 );
 
 export const LandMethod: v.GenericSchema<Landing["method"]> = v.picklist(["merge", "squash", "fast-forward"]);
+
+export const Port: v.GenericSchema<number> = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65535));

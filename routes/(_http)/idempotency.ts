@@ -5,12 +5,12 @@ import { Refusal } from "../../core/platform/refusal.ts";
 import type { RecordedAnswer } from "../../core/platform/request_log.ts";
 import type { RouteContext } from "../../host/define.ts";
 import { MAX_IMAGE_BYTES, MAX_MESSAGE_BYTES } from "../../protocol/limits.ts";
-import { API_PREFIX, IDEMPOTENCY_HEADER, RUN_HEADER } from "../../protocol/rest.ts";
+import { API_PREFIX, DEADLINE_HEADER, IDEMPOTENCY_HEADER, RUN_HEADER } from "../../protocol/rest.ts";
 import { readBytes } from "./body.ts";
 
 const WRITES = ["POST", "PATCH", "DELETE"];
-/** Signing in sets a cookie, which no recorded answer holds. A hook is never repeated, and may be held for a day. */
-const EXEMPT_ROUTES = /^\/(auth\/|hook$)/;
+/** Signing in sets a cookie, which no recorded answer holds. A hook is never repeated, and may be held for a day. Another machine keeps its own keys. */
+const EXEMPT_ROUTES = /^\/(auth\/|hook$|machines\/:name\/)/;
 /** Their answers are saved. What they make is named by `state.requestId`, in case the daemon dies before that. */
 const DURABLE_ROUTES = [
   "/sessions",
@@ -24,10 +24,11 @@ const UPLOAD_ROUTE = "/images";
 
 /** Takes the place of `ctx.next()`, for a request that the guard has admitted. */
 export async function nextOnce(ctx: RouteContext): Promise<Response> {
-  const { req, url, state } = ctx;
-  const key = req.headers.get(IDEMPOTENCY_HEADER);
+  const { req, state } = ctx;
+  const scopedKey = scopedKeyOf(ctx);
+  refuseIfLate(req);
   const route = ctx.route?.startsWith(API_PREFIX) ? ctx.route.slice(API_PREFIX.length) : undefined;
-  if (!key || !route || EXEMPT_ROUTES.test(route) || !WRITES.includes(req.method)) return await ctx.next();
+  if (!scopedKey || !route || EXEMPT_ROUTES.test(route) || !WRITES.includes(req.method)) return await ctx.next();
 
   const durable = DURABLE_ROUTES.includes(route);
   const firstRun = req.headers.get(RUN_HEADER);
@@ -38,8 +39,6 @@ export async function nextOnce(ctx: RouteContext): Promise<Response> {
   // A request that is cut off in its body has done nothing, and must not use up its key.
   await readBytes(req.clone(), route === UPLOAD_ROUTE ? MAX_IMAGE_BYTES : MAX_MESSAGE_BYTES);
 
-  const scopedKey = createHash("sha256").update(JSON.stringify([state.device.id, req.method, url.pathname, key]))
-    .digest("hex");
   state.requestId = scopedKey.slice(0, 16);
   const { status, body } = await state.daemon.requests.once(scopedKey, () => ctx.next().then(record), { durable });
   return new Response(body, { status, headers: { "content-type": "application/json" } });
@@ -47,4 +46,18 @@ export async function nextOnce(ctx: RouteContext): Promise<Response> {
 
 async function record(response: Response): Promise<RecordedAnswer> {
   return { status: response.status, body: await response.text() };
+}
+
+/** A key counts for one device, method and path. */
+export function scopedKeyOf({ req, url, state }: RouteContext): string | undefined {
+  const key = req.headers.get(IDEMPOTENCY_HEADER);
+  const scope = [state.device.id, req.method, url.pathname, key];
+  return key ? createHash("sha256").update(JSON.stringify(scope)).digest("hex") : undefined;
+}
+
+/** A link that has stalled may deliver a request long after its sender was told that it failed. */
+function refuseIfLate({ headers }: Request): void {
+  if (Date.now() > Number(headers.get(DEADLINE_HEADER) ?? Infinity)) {
+    throw new Refusal("conflict", "The request took too long to arrive, so nothing was done. Try again", "too_late");
+  }
 }

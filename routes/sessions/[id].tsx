@@ -2,16 +2,23 @@ import type { Daemon } from "../../core/daemon.ts";
 import { Refusal } from "../../core/platform/refusal.ts";
 import { define, type Handlers, type Page } from "../../host/define.ts";
 import Session, { type SessionProps } from "../../islands/session.tsx";
+import type { ConversationPage } from "../../protocol/conversation.ts";
+import { overviewOn, pageData } from "../(_http)/remote_page.ts";
 
 export const handler: Handlers<SessionProps> = define.handlers({
   async GET({ req, params, state: { daemon } }) {
-    const session = daemon.sessions.find(params.id);
+    const link = daemon.sessions.find(params.id) ? undefined : await daemon.machines.search(params.id);
+    const session = link ? link.mirror.sessions.get(params.id) : daemon.sessions.find(params.id);
     if (!session) return new Response(null, { status: 303, headers: { location: await whereNow(daemon, params.id) } });
     const { id, claudeSessionId, managed } = session;
     const isPhone = req.headers.get("user-agent")?.includes("Mobile") ?? false;
     const opensOnIt = claudeSessionId && (isPhone || !managed);
-    const conversation = opensOnIt ? await daemon.history.conversations.page({ claudeSessionId }) : undefined;
-    return { data: { overview: daemon.overview(), sessionId: id, isPhone, conversation } };
+    const conversation = !opensOnIt
+      ? undefined
+      : link
+      ? await pageData<ConversationPage>(daemon, link, `/history/${claudeSessionId}/entries`, ["entries"])
+      : await daemon.history.conversations.page({ claudeSessionId });
+    return { data: { overview: overviewOn(daemon, link), sessionId: id, isPhone, conversation } };
   },
 });
 

@@ -75,6 +75,7 @@ const CORE_LAYERS = [
   "landing",
   "backlog",
   "attention",
+  "machines",
   "live",
   "daemon",
 ];

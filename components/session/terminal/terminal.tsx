@@ -38,7 +38,7 @@ export function Terminal({ session, observer, eager }: TerminalProps): VNode {
   const [finding, setFinding] = useState(false);
   const [problem, setProblem] = useState<string>();
   const [fontSize, setFontSize] = useTextSize();
-  const offline = live.offline.value;
+  const offline = live.offline.value || live.isOffline(session.machine);
   const takesKeys = !observer && !offline && session.status !== "exited";
   // The grid lags the room for a moment whenever either changes.
   const offersFit = useSettled(fitted) && !fitted && takesKeys;
@@ -46,7 +46,7 @@ export function Terminal({ session, observer, eager }: TerminalProps): VNode {
   useEffect(() => {
     if (!module || !room.current) return;
     const view = new module.TerminalView(room.current, {
-      client: live.client,
+      client: live.terminalsOn(session.machine),
       sessionId: session.id,
       mode: observer ? "observer" : "interactive",
       fontSize,

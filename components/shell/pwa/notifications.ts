@@ -27,17 +27,17 @@ export async function showPush(
 
 /** Answers the dialog that the notification was made for, and no other. */
 export async function answerFrom(
-  api: DaemonApi,
+  apiOn: (machine?: string) => DaemonApi,
   registration: ServiceWorkerRegistration,
   notification: Notification,
   optionId: string,
 ): Promise<void> {
   const data: NotificationData = notification.data;
   try {
-    await api.sessions.answer(data.sessionId ?? "", { dialogId: data.dialogId ?? "", optionId });
+    await apiOn(data.machine).sessions.answer(data.sessionId ?? "", { dialogId: data.dialogId ?? "", optionId });
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    const isLost = error.status === 0;
+    const isLost = error.status === 0 || error.code === "link_lost";
     const title = isLost ? "Your answer may not have arrived" : "Your answer was not taken";
     const body = `${error.message}${isLost ? ". Check your VPN, then tap to answer." : ""}\n${notification.title}`;
     // With no key it stays until it is read, and with a tag of its own it hides no newer dialog.

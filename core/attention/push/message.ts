@@ -85,7 +85,7 @@ export function messageAbout(subject: Subject, { origin, details, waiting }: Rea
     : { title: headline(anonymous), body: NO_DETAILS, actions: [] };
   const tag = subjectIdOf(item);
   const navigate = item.limit ? `${origin}/` : `${origin}/${session ? "sessions" : "worktrees"}/${tag}`;
-  const data = { key: item.id, sessionId: session?.id, dialogId: dialog?.id };
+  const data = { key: item.id, sessionId: session?.id, dialogId: dialog?.id, machine: item.machine ?? undefined };
   return { web_push: 8030, notification: { ...words, navigate, tag, data }, app_badge: waiting };
 }
 

@@ -4,7 +4,7 @@ import type { AttentionItem } from "../../../protocol/attention.ts";
 import type { Emitter } from "../../../protocol/emitter.ts";
 import type { Overview } from "../../../protocol/live.ts";
 import type { Announcement, NewsKind, PushLogEntry, PushMessage } from "../../../protocol/push.ts";
-import { placeOf, placesIn, worktreePlace } from "../../../protocol/standing.ts";
+import { onMachine, placeOf, placesIn, worktreePlace } from "../../../protocol/standing.ts";
 import { agentName } from "../../../protocol/usage.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import type { Devices } from "../../auth/devices.ts";
@@ -33,8 +33,9 @@ interface Dependencies {
   devices: Devices;
   attention: Pick<AttentionService, "items" | "changed">;
   sessions: { removed: Emitter<string> };
-  worktrees: { changed: Emitter<Worktree>; find(id: string): Worktree | undefined };
-  overview(): Pick<Overview, "sessions" | "repos" | "worktrees">;
+  worktrees: { changed: Emitter<Worktree> };
+  machines?: { attentionChanged: Emitter };
+  overview(): Pick<Overview, "sessions" | "repos" | "worktrees" | "machines">;
 }
 
 export class Push extends DisposableStack {
@@ -56,6 +57,7 @@ export class Push extends DisposableStack {
 
     const scheduler = this.use(new NotificationScheduler(context, (item) => this.#isHeld(item)));
     this.defer(deps.worktrees.changed.on(() => scheduler.reconsider()));
+    if (deps.machines) this.defer(deps.machines.attentionChanged.on(() => scheduler.reconsider()));
     const about = (act: (subject: Subject) => void) => (item: AttentionItem): void => {
       const subject = this.#subjectOf(item);
       if (subject && item.kind !== "landing") act(subject);
@@ -63,8 +65,9 @@ export class Push extends DisposableStack {
     scheduler.due.on(about((subject) => this.#send(subject)));
     scheduler.seen.on(about((subject) => this.#logHeld(headline(subject), LOOKING)));
     scheduler.withdrawn.on(about((subject) => this.#logHeld(headline(subject), whyWithdrawn(subject))));
-    const { sessions, worktrees } = deps.overview();
-    scheduler.forget((id) => ![...sessions, ...worktrees].some((it) => it.id === id));
+    const { sessions, worktrees, machines } = deps.overview();
+    // No other machine has listed its sessions yet.
+    if (!machines) scheduler.forget((id) => ![...sessions, ...worktrees].some((it) => it.id === id));
     this.defer(deps.sessions.removed.on((removed) => scheduler.forget((id) => id === removed)));
     scheduler.follow(deps.attention);
   }
@@ -89,7 +92,8 @@ export class Push extends DisposableStack {
 
   /** A finished turn waits for its check's verdict. Landings are summed up in an announcement instead. */
   #isHeld({ kind, worktreeId }: AttentionItem): boolean {
-    return kind === "landing" || (kind === "finished" && !!this.#deps.worktrees.find(worktreeId ?? "")?.isVerdictDue);
+    return kind === "landing" ||
+      (kind === "finished" && !!placesIn(this.#deps.overview()).worktree(worktreeId)?.isVerdictDue);
   }
 
   #send(subject: Subject): void {
@@ -118,7 +122,7 @@ export class Push extends DisposableStack {
 
   /** Undefined for what is gone by now, and for a shell, which nobody is notified about. */
   #subjectOf(item: AttentionItem): Subject | undefined {
-    if (item.limit) return { item, place: agentName(item.limit.agent) };
+    if (item.limit) return { item, place: onMachine(item.machine, agentName(item.limit.agent)) };
     const { sessions, ...overview } = this.#deps.overview();
     const places = placesIn(overview);
     const [session, worktree] = [sessions.find(({ id }) => id === item.sessionId), places.worktree(item.worktreeId)];

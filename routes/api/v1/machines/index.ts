@@ -17,5 +17,6 @@ const Body: v.GenericSchema<NewMachine> = v.object({
 
 export const handler: Handlers = define.handlers({
   GET: ({ state }) => Response.json({ items: state.daemon.machines.list() }),
-  POST: async ({ req, state }) => Response.json(await state.daemon.machines.add(await readJson(req, Body)), { status: 201 }),
+  POST: async ({ req, state }) =>
+    Response.json(await state.daemon.machines.add(await readJson(req, Body)), { status: 201 }),
 });

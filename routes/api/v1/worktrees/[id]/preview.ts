@@ -1,23 +1,4 @@
-import * as v from "valibot";
-import { describeDaemon } from "../../../../../core/instance_lock.ts";
-import { define, type Handlers, type RouteContext } from "../../../../../host/define.ts";
-import { readJson } from "../../../../(_http)/body.ts";
+import { define, type Handlers } from "../../../../../host/define.ts";
+import { previewLink } from "../../../../(_http)/preview.ts";
 
-const Body = v.object({ port: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65535))) });
-
-export const handler: Handlers = define.handlers({
-  async POST(ctx) {
-    const { daemon, device } = ctx.state;
-    const request = { ...await readJson(ctx.req, Body), deviceId: device.id, dashboardOrigin: dashboardOrigin(ctx) };
-    return Response.json(await daemon.previews.createLink(ctx.params.id, request));
-  },
-});
-
-/** Where the caller sees the dashboard. The guard has checked both headers. */
-function dashboardOrigin({ req, url, state: { local, daemon: { options } } }: RouteContext): string {
-  if (local) return describeDaemon(options).url;
-  const named = options.origins.filter((origin) => new URL(origin).hostname === url.hostname);
-  const declared = named.find((origin) => new URL(origin).host === url.host);
-  return req.headers.get("origin") ?? declared ?? (url.port === String(options.port) ? undefined : named[0]) ??
-    url.origin;
-}
+export const handler: Handlers = define.handlers({ POST: previewLink });
