@@ -4,11 +4,10 @@ import { CONTROL_SOCKET } from "../core/context.ts";
 import { messageOf, Refusal } from "../core/platform/refusal.ts";
 import type { Client } from "../protocol/client.ts";
 import { ControlSocket, SOCKET_URL } from "../protocol/control_socket.ts";
-import { machinePrefix } from "../protocol/machines.ts";
 import { Api } from "../protocol/rest.ts";
 
 /** Changes into the data directory, where the socket has a name that is short enough. */
-export async function connect(dataDir: string, machine?: string): Promise<Api> {
+export async function connect(dataDir: string): Promise<Api> {
   try {
     Deno.chdir(dataDir);
     (await Deno.connect({ transport: "unix", path: CONTROL_SOCKET })).close();
@@ -18,7 +17,7 @@ export async function connect(dataDir: string, machine?: string): Promise<Api> {
     throw new Refusal("unavailable", `No daemon is running on "${dataDir}". Start one with \`arboretum\``);
   }
   const socket = new ControlSocket(CONTROL_SOCKET);
-  return new Api({ url: SOCKET_URL, prefix: machinePrefix(machine), fetch: (url, init) => socket.fetch(url, init) });
+  return new Api({ url: SOCKET_URL, fetch: (url, init) => socket.fetch(url, init) });
 }
 
 /** The WebSocket of the daemon that `connect` found, subscribed to its overview. */

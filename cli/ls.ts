@@ -7,7 +7,7 @@ import { lastWords, type Standing, standingOf, titleOf } from "../protocol/stand
 import { describeReset } from "../protocol/usage.ts";
 import { connect } from "./control.ts";
 import { type Colour, printJson } from "./output.ts";
-import { listWork, type PlacedSession, type PlacedWorktree, placeOf, shortId } from "./sessions.ts";
+import { listAllWork, listWork, type PlacedSession, type PlacedWorktree, placeOf, shortId } from "./sessions.ts";
 import type { Settings } from "./settings.ts";
 import type { Row } from "./table.ts";
 
@@ -31,7 +31,10 @@ export function lsCommand(): Command {
     .option("--json", "print them as JSON")
     .action(async ({ dataDir, all, json }: Settings & { all?: boolean; json?: boolean }) => {
       const api = await connect(dataDir);
-      const [work, { items }] = await Promise.all([listWork(api), api.get<List<AttentionItem>>("/attention")]);
+      const [work, { items }] = await Promise.all([
+        json ? listWork(api) : listAllWork(api),
+        api.get<List<AttentionItem>>("/attention"),
+      ]);
       const sessions = work.sessions.filter((it) => all || standingOf(it) !== "ended");
       const urgent = items.flatMap(({ sessionId }) => sessions.find(({ id }) => id === sessionId) ?? []);
       const others = sessions.filter((session) => !urgent.includes(session));
@@ -73,11 +76,11 @@ function rowOf(session: PlacedSession): Row {
 
 /** For what concerns a task, and no one session of it. */
 function taskRowOf(
-  { setup, checkAlert, landing, waiting, repo, branch, path }: PlacedWorktree,
+  { setup, checkAlert, landing, waiting, repo, branch, path, machine }: PlacedWorktree,
   kind: AttentionKind,
 ): Row {
   const row = (state: string, what: string, colour?: Colour): Row => ({
-    cells: ["", state, branch ? `${repo}/${branch}` : path, what],
+    cells: ["", state, placeOf({ repo, branch, cwd: path, machine }), what],
     colour,
   });
   const advice = "Open the worktree on the dashboard";

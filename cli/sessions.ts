@@ -1,8 +1,10 @@
 // Sessions as the command line names them: by the start of an id, or by a branch.
 
 import { Refusal } from "../core/platform/refusal.ts";
+import { type Machine, machinePrefix } from "../protocol/machines.ts";
 import type { Api, List } from "../protocol/rest.ts";
 import type { SessionSummary } from "../protocol/sessions.ts";
+import { onMachine } from "../protocol/standing.ts";
 import type { Repo, Worktree } from "../protocol/worktrees.ts";
 
 export const SESSION_HELP = "the start of its id, its branch, or repository/branch";
@@ -16,24 +18,44 @@ export function shortId(id: string): string {
   return id.slice(0, 8);
 }
 
-export function placeOf({ repo, branch, cwd }: PlacedSession): string {
-  return branch ? `${repo}/${branch}` : cwd;
+export function placeOf(
+  { repo, branch, cwd, machine }: Pick<PlacedSession, "repo" | "branch" | "cwd" | "machine">,
+): string {
+  return onMachine(machine, branch ? `${repo}/${branch}` : cwd);
 }
 
 export interface PlacedWorktree extends Worktree {
   repo: string | null;
 }
 
-export async function listWork(api: Api): Promise<{ sessions: PlacedSession[]; worktrees: PlacedWorktree[] }> {
+interface Work {
+  sessions: PlacedSession[];
+  worktrees: PlacedWorktree[];
+}
+
+/** With that of every other machine that is online. */
+export async function listAllWork(api: Api): Promise<Work> {
+  const { items } = await api.get<List<Machine>>("/machines");
+  const others = items.filter(({ state }) => state === "online").map(({ name }) => listWork(api, name).catch(() => []));
+  const all = (await Promise.all([listWork(api), ...others])).flat();
+  return { sessions: all.flatMap(({ sessions }) => sessions), worktrees: all.flatMap(({ worktrees }) => worktrees) };
+}
+
+export async function listWork(api: Api, machine?: string): Promise<Work> {
+  const prefix = machinePrefix(machine);
   const [sessions, { items }, repos] = await Promise.all([
-    api.get<List<SessionSummary>>("/sessions"),
-    api.get<List<Worktree>>("/worktrees"),
-    api.get<List<Repo>>("/repos"),
+    api.get<List<SessionSummary>>(`${prefix}/sessions`),
+    api.get<List<Worktree>>(`${prefix}/worktrees`),
+    api.get<List<Repo>>(`${prefix}/repos`),
   ]);
-  const worktrees = items.map((it) => ({ ...it, repo: repos.items.find(({ id }) => id === it.repoId)?.name ?? null }));
+  const worktrees = items.map((it) => ({
+    ...it,
+    machine,
+    repo: repos.items.find(({ id }) => id === it.repoId)?.name ?? null,
+  }));
   const placed = sessions.items.map((session) => {
     const { repo = null, branch = null } = worktrees.find(({ id }) => id === session.worktreeId) ?? {};
-    return { ...session, repo, branch };
+    return { ...session, machine, repo, branch };
   });
   return { sessions: placed, worktrees };
 }

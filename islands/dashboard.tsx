@@ -12,6 +12,8 @@ import { RepoSection } from "../components/attention/repo_section.tsx";
 import { ToReview } from "../components/attention/to_review.tsx";
 import { useApi, useLive } from "../components/client/live.ts";
 import { useAttention } from "../components/client/use_attention.ts";
+import { EachMachine } from "../components/machines/each_machine.tsx";
+import { MachineScope, OfflineLine } from "../components/machines/machine_scope.tsx";
 import { openNewSession } from "../components/session/actions.ts";
 import { openOverlay } from "../components/shell/open_overlay.ts";
 import { Shell } from "../components/shell/shell.tsx";
@@ -41,7 +43,7 @@ export default function Dashboard({ overview, ...props }: DashboardProps): VNode
 }
 
 function Board({ summaries, absence }: Omit<DashboardProps, "overview">): VNode {
-  const { repos, sessions } = useLive();
+  const { repos, sessions, machines } = useLive();
   useAttention({ sessionIds: [], queue: true });
   const rows = useRef<HTMLDivElement>(null);
   // A card that comes or goes above pushes every row along.
@@ -57,13 +59,18 @@ function Board({ summaries, absence }: Omit<DashboardProps, "overview">): VNode 
             <NeedsYou summaries={summaries} />
             <LandingSection />
             <ToReview />
-            <BacklogSection />
+            <EachMachine Part={BacklogSection} />
           </div>
         )}
         <div ref={rows} class={`flex flex-col gap-6 ${steady ? "" : "pointer-events-none"}`}>
+          {machines.value.map(({ name }) => <OfflineLine key={name} machine={name} class="rounded-lg" />)}
           {repos.value.length === 0 && <FirstRun />}
-          {repos.value.map((repo) => <RepoSection key={repo.id} repo={repo} />)}
-          <Elsewhere />
+          {repos.value.map((repo) => (
+            <MachineScope key={repo.id} machine={repo.machine}>
+              <RepoSection repo={repo} />
+            </MachineScope>
+          ))}
+          <EachMachine Part={Elsewhere} />
         </div>
       </div>
     </PageBody>

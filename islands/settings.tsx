@@ -3,8 +3,10 @@
 import { Plus } from "lucide-preact";
 import type { VNode } from "preact";
 import { AgentLimit } from "../components/worktree/backlog/backlog_section.tsx";
+import { EachMachine } from "../components/machines/each_machine.tsx";
 import { RepoList } from "../components/worktree/repos/repo_list.tsx";
 import { Devices } from "../components/settings/devices.tsx";
+import { Machines } from "../components/settings/machines.tsx";
 import { Notifications } from "../components/settings/notifications.tsx";
 import { PushLog } from "../components/settings/push_log.tsx";
 import { TerminalSettings } from "../components/settings/terminal.tsx";
@@ -14,6 +16,7 @@ import { Trash } from "../components/worktree/trash/trash.tsx";
 import { UsageSettings } from "../components/usage/auto_continue.tsx";
 import { Button } from "../components/ui/button.tsx";
 import { PageBody, Section } from "../components/ui/layout.tsx";
+import { useLive } from "../components/client/live.ts";
 import type { Device } from "../protocol/devices.ts";
 import type { Overview } from "../protocol/live.ts";
 import type { PushLogEntry, PushSettings } from "../protocol/push.ts";
@@ -50,10 +53,23 @@ export default function Settings({ overview, deviceId, devices, push, pushLog, t
         >
           <RepoList />
         </Section>
+        <Machines />
         <Section id="trash" title="Trash">
           <Trash initial={trash} />
         </Section>
+        <EachMachine Part={RemoteTrash} />
       </PageBody>
     </Shell>
   );
+}
+
+function RemoteTrash({ machine }: { machine?: string }): VNode | null {
+  const isOffline = useLive().isOffline(machine);
+  return machine && !isOffline
+    ? (
+      <Section title={`${machine}: Trash`}>
+        <Trash initial={[]} />
+      </Section>
+    )
+    : null;
 }

@@ -7,6 +7,7 @@ import type { SessionSummary } from "../../protocol/sessions.ts";
 import { placeOf, titleOf } from "../../protocol/standing.ts";
 import type { DaemonApi } from "../client/api.ts";
 import { useApi, useLive } from "../client/live.ts";
+import { MachineScope } from "../machines/machine_scope.tsx";
 import { dismissSession, resumeRequest, startSession } from "../session/actions.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Card, Row } from "../ui/layout.tsx";
@@ -50,8 +51,10 @@ export function CutShort({ sessions }: { sessions: SessionSummary[] }): VNode {
               <span class="block truncate font-medium">{titleOf(session)}</span>
               <span class="block truncate text-xs text-muted">{placeOf(session, live)}</span>
             </a>
-            <Button disabled={resume.busy} onClick={() => resume.run([session])}>Resume</Button>
-            <IconButton icon={X} label="Dismiss" onClick={() => dismissSession(api, session).catch(toastError)} />
+            <MachineScope machine={session.machine}>
+              <Button disabled={resume.busy} onClick={() => resume.run([session])}>Resume</Button>
+              <IconButton icon={X} label="Dismiss" onClick={() => dismissSession(api, session).catch(toastError)} />
+            </MachineScope>
           </Row>
         ))}
       </Card>

@@ -2,6 +2,7 @@
 
 import { Folder, FolderPlus } from "lucide-preact";
 import type { VNode } from "preact";
+import { onMachine } from "../../protocol/standing.ts";
 import { useApi, useLive } from "../client/live.ts";
 import { addRepo } from "../worktree/tasks/add_repo.tsx";
 import { Button } from "../ui/button.tsx";
@@ -10,13 +11,13 @@ import { Path } from "../ui/path.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { SessionRow } from "./session_row.tsx";
 
-export function Elsewhere(): VNode | null {
+export function Elsewhere({ machine }: { machine?: string }): VNode | null {
   const api = useApi();
   const live = useLive();
-  const strays = live.sessions.value.filter(({ worktreeId, status }) => !worktreeId && status !== "exited");
+  const strays = live.sessions.value.filter((it) => !it.worktreeId && it.status !== "exited" && it.machine === machine);
   if (strays.length === 0) return null;
   return (
-    <Section title="Outside your repositories">
+    <Section title={onMachine(machine, "Outside your repositories", live)}>
       <Card>
         {[...Map.groupBy(strays, ({ cwd }) => cwd)].map(([cwd, sessions]) => (
           <div key={cwd} class="py-1">

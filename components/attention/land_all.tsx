@@ -12,8 +12,10 @@ const loadForm = (): Promise<typeof import("../worktree/landing/land_all_form.ts
   import("../worktree/landing/land_all_form.tsx");
 
 export function LandAll(): VNode {
-  const { worktrees, sessions } = useLive();
-  const ready = readyToLand(worktrees.value, sessions.value);
+  const live = useLive();
+  const ready = readyToLand(live.worktrees.value, live.sessions.value).filter(({ machine }) =>
+    !live.isOffline(machine)
+  );
   const [isOpen, setOpen] = useState(false);
   const LandAllForm = useModule(loadForm, isOpen)?.LandAllForm;
   return (

@@ -4,6 +4,7 @@ import { X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { QueuedLanding } from "../../protocol/landings.ts";
+import { worktreePlace } from "../../protocol/standing.ts";
 import { useLive } from "../client/live.ts";
 import { Badge } from "../ui/badge.tsx";
 import { IconButton } from "../ui/button.tsx";
@@ -34,7 +35,8 @@ function LandingRow({ landing }: { landing: QueuedLanding }): VNode {
   const live = useLive();
   const row = useRef<HTMLDivElement>(null);
   const steady = useSteady(row);
-  const place = `${live.repo(landing.repoId)?.name} / ${landing.name}`;
+  const worktree = live.worktree(landing.worktreeId)!;
+  const place = worktreePlace(worktree, live);
   return (
     <div ref={row} class={`flex items-center gap-1 p-1.5 ${steady ? "" : "pointer-events-none"}`}>
       <a
@@ -47,6 +49,7 @@ function LandingRow({ landing }: { landing: QueuedLanding }): VNode {
       </a>
       <IconButton
         icon={X}
+        disabled={live.isOffline(worktree.machine)}
         label={`Cancel the landing of ${place}`}
         onClick={() => live.api.landings.cancel(landing).catch(toastError)}
       />

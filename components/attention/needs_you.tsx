@@ -7,6 +7,7 @@ import type { SessionSummary } from "../../protocol/sessions.ts";
 import { standingOf } from "../../protocol/standing.ts";
 import type { WorkSummary } from "../../protocol/work_summary.ts";
 import { useLive } from "../client/live.ts";
+import { MachineScope } from "../machines/machine_scope.tsx";
 import { navigate } from "../shell/navigate.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Section } from "../ui/layout.tsx";
@@ -63,27 +64,35 @@ export function NeedsYou({ summaries }: { summaries: Record<string, WorkSummary>
           aria-current={session === selected}
           class="scroll-m-2 rounded-lg ring-ink/25 aria-[current=true]:ring-2 touch:ring-0!"
         >
-          {session.dialog
-            ? (
-              <DialogCard sessionId={session.id} dialog={session.dialog} hasKeys={hasKeys && session === selected}>
-                <CardHeader session={session} class="rounded-t-[7px] bg-attention-soft" />
-              </DialogCard>
-            )
-            : isFinished(session)
-            ? (
-              <FinishedCard
-                session={session}
-                hasKeys={hasKeys && session === selected}
-                initial={summaries[session.worktreeId ?? ""]}
-                onLand={(work) => setLanding({ session, work })}
-                onReplied={goOnFrom(session)}
-              />
-            )
-            : <ReportCard session={session} hasKeys={hasKeys && session === selected} />}
+          <MachineScope machine={session.machine}>
+            {session.dialog
+              ? (
+                <DialogCard sessionId={session.id} dialog={session.dialog} hasKeys={hasKeys && session === selected}>
+                  <CardHeader session={session} class="rounded-t-[7px] bg-attention-soft" />
+                </DialogCard>
+              )
+              : isFinished(session)
+              ? (
+                <FinishedCard
+                  session={session}
+                  hasKeys={hasKeys && session === selected}
+                  initial={summaries[session.worktreeId ?? ""]}
+                  onLand={(work) => setLanding({ session, work })}
+                  onReplied={goOnFrom(session)}
+                />
+              )
+              : <ReportCard session={session} hasKeys={hasKeys && session === selected} />}
+          </MachineScope>
         </div>
       ))}
       {tasks.map((item) =>
-        item.limit ? <LimitCard key={item.id} limit={item.limit} /> : <TaskCard key={item.id} item={item} />
+        item.limit
+          ? <LimitCard key={item.id} limit={item.limit} />
+          : (
+            <MachineScope key={item.id} machine={item.machine}>
+              <TaskCard item={item} />
+            </MachineScope>
+          )
       )}
       {cutShort.length > 0 && <CutShort sessions={cutShort} />}
       {waiting === 0 && <EmptyQueue />}

@@ -3,7 +3,7 @@
 import { GitBranch, GitMerge, House, Plus, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { branchName } from "../../protocol/standing.ts";
+import { branchName, onMachine } from "../../protocol/standing.ts";
 import type { Repo, Worktree } from "../../protocol/worktrees.ts";
 import { useApi, useLive } from "../client/live.ts";
 import { RepoActions } from "../worktree/repos/repo_actions.tsx";
@@ -29,7 +29,7 @@ export function RepoSection({ repo }: { repo: Repo }): VNode {
     <Section
       title={
         <>
-          <span class="truncate">{repo.name}</span>
+          <span class="truncate">{onMachine(repo.machine, repo.name, live)}</span>
           <span class="min-w-0 flex-1 truncate text-xs font-normal text-muted max-sm:hidden">
             {live.shortPath(repo.path)}
           </span>

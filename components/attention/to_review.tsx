@@ -7,6 +7,7 @@ import { worktreePlace } from "../../protocol/standing.ts";
 import { tasksToReview } from "../../protocol/to_review.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { type Live, useApi, useLive } from "../client/live.ts";
+import { MachineScope } from "../machines/machine_scope.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Card, Section } from "../ui/layout.tsx";
@@ -67,9 +68,11 @@ function TaskRow({ worktree }: { worktree: Worktree }): VNode {
           <WorktreeFacts worktree={worktree} />
         </span>
       </a>
-      {snoozed
-        ? <IconButton icon={AlarmClockOff} label={`Unsnooze ${place}`} onClick={unsnooze} />
-        : <IconButton icon={AlarmClock} label={`Snooze ${place}`} onClick={snooze} />}
+      <MachineScope machine={worktree.machine}>
+        {snoozed
+          ? <IconButton icon={AlarmClockOff} label={`Unsnooze ${place}`} onClick={unsnooze} />
+          : <IconButton icon={AlarmClock} label={`Snooze ${place}`} onClick={snooze} />}
+      </MachineScope>
     </div>
   );
 }

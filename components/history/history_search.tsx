@@ -4,6 +4,8 @@ import { History, SearchX } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { HistoryList, IndexProgress } from "../../protocol/history.ts";
+import { useLive } from "../client/live.ts";
+import { MachineScope, OfflineLine } from "../machines/machine_scope.tsx";
 import { Button } from "../ui/button.tsx";
 import { TextInput, VERBATIM } from "../ui/field.tsx";
 import { Card } from "../ui/layout.tsx";
@@ -15,9 +17,8 @@ import { useHistory } from "./use_history.ts";
 
 export function HistorySearch({ q, initial }: { q: string; initial: HistoryList }): VNode {
   const [query, setQuery] = useState(q);
-  const { list, answered, error, more } = useHistory(query, initial);
-  const showMore = useAction(more);
-
+  const live = useLive();
+  const machines = live.machines.value;
   return (
     <div class="-mt-3 flex flex-col gap-2">
       <TextInput
@@ -29,9 +30,33 @@ export function HistorySearch({ q, initial }: { q: string; initial: HistoryList 
         value={query}
         onInput={({ currentTarget }) => setQuery(currentTarget.value)}
       />
+      <Results query={query} initial={initial} isAlone={machines.length === 0} />
+      {machines.map(({ name, state }) => (
+        <section key={name} aria-label={name} class="mt-4 flex flex-col gap-2">
+          <h2 class="text-sm font-semibold">{name}</h2>
+          <OfflineLine machine={name} class="rounded-lg" />
+          {state === "online" && (
+            <MachineScope machine={name}>
+              <Results query={query} />
+            </MachineScope>
+          )}
+        </section>
+      ))}
+    </div>
+  );
+}
+
+/** One machine's. */
+function Results({ query, initial, isAlone }: { query: string; initial?: HistoryList; isAlone?: boolean }): VNode {
+  const { list, answered, error, more } = useHistory(query, initial);
+  const showMore = useAction(more);
+  return (
+    <>
       <Notice>{error ?? list.problem}</Notice>
       <div role="status" class="flex min-h-6 items-center gap-3 text-xs text-muted tabular-nums">
-        {list.indexing ? <Progress {...list.indexing} /> : list.total > 0 && count(list.total, "conversation")}
+        {list.indexing
+          ? <Progress {...list.indexing} />
+          : (list.total > 0 || !isAlone) && count(list.total, "conversation")}
       </div>
       {list.items.length > 0
         ? (
@@ -39,9 +64,9 @@ export function HistorySearch({ q, initial }: { q: string; initial: HistoryList 
             {list.items.map((item) => <HistoryRow key={item.claudeSessionId} item={item} query={answered} />)}
           </Card>
         )
-        : !list.indexing && <Nothing query={answered.trim()} />}
+        : !list.indexing && isAlone && <Nothing query={answered.trim()} />}
       {list.next && <Button class="mt-2 self-center" busy={showMore.busy} onClick={showMore.run}>Show older</Button>}
-    </div>
+    </>
   );
 }
 

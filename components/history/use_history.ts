@@ -16,7 +16,9 @@ export interface Search {
   more(): Promise<void>;
 }
 
-export function useHistory(query: string, initial: HistoryList): Search {
+const NOT_LOADED: HistoryList = { items: [], total: 0, indexing: { done: 0, total: 0 } };
+
+export function useHistory(query: string, initial: HistoryList = NOT_LOADED): Search {
   const api = useApi();
   const [state, setState] = useState({ list: initial, answered: query, error: null as string | null });
   const newest = useRef(0);

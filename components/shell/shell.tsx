@@ -5,6 +5,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Overview } from "../../protocol/live.ts";
 import { Live, LiveContext, useLive } from "../client/live.ts";
+import { MachineScope, OfflineLine } from "../machines/machine_scope.tsx";
 import { useApp } from "./pwa/use_app.ts";
 import { useVisibleHeight } from "./pwa/use_visible_height.ts";
 import { Toaster } from "../ui/toast.tsx";
@@ -45,6 +46,8 @@ export function LiveProvider({ overview, children }: Pick<ShellProps, "overview"
 /** For a page whose title depends on live data. `sessionId` is the session that it shows. */
 export function Frame(props: Omit<ShellProps, "overview"> & { sessionId?: string }): VNode {
   const { title, page, ownHeader, sessionId, children } = props;
+  const live = useLive();
+  const { machine } = live.session(sessionId ?? null) ?? { machine: live.pageMachine };
   return (
     <div class="fixed inset-x-0 top-0 flex h-[var(--visible-height,100dvh)] pt-[env(safe-area-inset-top)] pr-[env(safe-area-inset-right)] pb-[env(safe-area-inset-bottom)] pl-[env(safe-area-inset-left)]">
       <Sidebar page={page} sessionId={sessionId} />
@@ -52,7 +55,10 @@ export function Frame(props: Omit<ShellProps, "overview"> & { sessionId?: string
         <UsageStrip />
         {!ownHeader && <TopBar page={page} />}
         <OfflineBar />
-        <main id="main" class="flex min-h-0 flex-1 flex-col">{children}</main>
+        <OfflineLine machine={machine} />
+        <main id="main" class="flex min-h-0 flex-1 flex-col">
+          <MachineScope machine={machine}>{children}</MachineScope>
+        </main>
       </div>
       <Overlays />
       <Toaster />

@@ -3,7 +3,7 @@
 import { ArrowLeft, GitBranch, GitCompareArrows, LoaderCircle, Lock, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { branchName, standingOf } from "../../protocol/standing.ts";
+import { branchName, onMachine, standingOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useApi, useLive } from "../client/live.ts";
 import { useAttention } from "../client/use_attention.ts";
@@ -44,7 +44,7 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
           </div>
           <p class="flex gap-1.5 text-xs text-muted">
             <a href={`/repos/${repoId}`} class="max-w-32 shrink-0 truncate underline lg:max-w-80 hover:text-ink">
-              {live.repo(repoId)?.name}
+              {onMachine(worktree.machine, live.repo(repoId)?.name ?? "")}
             </a>
             {branch !== base && <span class="truncate">· from {base}</span>}
             {worktree.folder && <span class="truncate">· in {worktree.folder}</span>}

@@ -10,6 +10,7 @@ import { measureSessions, measureWorktrees } from "./growth.ts";
 import { benchIdle } from "./idle.ts";
 import { benchLanding } from "./landing.ts";
 import { benchLaunch } from "./launch.ts";
+import { benchMachines } from "./machines.ts";
 import { type Figure, figureTable, growthTable, missesMust } from "./report.ts";
 import { benchSearch } from "./search.ts";
 import { benchTerminal } from "./terminal.ts";
@@ -30,6 +31,7 @@ const SECTIONS: Record<string, () => Promise<string>> = {
   busy: () => benchBusy(rounds).then(judge),
   checkpoints: () => benchCheckpoints(rounds).then(judge),
   landing: () => benchLanding(rounds).then(judge),
+  machines: () => benchMachines(rounds).then(judge),
   search: () => benchSearch(rounds).then(judge),
   sessions: () => growthTable("sessions", [10, 100], measureSessions),
   worktrees: () => growthTable("worktrees", [10, 100], measureWorktrees),

@@ -25,9 +25,12 @@ export interface Server {
   shell(): Promise<Shell>;
 }
 
-export function arboretum(daemon: TestDaemon): Server {
+/** With a `prefix` such as `/machines/box`, the shells are on that machine. */
+export function arboretum(daemon: TestDaemon, prefix = ""): Server {
   async function attach(sessionId: string): Promise<Viewer> {
-    const socket = await connect(`${daemon.url}/ws`, [], { authorization: `Bearer ${daemon.token}` });
+    const socket = await connect(`${daemon.url}${prefix && `/api/v1${prefix}`}/ws`, [], {
+      authorization: `Bearer ${daemon.token}`,
+    });
     const send = (message: object) => socket.send(JSON.stringify(message));
     send({ type: "hello", version: 1 });
     send({ type: "attach", sessionId, mode: "interactive", ...SIZE });
@@ -46,8 +49,8 @@ export function arboretum(daemon: TestDaemon): Server {
   return {
     name: "Arboretum",
     async shell() {
-      const { id } = await daemon.startSession({ command: "bash", ...SIZE });
-      return { attach: () => attach(id), [Symbol.asyncDispose]: () => daemon.api.delete(`/sessions/${id}`) };
+      const { id } = await daemon.api.post<{ id: string }>(`${prefix}/sessions`, { command: "bash", ...SIZE });
+      return { attach: () => attach(id), [Symbol.asyncDispose]: () => daemon.api.delete(`${prefix}/sessions/${id}`) };
     },
   };
 }

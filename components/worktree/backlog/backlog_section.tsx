@@ -4,7 +4,7 @@ import { ArrowUp, Play } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { MAX_AGENTS } from "../../../protocol/backlog.ts";
-import { worktreePlace } from "../../../protocol/standing.ts";
+import { onMachine, worktreePlace } from "../../../protocol/standing.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { useApi, useLive } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
@@ -18,22 +18,22 @@ import { WaitingBadge } from "./waiting_badge.tsx";
 
 const USUAL_LIMITS = [1, 2, 3, 4, 5, 6, 8, 12, 16, MAX_AGENTS];
 
-export function BacklogSection(): VNode | null {
-  const live = useLive();
-  const tasks = live.worktrees.value.filter(({ waiting }) => waiting).sort((a, b) =>
+export function BacklogSection({ machine }: { machine?: string }): VNode | null {
+  const [live, api] = [useLive(), useApi()];
+  const tasks = live.worktrees.value.filter((it) => it.waiting && it.machine === machine).sort((a, b) =>
     a.waiting!.order - b.waiting!.order
   );
   if (tasks.length === 0) return null;
   const moveUp = (index: number) => (): unknown => {
     const order = tasks.map(({ id }) => id).toSpliced(index - 1, 2, tasks[index]!.id, tasks[index - 1]!.id);
-    return live.api.backlog.change({ order }).catch(toastError);
+    return api.backlog.change({ order }).catch(toastError);
   };
   return (
     <Section
-      id="backlog"
+      id={machine ? undefined : "backlog"}
       title={
         <>
-          Backlog <Badge>{tasks.length}</Badge>
+          {onMachine(machine, "Backlog", live)} <Badge>{tasks.length}</Badge>
         </>
       }
       actions={<AgentLimit />}

@@ -4,7 +4,7 @@ import { ArrowUp } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { NewLandings } from "../../../protocol/landings.ts";
-import { branchName } from "../../../protocol/standing.ts";
+import { branchName, onMachine } from "../../../protocol/standing.ts";
 import type { WorkSummary } from "../../../protocol/work_summary.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { ChangedFiles } from "../../attention/finished/changed_files.tsx";
@@ -53,7 +53,7 @@ export function LandAllForm({ ready, onClose }: { ready: Worktree[]; onClose(): 
           const own = tasks.filter(({ repoId }) => repoId === repo.id);
           return own.length > 0 && (
             <section key={repo.id} aria-label={repo.name} class="flex flex-col gap-1">
-              <h3 class="text-sm font-medium">{repo.name}</h3>
+              <h3 class="text-sm font-medium">{onMachine(repo.machine, repo.name)}</h3>
               <ol class="divide-y rounded-lg border">
                 {own.map((task, index) => (
                   <TaskRow

@@ -79,14 +79,18 @@ export function LandForm({ worktree, changes, after, onJoined, onClose }: Props)
 }
 
 /** Any other outcome has a card of its own. */
-function toastWhenLanded({ client, api }: Live, { id, repoId }: QueuedLanding): void {
+function toastWhenLanded({ client, api }: Live, joined: QueuedLanding): void {
+  const { id, repoId } = joined;
   let isOver = false;
   const look = async (): Promise<void> => {
-    const landing = (await api.landings.list(repoId)).items.find((it) => it.id === id);
-    if (isOver || (landing && isInLine(landing))) return;
+    const listed = (await api.landings.list(repoId)).items.find((it) => it.id === id);
+    // An older release lands at once, and keeps no list.
+    const landing = listed ?? { ...joined, takeBack: null };
+    if (isOver || isInLine(landing)) return;
     isOver = true;
     stop();
-    if (landing?.state !== "landed") return;
+    clearTimeout(timer);
+    if (landing.state !== "landed") return;
     const { name, target, reason, takeBack } = landing;
     const undo = (): unknown => api.landings.undo(landing).then(() => toast(`${target} is as it was`));
     toast(
@@ -94,5 +98,8 @@ function toastWhenLanded({ client, api }: Live, { id, repoId }: QueuedLanding): 
       takeBack === "undo" ? { label: "Undo", run: undo } : undefined,
     );
   };
-  const stop = client.watch(`landings:${repoId}`, () => look().catch(() => {/* It looks again on reconnecting. */}));
+  const lookAgain = (): unknown => look().catch(() => {/* It looks again on reconnecting. */});
+  const stop = client.watch(`landings:${repoId}`, lookAgain);
+  // It may land before the daemon has heard of this watch.
+  const timer = setTimeout(lookAgain, joined.state === "landed" ? 0 : 1000);
 }

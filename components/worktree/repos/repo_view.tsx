@@ -4,6 +4,7 @@ import { FolderGit2, ShieldCheck, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ListedLanding } from "../../../protocol/landings.ts";
+import { onMachine } from "../../../protocol/standing.ts";
 import { HOOK_NAMES, type Repo, type RepoConfig } from "../../../protocol/worktrees.ts";
 import { useApi, useLive } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
@@ -38,7 +39,7 @@ function Settings({ repo, config: initial, landings }: RepoData): VNode {
   const forget = useAction(() => api.repos.forget(id).catch(toastError));
   const { file } = config;
   return (
-    <PageBody title={name}>
+    <PageBody title={onMachine(machine, name)}>
       <p class="-mt-6 font-mono text-xs text-muted wrap-anywhere">{useLive().shortPath(path)}</p>
       {problem && <Relocate repoId={id} path={path} problem={problem} />}
       {file && (file.error || HOOK_NAMES.some((name) => file[name])) && (

@@ -4,8 +4,9 @@ import { CornerLeftUp, Folder, FolderGit2, type LucideIcon } from "lucide-preact
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { DaemonApi } from "../../client/api.ts";
-import { useApi } from "../../client/live.ts";
+import { useLive } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
+import { MachineField } from "../../machines/machine_field.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Field, TextInput, VERBATIM } from "../../ui/field.tsx";
 import { Actions, Modal } from "../../ui/modal.tsx";
@@ -23,9 +24,10 @@ export async function addRepo(api: DaemonApi, path: string, onAdded?: () => void
 }
 
 export function AddRepo({ onClose }: { onClose(): void }): VNode {
-  const api = useApi();
+  const [machine, setMachine] = useState<string>();
+  const api = useLive().apiOn(machine);
   const [path, setPath] = useState("~/");
-  const { data: listing } = useResource((api) => api.repos.directories(path), { key: path });
+  const { data: listing } = useResource(() => api.repos.directories(path), { key: `${machine} ${path}` });
   const [tried, setTried] = useState<string>();
   const add = useAction((chosen: string) => {
     setTried(path);
@@ -35,6 +37,7 @@ export function AddRepo({ onClose }: { onClose(): void }): VNode {
   return (
     <Modal title="Add repository" onClose={onClose}>
       <form class="flex flex-col gap-3" onSubmit={submits(() => add.run(path.trim()))}>
+        <MachineField value={machine} onChange={(name) => (setMachine(name), setPath("~/"))} />
         <Field label="Path" hint="A folder on the daemon's machine, anywhere inside the repository.">
           <TextInput
             {...VERBATIM}

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { NewTask as Request } from "../../../protocol/worktrees.ts";
 import { useApi, useLive } from "../../client/live.ts";
+import { MachineField } from "../../machines/machine_field.tsx";
 import { navigate } from "../../shell/navigate.ts";
 import { Key } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -61,6 +62,11 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
     setBase("");
     if (when !== "slot") setWhen("now");
   }
+  /** It keeps to the repository's namesake there, if there is one. */
+  function chooseMachine(name: string | undefined): void {
+    const there = live.repos.value.filter(({ machine }) => machine === name);
+    chooseRepo((there.find((it) => it.name === repo?.name) ?? there[0]!).id);
+  }
   if (!repo) return <AddRepo onClose={onClose} />;
 
   return (
@@ -80,10 +86,13 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
           />
         </Field>
         {onGitHub && <SourceField repoId={repo.id} value={from} onInput={setFrom} />}
+        <MachineField value={repo.machine} onChange={chooseMachine} needsRepo />
         <div class="grid grid-cols-2 gap-3">
           <Field label="Repository">
             <Select value={repo.id} onChange={({ currentTarget }) => chooseRepo(currentTarget.value)}>
-              {live.repos.value.map(({ id, name }) => <option key={id} value={id}>{name}</option>)}
+              {live.repos.value.filter(({ machine }) => machine === repo.machine).map(({ id, name }) => (
+                <option key={id} value={id}>{name}</option>
+              ))}
             </Select>
           </Field>
           <Field label="Permissions">

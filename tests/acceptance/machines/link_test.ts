@@ -132,7 +132,7 @@ Deno.test("another machine is found, followed and called, and a lost link ends n
     const { url } = await api.post<PreviewLink>(`/machines/box${tree.url}/preview`);
     const preview = await new PreviewClient(url).redeem();
     assert.match(preview.url.hostname, /^app-\w+\.box-machine\.localhost$/);
-    assert.equal((await preview.get("/")).status, 200);
+    assert.equal((await preview.get("/echo")).status, 200);
     await api.delete(`/machines/box${tree.url}/run`);
   });
 
