@@ -85,15 +85,11 @@ export function NeedsYou({ summaries }: { summaries: Record<string, WorkSummary>
           </MachineScope>
         </div>
       ))}
-      {tasks.map((item) =>
-        item.limit
-          ? <LimitCard key={item.id} limit={item.limit} />
-          : (
-            <MachineScope key={item.id} machine={item.machine}>
-              <TaskCard item={item} />
-            </MachineScope>
-          )
-      )}
+      {tasks.map((item) => (
+        <MachineScope key={item.id} machine={item.machine}>
+          {item.limit ? <LimitCard limit={item.limit} /> : <TaskCard item={item} />}
+        </MachineScope>
+      ))}
       {cutShort.length > 0 && <CutShort sessions={cutShort} />}
       {waiting === 0 && <EmptyQueue />}
       {landing && (

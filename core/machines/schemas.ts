@@ -107,5 +107,6 @@ const ItemSchema: Schema<AttentionItem> = v.object({
 export const ItemsSchema: Schema<AttentionItem[]> = v.pipe(
   array(object({ kind: text, machine: nullable(text) })),
   v.filterItems(({ kind, machine }) => machine === null && ATTENTION_KINDS.some((known) => known === kind)),
+  v.transform((items): unknown[] => items),
   array(ItemSchema),
 );

@@ -42,7 +42,6 @@ async function keys(press: () => Promise<number>): Promise<number> {
 async function echo(hub: TestDaemon): Promise<number> {
   await using shell = await arboretum(hub, "/machines/box-0").shell();
   using viewer = await shell.attach();
-  await viewer.time("", "");
   await viewer.time("stty raw -echo; echo '#'raw'#'; cat\r", "#raw#");
   return await keys(() => viewer.time("x", "x"));
 }

@@ -39,7 +39,7 @@ function Settings({ repo, config: initial, landings }: RepoData): VNode {
   const forget = useAction(() => api.repos.forget(id).catch(toastError));
   const { file } = config;
   return (
-    <PageBody title={onMachine(machine, name)}>
+    <PageBody title={onMachine(repo.machine, name)}>
       <p class="-mt-6 font-mono text-xs text-muted wrap-anywhere">{useLive().shortPath(path)}</p>
       {problem && <Relocate repoId={id} path={path} problem={problem} />}
       {file && (file.error || HOOK_NAMES.some((name) => file[name])) && (
