@@ -10,7 +10,7 @@ import { DEADLINE_HEADER, type List } from "../../../protocol/rest.ts";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { runCli, TestDaemon } from "../../support/daemon.ts";
 import { FILES, refused, TestForest } from "../../support/forest.ts";
-import { application, PreviewClient } from "../../support/preview.ts";
+import { application, PreviewClient } from "../../support/previews.ts";
 import { HAS_PROC, TICKS } from "../../support/processes.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { addMachine, TestSshd, untilMachine } from "../../support/sshd.ts";
