@@ -77,7 +77,8 @@ browserTest("a task on another machine is started, answered across a cut link, a
 
   await t.step("the next is answered from a notification", async () => {
     await page.goto("about:blank");
-    const { message } = await pushes.push(/box: shop \/ count needs you.*echo two/s);
+    const { message } = await pushes.push(/^box: shop \/ count needs you/);
+    assert.match(message.notification.body, /echo two/);
     const worker = new TestWorker(browser, hub.url);
     await worker.deliver(message);
     await worker.tap(message.notification.title, "Allow");

@@ -150,7 +150,9 @@ export class TestDaemon implements AsyncDisposable {
           this.api.delete(`/worktrees/${id}/setup`)
         ),
         ...worktrees.filter(({ run }) => run === "running").map(({ id }) => this.api.delete(`/worktrees/${id}/run`)),
-        ...worktrees.flatMap(({ id, ports }) => ports.map((it) => this.api.delete(`/worktrees/${id}/servers/${it}`))),
+        ...worktrees.flatMap(({ id, ports = [] }) =>
+          ports.map((it) => this.api.delete(`/worktrees/${id}/servers/${it}`))
+        ),
       ]);
     } finally {
       await this.stop();
