@@ -39,6 +39,7 @@ export function useHistory(query: string, initial: HistoryList = NOT_LOADED): Se
   }
 
   useEffect(() => {
+    if (newest.current === 0 && initial === NOT_LOADED) return void load(query, false);
     if (newest.current === 0 && query === state.answered) return;
     const timer = setTimeout(() => {
       history.replaceState(null, "", query ? `?${new URLSearchParams({ q: query })}` : location.pathname);
