@@ -8,7 +8,8 @@ const MAX_CHARS = 40;
 
 /** "Please fix the café's login page" becomes `fix-cafes-login-page`. */
 export function branchFromPrompt(prompt: string): string {
-  const plain = prompt.slice(0, 500).toLowerCase().normalize("NFD").replace(/(?<=[a-z])\p{M}+|['’]/gu, "").normalize();
+  const opening = prompt.slice(0, 2000).replace(/https?:\/\/\S+/gi, endOfLink);
+  const plain = opening.toLowerCase().normalize("NFD").replace(/(?<=[a-z])\p{M}+|['’]/gu, "").normalize();
   const words = plain.match(/[\p{L}\p{M}\p{N}]+/gu)?.filter((word) => !FILLER.has(word)) ?? [];
   let name = "";
   for (const word of words.slice(0, MAX_WORDS)) {
@@ -16,6 +17,12 @@ export function branchFromPrompt(prompt: string): string {
     name += (name && "-") + [...word].slice(0, MAX_CHARS).join("");
   }
   return name || "task";
+}
+
+/** The part of a link that tells it from others: its last segment, and the one before if that is only a number. */
+function endOfLink(link: string): string {
+  const segments = link.replace(/[?#].*/, "").split("/").filter(Boolean);
+  return segments.slice(/^\d+\W*$/.test(segments.at(-1)!) ? -2 : -1).join(" ");
 }
 
 /** One path segment that needs no quoting in a shell. */

@@ -14,6 +14,8 @@ Deno.test("a branch is named after the prompt's first telling words", () => {
     "--force ../../etc @{u}": "force-etc-u",
     "修复 登录": "修复-登录",
     "Internationalisation and localisation infrastructure rework": "internationalisation-localisation",
+    "https://github.com/acme/shop/issues/42#top is back": "issues-42-back",
+    "Follow https://example.com/docs/retry-policy/?lang=en here": "follow-retry-policy-here",
     "🙂 the": "task",
   };
   for (const [prompt, name] of Object.entries(names)) assert.equal(branchFromPrompt(prompt), name);
