@@ -2,6 +2,7 @@
 
 import { dirname, join } from "node:path";
 import { HOOK_NAMES, type Hooks, type RepoConfig, type RepoSettings } from "../../protocol/worktrees.ts";
+import { resolveUserPath } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
 import { CONFIG_FILE, readConfigFile } from "./config.ts";
 import type { RepoRecord } from "./records.ts";
@@ -15,6 +16,15 @@ export async function readSettings(tracker: Tracker): Promise<RepoConfig> {
   const { record } = tracker;
   const file = await readConfigFile(tracker);
   return { settings: record.settings, defaultWorktreeDirectory: defaultWorktreeDirectory(record), file };
+}
+
+/** The folder need not exist yet, but no file may be where it or one of its parents would be. */
+export async function checkWorktreeDirectory(typed: string, { path }: RepoRecord, home: string): Promise<void> {
+  for (let folder = resolveUserPath(typed, home, path); folder !== dirname(folder); folder = dirname(folder)) {
+    const found = await Deno.stat(folder).catch(() => undefined);
+    if (found?.isDirectory) return;
+    if (found) throw new Refusal("invalid", `Cannot put worktrees in "${typed}": "${folder}" is a file`);
+  }
 }
 
 export async function changeSettings(tracker: Tracker, change: Partial<RepoSettings>): Promise<void> {

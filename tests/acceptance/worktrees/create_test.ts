@@ -18,6 +18,9 @@ Deno.test("a new branch goes beside the repository, remembers its base and never
   await forest.daemon.restart();
   await forest.expect(tree, { id: tree.id, base: "origin/release", ahead: 0, landed: false, setup: null });
 
+  for (const worktreeDirectory of ["README.md", "~/shop/README.md/trees"]) {
+    await refused(forest.configure({ worktreeDirectory }), 400, /README.md" is a file/);
+  }
   await forest.configure({ worktreeDirectory: "~/trees" });
   assert.equal((await forest.create("fix-cart")).path, join(forest.sandbox.home, "trees/fix-cart"));
   assert.equal((await forest.create("fix+cart")).path, join(forest.sandbox.home, "trees/fix-cart-2"));

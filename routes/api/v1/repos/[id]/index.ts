@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { changeSettings } from "../../../../../core/repos/settings.ts";
+import { changeSettings, checkWorktreeDirectory } from "../../../../../core/repos/settings.ts";
 import { define, type Handlers } from "../../../../../host/define.ts";
 import type { RepoSettings } from "../../../../../protocol/worktrees.ts";
 import { readJson } from "../../../../(_http)/body.ts";
@@ -26,6 +26,9 @@ export const handler: Handlers = define.handlers({
   async PATCH({ req, params, state }) {
     const change = await readJson(req, Body);
     const tracker = state.daemon.repos.tracker(params.id);
+    if (change.worktreeDirectory) {
+      await checkWorktreeDirectory(change.worktreeDirectory, tracker.record, state.daemon.options.home);
+    }
     await changeSettings(tracker, change);
     return Response.json(tracker.repo);
   },
