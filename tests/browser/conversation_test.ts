@@ -34,6 +34,7 @@ browserTest("a recorded conversation opens at its end, and unfolds its edit and 
   const page = await browser.visit(`/history/${RECORDED.long}`);
   assert(await isOnScreen(said(page, "wt @bash:pwd")));
   await page.getByText("10.5k context").waitFor();
+  await page.locator("[data-entry=prompt] time").getByText(/\d:\d\d/).last().waitFor();
 
   const edit = page.getByRole("button", { name: "Edit src/cart.js" });
   await edit.scrollIntoViewIfNeeded();
@@ -47,6 +48,13 @@ browserTest("a recorded conversation opens at its end, and unfolds its edit and 
   await browser.assertAccessible();
   await page.setViewportSize({ width: 320, height: 640 });
   assert(await scroller(page).evaluate((box) => box.scrollWidth === box.clientWidth));
+
+  // A path that does not fit loses its start.
+  const row = (await edit.boundingBox())!;
+  const path = (await edit.getByText("src/cart.js").elementHandle())!;
+  await path.evaluate((it) => it.prepend("packages/storefront/components/checkout/"));
+  const text = (await path.boundingBox())!;
+  assert(text.x < row.x && text.x + text.width < row.x + row.width);
 });
 
 browserTest("it follows at the end, and keeps the reader's place as pages arrive above and below", async () => {

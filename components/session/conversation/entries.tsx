@@ -12,6 +12,7 @@ import { count } from "../../ui/words.ts";
 import { Clipped } from "./clipped.tsx";
 import { type Feed, useFeed } from "./feed.ts";
 import { Fold } from "./fold.tsx";
+import { SentAt } from "./sent_at.tsx";
 import { Tool } from "./tool.tsx";
 import { TurnChanges } from "./turn_changes.tsx";
 
@@ -74,6 +75,7 @@ function Words({ feed, entry }: { feed: Feed; entry: Said }): VNode {
             </p>
           )}
           {rest}
+          {entry.at > 0 && <SentAt at={entry.at} />}
         </div>
       );
     case "reply":

@@ -24,6 +24,7 @@ import { Prose } from "../../ui/text/prose.tsx";
 import { UnifiedDiff } from "../../ui/text/unified_diff.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { LineCounts } from "../../ui/line_counts.tsx";
+import { Path } from "../../ui/path.tsx";
 import { Clipped } from "./clipped.tsx";
 import type { Feed } from "./feed.ts";
 import { Fold } from "./fold.tsx";
@@ -61,7 +62,7 @@ export function Tool({ feed, call, result, children }: Props): VNode {
     <Fold
       icon={icon}
       name={name}
-      summary={call.summary}
+      summary={typeof path === "string" ? <Path path={call.summary} class="block" /> : call.summary}
       status={<Status result={result} isPlan={call.name === "ExitPlanMode"} />}
     >
       {children || (
