@@ -86,6 +86,9 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   }
   // What went wrong before a commit or a landing says nothing about afterwards.
   useEffect(() => void (form && dismiss()), [form]);
+  // Nor does a failed update, once an agent or the user has done that merge.
+  const isUpToDate = behind === 0 && !incoming;
+  useEffect(() => void (isUpToDate && step === "update" && action.error && dismiss()), [isUpToDate]);
   // One that is in the queue, has stepped aside from it, or has an open pull request has its buttons above the diff.
   const canLand = hasLandableWork(worktree) && Boolean(changes?.target) && !worktree.landing &&
     worktree.pullRequest?.state !== "open";

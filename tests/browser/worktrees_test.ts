@@ -133,6 +133,12 @@ browserTest("the diff follows edits, keeps a draft, and works by keyboard on the
   await page.getByRole("button", { name: "View options" }).click();
   await page.getByRole("button", { name: "Show side by side" }).click();
   await browser.assertAccessible();
+
+  tree.git("commit", "--quiet", "--all", "--message", "Mine");
+  await page.getByRole("button", { name: "Update" }).click();
+  await page.getByText("Cannot update").waitFor();
+  tree.git("merge", "--quiet", "--no-edit", "--strategy-option=ours", "main");
+  await page.getByText("Cannot update").waitFor({ state: "detached" });
 });
 
 browserTest("among 2,000 files and a lock file, only what is near the screen is fetched", async () => {
