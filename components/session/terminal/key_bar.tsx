@@ -74,10 +74,13 @@ export function KeyBar({ terminal, tucked, children }: KeyBarProps): VNode {
 
   return (
     <div ref={bar} class="hidden shrink-0 border-t bg-surface text-ink touch:block" onMouseDown={keepFocus}>
-      <fieldset aria-label="Terminal keys" disabled={!terminal} class="flex min-w-0 disabled:opacity-50">
+      {/* On a narrow phone the row scrolls, so the keys that menus need come first. */}
+      <fieldset
+        aria-label="Terminal keys"
+        disabled={!terminal}
+        class="flex min-w-0 overflow-x-auto [scrollbar-width:none] disabled:opacity-50"
+      >
         {key("Esc", "Esc")}
-        {key("Tab", "Tab")}
-        {key("Shift+Tab", "⇧Tab")}
         <KeyCap
           aria-pressed={ctrl}
           onClick={() => {
@@ -92,6 +95,8 @@ export function KeyBar({ terminal, tucked, children }: KeyBarProps): VNode {
         {key("Down", <ArrowDown size={16} />)}
         {key("Right", <ArrowRight size={16} />)}
         {key("Enter", <CornerDownLeft size={16} />)}
+        {key("Tab", "Tab")}
+        {key("Shift+Tab", "⇧Tab")}
       </fieldset>
       <div class={`flex gap-1 px-1.5 pb-1.5 ${tucked ? "not-focus-within:sr-only" : ""}`}>
         <TextInput
@@ -124,7 +129,7 @@ function KeyCap(props: ButtonHTMLAttributes<HTMLButtonElement>): VNode {
     <button
       type="button"
       {...props}
-      class="grid h-11 min-w-0 flex-1 place-items-center rounded-md text-xs font-medium -outline-offset-2 select-none active:bg-sunken aria-pressed:bg-accent-soft aria-pressed:text-accent"
+      class="grid h-11 min-w-11 flex-1 place-items-center rounded-md text-xs font-medium -outline-offset-2 select-none active:bg-sunken aria-pressed:bg-accent-soft aria-pressed:text-accent"
     />
   );
 }

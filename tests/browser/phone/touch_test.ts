@@ -64,6 +64,10 @@ browserTest("the key bar sends each key, and the text box sends each correction"
   await run("echo status $?");
   await screen.untilLine("status 130");
   assert(await box.evaluate((input) => input === document.activeElement), "the keyboard stays up");
+  await page.setViewportSize({ width: 320, height: 640 });
+  for (const key of await page.getByRole("group", { name: "Terminal keys" }).getByRole("button").all()) {
+    assert.partialDeepStrictEqual(await key.boundingBox(), { width: 44, height: 44 });
+  }
   await browser.assertAccessible();
 });
 
