@@ -8,7 +8,7 @@ import { Field, TextInput, VERBATIM } from "../components/ui/field.tsx";
 import { Code } from "../components/ui/layout.tsx";
 import { Notice } from "../components/ui/notice.tsx";
 import { submits, useAction } from "../components/ui/use_action.ts";
-import { Api } from "../protocol/rest.ts";
+import { Api, ApiError } from "../protocol/rest.ts";
 
 /** A token is 64 characters, and a pairing code 8. */
 const LONGEST_CODE = 20;
@@ -30,7 +30,11 @@ export default function Login({ next }: { next: string }): VNode {
       const code = location.hash.match(/^#(\w{4}-\w{4})$/)?.[1];
       if (code) history.replaceState(null, "", location.pathname + location.search);
       // A link from another site arrives without the cookie, which this page's own requests do carry.
-      devices.current().then(proceed, () => void (code && signIn.run(code)));
+      devices.current().then(proceed, (error: unknown) => {
+        // Drafts are private, and this device may have been revoked because it is lost.
+        if (error instanceof ApiError && error.status === 401) localStorage.clear();
+        if (code) signIn.run(code);
+      });
     }
     arrive();
     addEventListener("hashchange", arrive);

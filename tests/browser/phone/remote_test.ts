@@ -1,6 +1,7 @@
 // A phone that reaches the daemon through a TLS proxy.
 
 import assert from "node:assert/strict";
+import { textKey } from "../../../components/session/composer/drafts.ts";
 import type { PairingOffer } from "../../../protocol/devices.ts";
 import { browserTest, TestBrowser } from "../../support/browser.ts";
 import { TestDaemon } from "../../support/daemon.ts";
@@ -33,9 +34,11 @@ browserTest("a second browser pairs through the proxy, types in a terminal, and 
   await new TestTerminal(daemon.client, id, { mode: "observer" }).untilLine("42");
   await phone.page.locator(".xterm-rows").getByText("42", { exact: true }).waitFor();
 
+  await phone.page.evaluate((key) => localStorage.setItem(key, '"Unsent"'), textKey(id));
   await desk.page.getByRole("button", { name: "Revoke Chrome on Android" }).click();
   await desk.page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
   await phone.page.getByRole("heading", { name: "Sign in to Arboretum" }).waitFor();
+  await phone.page.waitForFunction(() => localStorage.length === 0);
   await phone.visit(`/login#${code}`);
   await phone.page.getByText("That pairing code is wrong, used or over five minutes old").waitFor();
   assert.doesNotMatch(
