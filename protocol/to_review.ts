@@ -26,7 +26,8 @@ export function isWhollyLanded({ landed, changedFiles, excluded }: Worktree): bo
 export function tasksToReview(worktrees: Worktree[], sessions: SessionSummary[]): Worktree[] {
   const busy = new Set(sessions.filter(isAtWork).map((it) => it.worktreeId));
   return worktrees.filter((it) =>
-    !it.main && it.setup !== "running" && !busy.has(it.id) && !(it.landing && isInLine(it.landing)) &&
+    !it.main && it.setup !== "running" && !busy.has(it.id) &&
+    !(it.landing && (isInLine(it.landing) || it.landing.state === "fixing")) &&
     (hasLandableWork(it) || it.excluded)
   );
 }

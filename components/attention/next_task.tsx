@@ -27,7 +27,7 @@ function NextLink({ id, place }: { id: string; place: string }): VNode {
     <a
       ref={link}
       href={`/worktrees/${id}`}
-      class={`flex min-h-9 shrink-0 items-center justify-end gap-2 border-t bg-accent-soft px-3 text-sm text-accent -outline-offset-2 hover:underline touch:min-h-11 ${
+      class={`mt-auto flex min-h-9 shrink-0 items-center justify-end gap-2 border-t bg-accent-soft px-3 text-sm text-accent -outline-offset-2 hover:underline touch:min-h-11 ${
         steady ? "" : "pointer-events-none"
       }`}
     >

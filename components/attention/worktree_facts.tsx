@@ -38,7 +38,7 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
       <WaitingBadge worktree={worktree} />
       {worktree.landing
         ? <LandingBadge landing={worktree.landing} />
-        : !isWhollyLanded(worktree) && <CheckBadge check={worktree.check} />}
+        : !isWhollyLanded(worktree) && !worktree.waiting && <CheckBadge check={worktree.check} />}
       {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
       {isWhollyLanded(worktree) && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
       <PullRequestBadges pullRequest={worktree.pullRequest} />

@@ -7,6 +7,7 @@ import { setSnoozed } from "../../../core/worktrees/snooze.ts";
 import { manifestFlags } from "../../../core/worktrees/summary/manifests.ts";
 import { looksSecret } from "../../../core/worktrees/summary/secrets.ts";
 import { NO_AGENT, type SessionSummary } from "../../../protocol/sessions.ts";
+import type { QueuedLanding } from "../../../protocol/landings.ts";
 import { isWhollyLanded, tasksToReview } from "../../../protocol/to_review.ts";
 import { TestProject } from "../../support/project.ts";
 
@@ -102,6 +103,8 @@ Deno.test("a task is to review while no agent works on it, until all that it hol
   tree.commit("Work", { "new.txt": "one\n" });
   assert.equal(await state({ ...agent, activity: "busy" }), "neither");
   assert.equal(await state({ ...agent, activity: "idle" }), "to review");
+  const backWithAgent = { ...await project.row(tree), landing: { state: "fixing" } as QueuedLanding };
+  assert.deepEqual(tasksToReview([backWithAgent], []), []);
 
   tree.git("init", "--quiet", "vendor");
   await project.land(tree);
