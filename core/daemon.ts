@@ -28,11 +28,14 @@ import { openPreviewServices, type PreviewServices } from "./previews/mod.ts";
 import type { OpenPreviewListener } from "./previews/previews.ts";
 import { Push } from "./attention/push/push.ts";
 import { LimitResumer } from "./sessions/limit_resumer.ts";
+import { SavedPrompts } from "./sessions/saved_prompts.ts";
 import { SessionService } from "./sessions/session_service.ts";
+import { Uploads } from "./sessions/uploads.ts";
 import { TerminalService } from "./terminal/terminal_service.ts";
 import { Store } from "./platform/store/store.ts";
 import { Topics } from "./topics.ts";
 import { UsageService } from "./usage/usage_service.ts";
+import { FileSearch } from "./worktrees/file_search.ts";
 import { openRepoServices, openWorktreeServices, type WorktreeServices } from "./worktrees/mod.ts";
 import { sessionPlaces } from "./worktrees/session_places.ts";
 import { TurnRecorder } from "./worktrees/turns/recorder.ts";
@@ -42,6 +45,9 @@ export interface Daemon extends Context, WorktreeServices, PreviewServices, Asyn
   credentials: Credentials;
   pairing: Pairing;
   images: Images;
+  uploads: Uploads;
+  savedPrompts: SavedPrompts;
+  fileSearch: FileSearch;
   history: History;
   claude: ClaudeAdapter;
   sessions: SessionService;
@@ -77,8 +83,10 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
   const devices = new Devices(context);
   const credentials = await Credentials.open(context, devices);
   const pairing = new Pairing(context, devices, credentials.limiter);
-  const images = new Images(context);
   const { repos, worktrees } = stack.use(await openRepoServices(context));
+  const waitingUploads = (): string[] =>
+    worktrees.records.values().flatMap(({ task }) => [...task?.images ?? [], ...task?.files ?? []]);
+  const [images, uploads] = [new Images(context, waitingUploads), new Uploads(context, waitingUploads)];
   const terminals = stack.use(await TerminalService.open(context));
   const claude = stack.use(await ClaudeAdapter.open(context));
   const history = stack.use(History.open(context, claude.transcripts, worktrees.removals));
@@ -86,7 +94,16 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
   const usage = stack.use(new UsageService(context));
   stack.defer(worktrees.removed.on((id) => usage.forgetCost(id)));
   const sessions = stack.use(
-    await SessionService.open(context, { adapter: claude, terminals, history, images, places, worktrees, usage }),
+    await SessionService.open(context, {
+      adapter: claude,
+      terminals,
+      history,
+      images,
+      uploads,
+      places,
+      worktrees,
+      usage,
+    }),
   );
   const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, sessions }));
   stack.use(new TurnRecorder(context.log, { ...worktreeServices, sessions, transcripts: history.conversations }));
@@ -131,6 +148,7 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
     ...previewServices,
     ...{ devices, credentials, pairing, images, history, claude, sessions, attention, push, requests },
     pullRequests,
+    ...{ uploads, savedPrompts: new SavedPrompts(context), fileSearch: new FileSearch() },
     ...{ checks, autoCheck, landings, usage, backlog, absence },
     ...{ machines, announced, run, overview, ownOverview },
     [Symbol.asyncDispose]: () => running.disposeAsync(),

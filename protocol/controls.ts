@@ -54,3 +54,19 @@ export interface ControlChange {
   /** Why it was given up. */
   failure?: string;
 }
+
+/** A standing permission, such as "Always allow" saves. */
+export interface AllowRule {
+  agent: string;
+  /** In the agent's own words, such as `Bash(npm test *)`. */
+  rule: string;
+  /** Null if it holds for every worktree of the repository. */
+  worktreeId: string | null;
+}
+
+/** The answer of `GET /repos/:id/rules`. */
+export interface AllowRules {
+  items: AllowRule[];
+  /** Why each file that could not be read is left out. */
+  problems: string[];
+}

@@ -7,6 +7,8 @@ const MiB = 1024 * KiB;
 export const MAX_MESSAGE_BYTES: number = MiB;
 export const MAX_PROMPT_BYTES: number = 256 * KiB;
 export const MAX_IMAGE_BYTES: number = 20 * MiB;
+export const MAX_FILE_BYTES: number = 20 * MiB;
+export const MAX_SAVED_PROMPTS = 200;
 export const MAX_HOOK_PAYLOAD_BYTES: number = 20 * MiB;
 
 export const MIN_COLS = 2;

@@ -31,6 +31,7 @@ export type Topic =
   | "backlog"
   | "absence"
   | "devices"
+  | "saved_prompts"
   | "notifications"
   /** Never announced. While it is watched, GitHub is asked more often. */
   | "pull_requests"

@@ -21,6 +21,7 @@ export type * from "./live.ts";
 export * from "./machines.ts";
 export * from "./messages.ts";
 export type * from "./previews.ts";
+export type * from "./prompts.ts";
 export type * from "./pull_requests.ts";
 export type * from "./push.ts";
 export * from "./reflow.ts";

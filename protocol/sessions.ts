@@ -109,7 +109,7 @@ export const NO_AGENT: AgentState = {
 };
 
 /** The body of `POST /sessions`. */
-export interface NewSession extends Controls {
+export interface NewSession extends Controls, PromptFiles {
   command: Command;
   cwd?: string;
   worktreeId?: string;
@@ -125,8 +125,14 @@ export interface NewSession extends Controls {
 }
 
 /** The body of `POST /sessions/:id/prompt`. */
-export interface NewPrompt {
+export interface NewPrompt extends PromptFiles {
   text: string;
+}
+
+/** What goes with a prompt. */
+export interface PromptFiles {
   /** Ids from `POST /images`. */
   images?: string[];
+  /** Ids from `POST /uploads`. */
+  files?: string[];
 }

@@ -115,6 +115,9 @@ export interface NewTask {
   permissionMode?: string;
   model?: string;
   effort?: string;
+  /** As in `NewPrompt`. */
+  images?: string[];
+  files?: string[];
   cols?: number;
   rows?: number;
 }

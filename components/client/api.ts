@@ -11,6 +11,7 @@ import { LandingsApi } from "./api/landings.ts";
 import { MachinesApi } from "./api/machines.ts";
 import { ImagesApi } from "./api/images.ts";
 import { PreviewsApi } from "./api/previews.ts";
+import { PromptsApi } from "./api/prompts.ts";
 import { PullRequestsApi } from "./api/pull_requests.ts";
 import { PushApi } from "./api/push.ts";
 import { ReposApi } from "./api/repos.ts";
@@ -32,6 +33,7 @@ export interface DaemonApi {
   machines: MachinesApi;
   images: ImagesApi;
   previews: PreviewsApi;
+  prompts: PromptsApi;
   pullRequests: PullRequestsApi;
   push: PushApi;
   repos: ReposApi;
@@ -55,6 +57,7 @@ export function daemonApi(http: Api): DaemonApi {
     machines: new MachinesApi(http),
     images: new ImagesApi(http),
     previews: new PreviewsApi(http),
+    prompts: new PromptsApi(http),
     pullRequests: new PullRequestsApi(http),
     push: new PushApi(http),
     repos: new ReposApi(http),

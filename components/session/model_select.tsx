@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useResource } from "../client/use_resource.ts";
-import { Field, Select } from "../ui/field.tsx";
+import { ControlSelect } from "./control_select.tsx";
 
 interface Props {
   repoId: string;
@@ -15,14 +15,6 @@ interface Props {
 
 export function ModelSelect({ repoId, agent = "claude", value, onChange, label }: Props): VNode {
   const { data, error } = useResource((api) => api.agents.options(agent, { repoId }), { key: `${agent} ${repoId}` });
-  const models = data?.models ?? [];
-  return (
-    <Field label={label} hint={error ?? undefined}>
-      <Select value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
-        <option value="">Your default</option>
-        {value && !models.some(({ id }) => id === value) && <option value={value}>{value}</option>}
-        {models.map(({ id, name }) => <option key={id} value={id}>{name}</option>)}
-      </Select>
-    </Field>
-  );
+  const select = { label, value, onChange, hint: error ?? undefined };
+  return <ControlSelect {...select} blank="Your default" choices={data?.models ?? []} />;
 }

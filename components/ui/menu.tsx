@@ -16,11 +16,13 @@ export interface MenuItem {
 interface MenuProps {
   label: string;
   icon?: LucideIcon;
+  /** For a button at the bottom left of the screen. */
+  opensUp?: boolean;
   /** Falsy ones are left out. */
   items: (MenuItem | false | null | undefined)[];
 }
 
-export function Menu({ label, icon = Ellipsis, items }: MenuProps): VNode {
+export function Menu({ label, icon = Ellipsis, opensUp, items }: MenuProps): VNode {
   const [open, setOpen] = useState(false);
   const root = useRef<HTMLDivElement>(null);
   const close = (): void => {
@@ -47,7 +49,11 @@ export function Menu({ label, icon = Ellipsis, items }: MenuProps): VNode {
       <IconButton icon={icon} label={label} aria-expanded={open} onClick={() => setOpen(!open)} />
       {open && <div class="fixed inset-0 z-20" onClick={close} />}
       {open && (
-        <div class="absolute right-0 z-20 mt-1 flex w-max max-w-[min(24rem,90vw)] scroll-mb-2 min-w-44 flex-col rounded-lg border bg-surface p-1 shadow-xl">
+        <div
+          class={`absolute z-20 flex w-max max-w-[min(24rem,90vw)] scroll-mb-2 min-w-44 flex-col rounded-lg border bg-surface p-1 shadow-xl ${
+            opensUp ? "bottom-full left-0 mb-2" : "right-0 mt-1"
+          }`}
+        >
           {items.map((item, index) =>
             item && (
               <button

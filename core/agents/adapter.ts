@@ -19,6 +19,10 @@ export interface AgentAdapter extends Disposable {
   options(cwd: string): Promise<AgentOptions>;
   /** Refuses a choice that it can tell would fail. */
   checkControls(controls: Controls): Promise<void>;
+  /** How a prompt names a file, for the agent to read it. */
+  mention(path: string): string;
+  /** Absent for an agent that saves no permissions in a repository. */
+  readonly rules?: RuleStore;
   /** Says how to run it, and starts nothing. Refuses a request that it can tell would fail. */
   planLaunch(request: LaunchRequest): Promise<LaunchPlan>;
   /** Begins to follow one running process. The events of one call to `emit` happened together. */
@@ -34,6 +38,13 @@ export interface AgentAdapter extends Disposable {
   readonly gateConfirmed?: Emitter<string>;
 }
 
+/** The standing permissions that are saved in one checkout. Those of a repository's main checkout hold in all. */
+export interface RuleStore {
+  list(checkout: string): Promise<string[]>;
+  remove(checkout: string, rule: string): Promise<void>;
+  add(checkout: string, rule: string): Promise<void>;
+}
+
 export interface LaunchRequest extends Controls {
   sessionId: string;
   cwd: string;
@@ -43,6 +54,8 @@ export interface LaunchRequest extends Controls {
   prompt?: string;
   /** While this file exists, the agent's edits and commands wait. Whether they are allowed is decided as ever. */
   gateFile?: string;
+  /** Holds the files that come with prompts. The agent may read them without asking. */
+  uploadsDir?: string;
   /** False if the agent must not go on by itself after a usage limit. */
   autoContinue?: boolean;
 }

@@ -12,7 +12,7 @@ import type { RemoteAnswer, RemoteCall } from "./remote_api.ts";
  * this names what may pass: never signing in, devices, push, hooks, or that machine's own machines.
  */
 const FORWARDED = new Set(
-  ("agents attachments attempts attention backlog daemon directories history images repos sessions tasks trash usage " +
+  ("agents attempts attention backlog daemon directories history images repos sessions tasks trash uploads usage " +
     "worktrees").split(" "),
 );
 

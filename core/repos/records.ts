@@ -33,7 +33,10 @@ export interface RepoRecord extends Location {
   forgotten?: boolean;
 }
 
-export type TaskStart = Pick<NewTask, "prompt" | "permissionMode" | "model" | "effort" | "cols" | "rows">;
+export type TaskStart = Pick<
+  NewTask,
+  "prompt" | "permissionMode" | "model" | "effort" | "images" | "files" | "cols" | "rows"
+>;
 
 /** Only a worktree that there is something to say about has one. */
 export interface WorktreeRecord {

@@ -26,6 +26,7 @@ export interface LauncherDependencies {
   adapter: AgentAdapter;
   terminals: TerminalService;
   history: History;
+  uploads: { directory: string };
   usage: UsageService;
   /** The sessions of a conversation as of now, running or not, oldest first. */
   sessionsOf(conversationId: string): SessionSummary[];
@@ -53,13 +54,16 @@ export class AgentLauncher {
   }
 
   /** `cwd` is absolute. A conversation that is resumed or forked runs in its own directory instead. */
-  async launch(sessionId: string, cwd: string, request: NewSession): Promise<void> {
+  async launch(sessionId: string, cwd: string, request: NewSession, imagePaths: string[]): Promise<void> {
     const { resume, fork, takeOver = false, cols, rows } = request;
     const prompt = cleanPrompt(request.prompt ?? "");
     if (fork && !resume) throw new Refusal("invalid", 'Cannot fork: "resume" must name the conversation to copy');
 
     const asked = mergeControls(undefined, request);
     const fresh: Launch = { sessionId, cwd, title: null, prompt, queue: [], ...asked, cols, rows };
+    // An image cannot be an argument, so its prompt is typed.
+    const typed = storedPrompt(resume && !fork ? prompt : asText(prompt), imagePaths);
+    if (imagePaths.length > 0) Object.assign(fresh, { prompt: "", queue: [typed] });
     if (!resume) return await this.#spawn(fresh);
     const past = await this.#deps.history.find(resume);
     const left = controlsLeftBy(this.#deps.sessionsOf(resume).at(-1), past?.updatedAt);
@@ -78,7 +82,7 @@ export class AgentLauncher {
     if (!cwd || !launch) throw noTranscript(conversationId);
     const { resume, prompt } = launch;
     const permissionMode = fresh.permissionMode ?? launch.permissionMode;
-    const queue = fresh.prompt ? [storedPrompt(fresh.prompt)] : [];
+    const queue = fresh.prompt ? [storedPrompt(fresh.prompt)] : fresh.queue;
     return { ...fresh, cwd, resume, fork: resume !== undefined, prompt, permissionMode, queue };
   }
 
@@ -121,6 +125,7 @@ export class AgentLauncher {
     const plan = await adapter.planLaunch({
       ...request,
       gateFile,
+      uploadsDir: this.#deps.uploads.directory,
       prompt: firstPrompt,
       autoContinue: usage.autoContinue,
     });

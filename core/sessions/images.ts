@@ -1,21 +1,21 @@
 // Images for prompts. They are files in the data directory, since Claude takes an image by its path.
 
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "../context.ts";
 import { newId } from "../platform/ids.ts";
 import { imageFormatOf } from "../platform/image_format.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
-
-/** Claude copies an image into its transcript, so ours is needed only by a draft or a queued prompt. */
-const KEEP_MS = 30 * 24 * 3600_000;
+import { dropOldUploads, type WaitingUploads } from "./uploads.ts";
 
 export class Images {
   readonly #context: Context;
   readonly #directory: string;
+  readonly #waiting: WaitingUploads;
 
-  constructor(context: Context) {
+  constructor(context: Context, waiting: WaitingUploads) {
+    this.#waiting = waiting;
     this.#context = context;
     this.#directory = join(context.options.dataDir, "images");
   }
@@ -34,7 +34,7 @@ export class Images {
       await rm(path, { force: true });
       throw new Refusal("unavailable", `Cannot save the image: ${messageOf(error)}`);
     }
-    await this.#dropOld().catch(this.#context.log.failure("images.drop"));
+    await dropOldUploads(this.#directory, this.#waiting()).catch(this.#context.log.failure("images.drop"));
     return id;
   }
 
@@ -42,12 +42,5 @@ export class Images {
     const path = join(this.#directory, id);
     if (/^\w{16}\.\w{3,4}$/.test(id) && existsSync(path)) return path;
     throw new Refusal("not_found", `There is no image "${id.slice(0, 100)}". Attach it again`);
-  }
-
-  async #dropOld(): Promise<void> {
-    for (const name of await readdir(this.#directory)) {
-      const path = join(this.#directory, name);
-      if (Date.now() - (await stat(path)).mtimeMs > KEEP_MS) await rm(path);
-    }
   }
 }

@@ -26,6 +26,7 @@ import { type PromptQueue, storedPrompt } from "./prompt_queue.ts";
 import { cleanPrompt } from "./prompt_text.ts";
 import { retryPromptAfter } from "./retry_prompt.ts";
 import type { TurnHolds } from "./turn_holds.ts";
+import type { Uploads } from "./uploads.ts";
 
 /** How a program ends at a shutdown: by one of these signals, or by catching it and exiting with 128 plus its number. */
 const SHUTDOWN_ENDINGS: (string | number | null)[] = ["SIGTERM", "SIGHUP", 143, 129];
@@ -35,6 +36,7 @@ export interface SessionDependencies {
   terminals: TerminalService;
   history: History;
   images: Images;
+  uploads: Uploads;
   places: SessionPlaces;
   usage: UsageService;
   worktrees: {
@@ -138,6 +140,10 @@ export class SessionService extends DisposableStack {
     return this.#agents.holding(conversationId).some(({ isRunning }) => isRunning);
   }
 
+  get adapters(): AgentAdapter[] {
+    return [this.#deps.adapter];
+  }
+
   adapter(agentId: string): AgentAdapter {
     if (agentId === this.#deps.adapter.id) return this.#deps.adapter;
     throw new Refusal("not_found", `There is no agent "${agentId.slice(0, 100)}"`);
@@ -177,15 +183,16 @@ export class SessionService extends DisposableStack {
     await worktrees.catchUp();
     if (command === adapter.id) {
       const cwd = await this.#directory(resume ? {} : request);
-      const text = resume ? "" : cleanPrompt(request.prompt ?? "");
+      const { text: prompt, imagePaths } = this.#withFiles(command, { ...request, text: request.prompt ?? "" });
+      const text = resume ? "" : prompt;
       if (text && !this.#deps.usage.limitOf(adapter.id)) {
         await this.holds.holdPrompt({ sessionId: id, text, worktreeId: worktrees.holding(cwd)?.id });
       }
-      await this.#launcher.launch(id, cwd, request);
+      await this.#launcher.launch(id, cwd, { ...request, prompt }, imagePaths);
     } else {
-      const agentOnly = (["prompt", "permissionMode", "model", "effort", "resume"] as const).find((field) =>
-        request[field]
-      );
+      const agentOnly = (["prompt", "permissionMode", "model", "effort", "images", "files", "resume"] as const).find((
+        field,
+      ) => request[field]);
       if (agentOnly) {
         throw new Refusal("invalid", `Cannot start "${command}" with ${agentOnly}: only ${adapter.id} takes it`);
       }
@@ -198,11 +205,17 @@ export class SessionService extends DisposableStack {
   }
 
   /** A `promptId` that the session has been given before queues nothing more. */
-  async prompt(id: string, { text, images = [] }: NewPrompt, promptId?: string): Promise<{ queued: boolean }> {
+  async prompt(id: string, request: NewPrompt, promptId?: string): Promise<{ queued: boolean }> {
     const agent = this.controlledAgent(id, "send a prompt to");
-    const prompt = storedPrompt(cleanPrompt(text), images.map((image) => this.#deps.images.path(image)), promptId);
-    if (!prompt.text && images.length === 0) throw new Refusal("invalid", "Cannot send an empty prompt");
-    return await agent.prompt(prompt);
+    const { text, imagePaths } = this.#withFiles(this.get(id).command, request);
+    if (!text && imagePaths.length === 0) throw new Refusal("invalid", "Cannot send an empty prompt");
+    return await agent.prompt(storedPrompt(text, imagePaths, promptId));
+  }
+
+  /** For a session that starts later, so that the user hears now what would keep it from starting. */
+  async checkStart(request: NewSession): Promise<void> {
+    this.#withFiles(request.command, { ...request, text: request.prompt ?? "" });
+    await this.adapter(request.command).checkControls(request);
   }
 
   async changeControls(id: string, controls: Controls): Promise<{ pending: boolean }> {
@@ -235,6 +248,15 @@ export class SessionService extends DisposableStack {
     if (status !== "exited") throw new Refusal("conflict", `Cannot forget session "${id}": it is running`);
     if (managed) await this.#deps.terminals.forget(id);
     else this.#agents.external?.forget(id);
+  }
+
+  /** Its files are named at the end of its text. */
+  #withFiles(agentId: string, { text, images = [], files = [] }: NewPrompt): { text: string; imagePaths: string[] } {
+    const mentions = files.map((id) => this.adapter(agentId).mention(this.#deps.uploads.path(id)));
+    return {
+      text: cleanPrompt(mentions.length > 0 ? `${text.trim()}\n\n${mentions.join("\n")}` : text),
+      imagePaths: images.map((id) => this.#deps.images.path(id)),
+    };
   }
 
   async #directory({ worktreeId, cwd }: Pick<NewSession, "worktreeId" | "cwd">): Promise<string> {

@@ -32,6 +32,7 @@ export class Tasks {
     if (made) return made;
     const prompt = cleanPrompt(task.prompt ?? "") || undefined;
     const folder = cleanFolder(typed);
+    await this.#deps.worktreeSessions.checkTask(task);
     const base = named?.trim() || (after && this.#deps.worktrees.get(after).base);
     const waiting = after || when === "slot" ? this.#waitingFor({ ...request, base }) : undefined;
     const creation = { branch, base, folder, origin, attempt, waiting, requestId };

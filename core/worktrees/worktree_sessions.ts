@@ -42,6 +42,7 @@ export interface SessionAccess {
   sessions: {
     list(): SessionSummary[];
     create(request: NewSession, id?: string): Promise<SessionSummary>;
+    checkStart?(request: NewSession): Promise<void>;
     end(id: string): Promise<void>;
     prompt(sessionId: string, prompt: NewPrompt, promptId?: string): Promise<{ queued: boolean }>;
     agent?(id: string): { stopTurn(): Promise<void> } | undefined;
@@ -88,6 +89,10 @@ export class WorktreeSessions {
     await Promise.all(this.liveIn(worktreeId).map(({ id }) => this.#deps.sessions.end(id)));
   }
 
+  async checkTask(task: TaskStart): Promise<void> {
+    await this.#deps.sessions.checkStart?.({ command: "claude", ...task });
+  }
+
   /** Returns the session. If the user has started a Claude there meanwhile, that one gets the task. */
   async startTask(worktreeId: string, task: TaskStart): Promise<string> {
     return (await this.give(worktreeId, task, `task-${worktreeId}`)).sessionId;
@@ -99,7 +104,14 @@ export class WorktreeSessions {
   }
 
   async startWithoutPrompt(worktreeId: string, task: TaskStart, sessionId: string): Promise<void> {
-    const request = { command: "claude", worktreeId, ...task, prompt: undefined } as const;
+    const request = {
+      command: "claude",
+      worktreeId,
+      ...task,
+      prompt: undefined,
+      images: undefined,
+      files: undefined,
+    } as const;
     await this.#inboxOf(worktreeId).inTurn(() => this.#deps.sessions.create(request, sessionId));
   }
 
@@ -155,9 +167,11 @@ export class WorktreeSessions {
     const { sessions } = this.#deps;
     const running = this.claudeIn(worktreeId);
     const { id } = running ?? await sessions.create({ command: "claude", worktreeId, ...task }, sessionId);
+    const { prompt: text = "", images = [], files = [] } = task;
+    const isQueueing = !!running && (text !== "" || images.length + files.length > 0);
     return {
       sessionId: id,
-      queued: !!running && !!task.prompt && (await sessions.prompt(id, { text: task.prompt }, promptId)).queued,
+      queued: isQueueing && (await sessions.prompt(id, { text, images, files }, promptId)).queued,
     };
   }
 }

@@ -19,3 +19,6 @@ export const Text: v.GenericSchema<string> = v.pipe(
 export const LandMethod: v.GenericSchema<Landing["method"]> = v.picklist(["merge", "squash", "fast-forward"]);
 
 export const Port: v.GenericSchema<number> = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(65535));
+
+/** The ids of a prompt's images, or of its files. */
+export const UploadIds: v.GenericSchema<string[] | undefined> = v.optional(v.pipe(v.array(Name), v.maxLength(100)));

@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { Refusal } from "../../core/platform/refusal.ts";
 import type { RecordedAnswer } from "../../core/platform/request_log.ts";
 import type { RouteContext } from "../../host/define.ts";
-import { MAX_IMAGE_BYTES, MAX_MESSAGE_BYTES } from "../../protocol/limits.ts";
+import { MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_MESSAGE_BYTES } from "../../protocol/limits.ts";
 import { API_PREFIX, DEADLINE_HEADER, IDEMPOTENCY_HEADER, RUN_HEADER } from "../../protocol/rest.ts";
 import { readBytes } from "./body.ts";
 
@@ -19,8 +19,8 @@ const DURABLE_ROUTES = [
   "/attempts",
   "/worktrees/:id/turns/:turnId/task",
 ];
-/** Repeating it after a restart costs only a file that nobody uses. */
-const UPLOAD_ROUTE = "/images";
+/** Repeating one after a restart costs only a file that nobody uses. */
+const UPLOAD_BYTES = new Map([["/images", MAX_IMAGE_BYTES], ["/uploads", MAX_FILE_BYTES]]);
 
 /** Takes the place of `ctx.next()`, for a request that the guard has admitted. */
 export async function nextOnce(ctx: RouteContext): Promise<Response> {
@@ -32,12 +32,12 @@ export async function nextOnce(ctx: RouteContext): Promise<Response> {
 
   const durable = DURABLE_ROUTES.includes(route);
   const firstRun = req.headers.get(RUN_HEADER);
-  if (firstRun && firstRun !== state.daemon.run && !durable && route !== UPLOAD_ROUTE) {
+  if (firstRun && firstRun !== state.daemon.run && !durable && !UPLOAD_BYTES.has(route)) {
     const message = "Arboretum restarted before it answered. Check whether this took effect before you try again";
     throw new Refusal("conflict", message, "daemon_restarted");
   }
   // A request that is cut off in its body has done nothing, and must not use up its key.
-  await readBytes(req.clone(), route === UPLOAD_ROUTE ? MAX_IMAGE_BYTES : MAX_MESSAGE_BYTES);
+  await readBytes(req.clone(), UPLOAD_BYTES.get(route) ?? MAX_MESSAGE_BYTES);
 
   state.requestId = scopedKey.slice(0, 16);
   const { status, body } = await state.daemon.requests.once(scopedKey, () => ctx.next().then(record), { durable });

@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { Cols, Rows } from "../../protocol/client_messages.ts";
-import { Name } from "./fields.ts";
+import { Name, UploadIds } from "./fields.ts";
 
 export const TASK_FIELDS = {
   repoId: Name,
@@ -10,6 +10,8 @@ export const TASK_FIELDS = {
   base: v.optional(Name),
   folder: v.optional(Name),
   prompt: v.optional(v.string()),
+  images: UploadIds,
+  files: UploadIds,
   permissionMode: v.optional(Name),
   model: v.optional(Name),
   effort: v.optional(Name),

@@ -35,8 +35,8 @@ browserTest(
     await browser.visit("/");
     await tap("New task");
     await page.getByLabel("Prompt").fill("@write");
-    await tap("In a subfolder…");
-    await page.keyboard.type("web");
+    await tap("Model, files and more…");
+    await page.getByLabel("Subfolder").fill("web");
     await tap("Start task");
     await page.getByText("Setup is running. Claude can read, and its edits and commands wait.").waitFor();
     assert.match((await model.request("@write")).cwd, /\/web$/);

@@ -11,6 +11,7 @@ import { useRescuedText } from "../../session/composer/use_rescued_text.ts";
 import { CodeBlock } from "../../ui/text/code.tsx";
 import { Markdown } from "../../ui/text/markdown.tsx";
 import { UnifiedDiff } from "../../ui/text/unified_diff.tsx";
+import { useModule } from "../../ui/text/use_module.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Code } from "../../ui/layout.tsx";
@@ -21,6 +22,8 @@ import { Decision } from "./decision.tsx";
 import { Options } from "./options.tsx";
 import { Questions } from "./questions.tsx";
 import type { Reply } from "./reply.tsx";
+
+const loadTogether = () => import("./together.tsx");
 
 interface DialogCardProps {
   sessionId: string;
@@ -56,6 +59,8 @@ export function DialogCard({ sessionId, dialog, hasKeys = false, children }: Dia
     () => typed.current,
   );
   const session = live.session(sessionId);
+  const asking = live.sessions.value.filter((it) => it.dialog?.kind === "permission");
+  const together = useModule(loadTogether, asking.length > 1);
   const cwd = `${session?.cwd}/`;
   const { description = "" } = dialog;
   const about = dialog.format === "diff" && description.startsWith(cwd) ? description.slice(cwd.length) : description;
@@ -86,6 +91,7 @@ export function DialogCard({ sessionId, dialog, hasKeys = false, children }: Dia
       {dialog.questions || dialog.options.length > 0
         ? <Replies dialog={dialog} reply={reply} />
         : <Unanswerable shellId={session?.shellId} />}
+      {together && session?.dialog?.id === dialog.id && <together.Together session={session} reply={reply} />}
     </article>
   );
 }

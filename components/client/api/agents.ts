@@ -1,7 +1,8 @@
 // The routes that say what an agent offers.
 
 import type { AgentOptions, OptionsPlace } from "../../../protocol/controls.ts";
-import type { Api } from "../../../protocol/rest.ts";
+import type { FileMatch, PromptPlace } from "../../../protocol/prompts.ts";
+import type { Api, List } from "../../../protocol/rest.ts";
 
 export class AgentsApi {
   readonly #http: Api;
@@ -12,5 +13,9 @@ export class AgentsApi {
 
   options(agent: string, place: OptionsPlace): Promise<AgentOptions> {
     return this.#http.get(`/agents/${agent}/options?${new URLSearchParams({ ...place })}`);
+  }
+
+  mentions(agent: string, place: PromptPlace, q: string): Promise<List<FileMatch>> {
+    return this.#http.get(`/agents/${agent}/mentions?${new URLSearchParams({ ...place, q })}`);
   }
 }

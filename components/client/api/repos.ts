@@ -1,5 +1,6 @@
 // The routes of repositories, and of finding one to add.
 
+import type { AllowRule, AllowRules } from "../../../protocol/controls.ts";
 import type { Proposal, ProposedSettings } from "../../../protocol/proposal.ts";
 import type { Api, List } from "../../../protocol/rest.ts";
 import type { Cleanup } from "../../../protocol/trash.ts";
@@ -62,5 +63,13 @@ export class ReposApi {
 
   cleanUp(id: string): Promise<Cleanup> {
     return this.#http.post(`/repos/${id}/cleanup`);
+  }
+
+  rules(id: string): Promise<AllowRules> {
+    return this.#http.get(`/repos/${id}/rules`);
+  }
+
+  editRules(id: string, edit: { remove?: AllowRule; add?: AllowRule }): Promise<AllowRules> {
+    return this.#http.patch(`/repos/${id}/rules`, edit);
   }
 }

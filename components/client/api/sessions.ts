@@ -1,5 +1,6 @@
 // The routes of sessions: starting and ending them, their prompts and their dialogs.
 
+import type { Controls } from "../../../protocol/controls.ts";
 import type { Answer } from "../../../protocol/dialogs.ts";
 import type { Api, List } from "../../../protocol/rest.ts";
 import type { NewPrompt, NewSession, SessionSummary } from "../../../protocol/sessions.ts";
@@ -45,6 +46,14 @@ export class SessionsApi {
 
   editPrompt(id: string, promptId: string, text: string): Promise<unknown> {
     return this.#http.patch(`/sessions/${id}/prompts/${promptId}`, { text });
+  }
+
+  changeControls(id: string, controls: Controls): Promise<{ pending: boolean }> {
+    return this.#http.post(`/sessions/${id}/controls`, controls);
+  }
+
+  cancelControlChange(id: string): Promise<unknown> {
+    return this.#http.delete(`/sessions/${id}/controls`);
   }
 
   /** Interrupts the turn, and pauses what is queued. */

@@ -17,6 +17,7 @@ import { Empty, Notice } from "../../ui/notice.tsx";
 import { toastError } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
 import { LandingList } from "../landing/landing_list.tsx";
+import { AllowRules } from "./allow_rules.tsx";
 import { HookApproval, HookScripts } from "./hook_approval.tsx";
 import { ProposeButton } from "./proposal.tsx";
 import { SettingsForm } from "./settings_form.tsx";
@@ -61,6 +62,7 @@ function Settings({ repo, config: initial, landings }: RepoData): VNode {
           <SettingsForm key={JSON.stringify(config.settings)} repoId={id} config={config} />
         </Card>
       </Section>
+      <AllowRules repoId={id} />
       <Card>
         <Row class="flex-wrap justify-end">
           <p class="flex-1 basis-56 text-sm text-muted">

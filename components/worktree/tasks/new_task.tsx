@@ -1,16 +1,21 @@
 // "New task": a worktree, and Claude on it.
 
+import { SlidersHorizontal } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Controls, PermissionMode } from "../../../protocol/controls.ts";
 import type { NewTask as Request } from "../../../protocol/worktrees.ts";
 import { useApi, useLive } from "../../client/live.ts";
 import { MachineField } from "../../machines/machine_field.tsx";
 import { navigate } from "../../shell/navigate.ts";
+import { promptFiles } from "../../session/composer/upload_ids.ts";
+import { ControlSelect } from "../../session/control_select.tsx";
 import { Key } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Field, Select, TextArea } from "../../ui/field.tsx";
 import { Actions, Modal } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
+import { useModule } from "../../ui/text/use_module.ts";
 import { submitOnCtrlEnter, submits, useAction } from "../../ui/use_action.ts";
 import { useStored } from "../../ui/use_stored.ts";
 import { AttemptsField } from "../backlog/attempts_field.tsx";
@@ -19,10 +24,17 @@ import { BranchField, BranchSuggestions } from "../branch_field.tsx";
 import { SourceField } from "../pull_request/source_field.tsx";
 import { AddRepo } from "./add_repo.tsx";
 import { startTasks } from "./start_tasks.ts";
-import { SubfolderField } from "./subfolder_field.tsx";
 
-/** By the names that every supported Claude Code takes. Blank leaves it to the user's settings. */
-const MODES = { "": "Your default", default: "Ask each time", acceptEdits: "Accept edits", plan: "Plan first" };
+/** Until the agent has been asked for its own, which takes it a moment. */
+const USUAL_MODES = [
+  { id: "default", name: "Ask each time" },
+  { id: "acceptEdits", name: "Accept edits" },
+  { id: "plan", name: "Plan first" },
+];
+const NO_CONTROLS: Controls = {};
+const NO_UPLOADS: string[] = [];
+
+const loadExtras = () => import("./task_extras.tsx");
 
 export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void }): VNode {
   const api = useApi();
@@ -36,9 +48,19 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
   const [from, setFrom] = useState("");
   const [when, setWhen] = useState("now");
   const [otherModels, setOtherModels] = useState<string[]>([]);
-  const [mode, setMode] = useState("");
+  const [wantsMore, setWantsMore] = useState(false);
+  const [modes, setModes] = useState<PermissionMode[]>();
+  const [isUploading, setUploading] = useState(false);
   const repo = live.repo(chosen) ?? live.repo(lastUsed) ?? live.repos.value[0];
   const onGitHub = live.worktrees.value.some((it) => it.repoId === repo?.id && it.onGitHub);
+  const agent = "claude";
+  const [controls, setControls] = useStored(`task.controls.${agent}.${repo?.id}`, NO_CONTROLS);
+  // What is uploaded is on one machine.
+  const uploadsKey = `task.uploads.${repo?.machine ?? ""}`;
+  const [uploadIds, setUploadIds] = useStored(uploadsKey, NO_UPLOADS);
+  const extras = useModule(loadExtras);
+  const showsMore = wantsMore || otherModels.length > 0;
+  const remembered = [controls.model, controls.effort && `${controls.effort} effort`].filter(Boolean).join(", ");
 
   const start = useAction(async (repoId: string) => {
     const request: Request = {
@@ -48,11 +70,15 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
       branch: branch.trim(),
       base: base.trim() || undefined,
       folder: folder.trim() || undefined,
-      permissionMode: mode || undefined,
+      permissionMode: controls.permissionMode || undefined,
+      model: controls.model || undefined,
+      effort: controls.effort || undefined,
+      ...promptFiles(uploadIds),
     };
     const page = await startTasks(api, { ...request, ...startFields(when) }, otherModels);
     setLastUsed(repoId);
     setPrompt("");
+    setUploadIds(NO_UPLOADS);
     onClose();
     if (page) navigate(page);
   });
@@ -73,18 +99,41 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
     <Modal title="New task" onClose={onClose}>
       <form
         class="flex flex-col gap-3"
-        onSubmit={submits(() => start.run(repo.id))}
+        onSubmit={submits(() => isUploading || start.run(repo.id))}
         onKeyDown={submitOnCtrlEnter}
       >
-        <Field label="Prompt">
-          <TextArea
-            autofocus
-            rows={4}
-            placeholder="What should Claude do?"
-            value={prompt}
-            onInput={({ currentTarget }) => setPrompt(currentTarget.value)}
+        <div class="relative">
+          <Field label="Prompt">
+            <TextArea
+              id="task-prompt"
+              autofocus
+              rows={4}
+              placeholder="What should Claude do?"
+              value={prompt}
+              onInput={({ currentTarget }) => setPrompt(currentTarget.value)}
+            />
+          </Field>
+          {extras && (
+            <extras.Suggestions
+              boxId="task-prompt"
+              text={prompt}
+              onInput={setPrompt}
+              agent={agent}
+              place={{ repoId: repo.id, base, folder }}
+              class="top-full mt-1"
+            />
+          )}
+        </div>
+        {extras && (
+          <extras.PromptExtras
+            key={uploadsKey}
+            {...{ uploadsKey, prompt }}
+            api={live.apiOn(repo.machine)}
+            showsButtons={showsMore}
+            onInput={setPrompt}
+            onUploading={setUploading}
           />
-        </Field>
+        )}
         {onGitHub && <SourceField repoId={repo.id} value={from} onInput={setFrom} />}
         <MachineField value={repo.machine} onChange={chooseMachine} needsRepo />
         <div class="grid grid-cols-2 gap-3">
@@ -95,21 +144,41 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
               ))}
             </Select>
           </Field>
-          <Field label="Permissions">
-            <Select value={mode} onChange={({ currentTarget }) => setMode(currentTarget.value)}>
-              {Object.entries(MODES).map(([name, label]) => <option key={name} value={name}>{label}</option>)}
-            </Select>
-          </Field>
+          <ControlSelect
+            label="Permissions"
+            blank="Your default"
+            choices={modes ?? USUAL_MODES}
+            value={controls.permissionMode ?? ""}
+            onChange={(permissionMode) => setControls({ ...controls, permissionMode })}
+          />
           <BranchField label="Branch" placeholder="Automatic" value={branch} onInput={setBranch} />
           <BranchField label="Base" placeholder={repo.defaultBranch} value={base} onInput={setBase} />
           <StartChoice repoId={repo.id} value={when} onChange={setWhen} />
           {!from && <AttemptsField repoId={repo.id} others={otherModels} onChange={setOtherModels} />}
+          {showsMore && extras && (
+            <extras.MoreFields
+              {...{ agent, controls, folder }}
+              repoId={repo.id}
+              onControls={setControls}
+              onModes={setModes}
+              onFolder={setFolder}
+            />
+          )}
         </div>
-        <SubfolderField value={folder} onInput={setFolder} />
+        {!showsMore && (
+          <Button
+            variant="ghost"
+            icon={SlidersHorizontal}
+            class="-my-2 -ml-3 self-start"
+            onClick={() => setWantsMore(true)}
+          >
+            {remembered ? `With ${remembered}. More…` : "Model, files and more…"}
+          </Button>
+        )}
         <BranchSuggestions repoId={repo.id} />
         <Notice>{start.error}</Notice>
         <Actions>
-          <Button type="submit" variant="primary" busy={start.busy}>
+          <Button type="submit" variant="primary" busy={start.busy} disabled={isUploading}>
             Start task
             <span aria-hidden="true" class="flex touch:hidden">
               <Key>Ctrl Enter</Key>

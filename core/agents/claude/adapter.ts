@@ -9,6 +9,7 @@ import type { ExitExplanation, LaunchPlan, LaunchRequest } from "../adapter.ts";
 import { ConfigDirs } from "./config_dirs.ts";
 import { checkModelAndEffort } from "./controls/flags.ts";
 import { ClaudeOptions } from "./controls/options.ts";
+import { ClaudeRules } from "./controls/rules.ts";
 import { SavedDialogs } from "./dialogs/saved_dialogs.ts";
 import { ClaudeDriver } from "./driver.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
@@ -26,6 +27,7 @@ export class ClaudeAdapter implements AgentAdapter {
   readonly discovery: ClaudeProcesses;
   readonly explainExit: (screen: Screen) => ExitExplanation | undefined = explainExit;
   readonly gateConfirmed: Emitter<string> = new Emitter();
+  readonly rules: ClaudeRules = new ClaudeRules();
   readonly #context: Context;
   readonly #configDirs: ConfigDirs;
   readonly #modes: PermissionModes;
@@ -53,6 +55,10 @@ export class ClaudeAdapter implements AgentAdapter {
 
   options(cwd: string): Promise<AgentOptions> {
     return this.#options.in(cwd);
+  }
+
+  mention(path: string): string {
+    return /^[\w./-]*\w$/.test(path) ? `@${path}` : `@"${path}"`;
   }
 
   async checkControls(controls: Controls): Promise<void> {

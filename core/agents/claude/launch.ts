@@ -55,12 +55,15 @@ async function asSettings(
   configDir: string,
   request: LaunchRequest,
 ): Promise<Additions> {
-  const { sessionId, cwd, gateFile, autoContinue } = request;
+  const { sessionId, cwd, gateFile, uploadsDir, autoContinue } = request;
   const hooks = hooksRunning(hookCommand(dataDir, sessionId), gateFile && shellWords([gateFile]));
   const ownStatusLine = await readSetting("statusLine", { cwd, configDir, env });
   const statusLine = statusLineSetting(statusFileOf(dataDir, sessionId), ownStatusLine);
   const atLimit = autoContinue === false ? { autoContinueAtUsageLimit: false } : {};
-  return { args: ["--settings", JSON.stringify({ hooks, statusLine, ...atLimit, disableAgentView: true })], env: {} };
+  // A mention is enough for a short text, but a PDF or a long log takes a call of Read. This adds to the user's rules.
+  const permissions = uploadsDir && { allow: [`Read(/${uploadsDir.replace(/[\\*?[\]()]/g, "\\$&")}/**)`] };
+  const settings = { hooks, statusLine, permissions, ...atLimit, disableAgentView: true };
+  return { args: ["--settings", JSON.stringify(settings)], env: {} };
 }
 
 /**

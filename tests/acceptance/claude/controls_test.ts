@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentOptions } from "../../../protocol/controls.ts";
+import type { Repo } from "../../../protocol/worktrees.ts";
 import { type ClaudeSession, Rig } from "../../support/claude_rig.ts";
+import { TestRepo } from "../../support/repo.ts";
 
 Deno.test("the model, the effort and the permission mode", async (t) => {
   await using rig = await Rig.start({ settings: { model: "opus" } });
@@ -47,6 +50,18 @@ Deno.test("the model, the effort and the permission mode", async (t) => {
     assert(models.find(({ id }) => id === "sonnet")?.efforts.includes("low"));
     assert.equal(rig.model.requests.length, requests);
     assert.equal((await rig.daemon.sessions()).length, 1);
+  });
+
+  await t.step("are listed without running what an untrusted project's settings name", async () => {
+    const settings = JSON.stringify({ apiKeyHelper: "touch ran; echo key" });
+    const repo = TestRepo.create(rig.sandbox, "other", {
+      ".claude/settings.json": settings,
+      ".claude/commands/own.md": "Own",
+    });
+    const { id } = await rig.daemon.api.post<Repo>("/repos", { path: repo.path });
+    const { commands } = await rig.daemon.api.get<AgentOptions>(`/agents/claude/options?repoId=${id}`);
+    assert.deepEqual(commands.map(({ name }) => name).filter((name) => ["own", "compact"].includes(name)), ["compact"]);
+    assert(!existsSync(join(repo.path, "ran")));
   });
 
   await t.step("are changed in a running session, with no dialog, and the terminal keeps its draft", async () => {

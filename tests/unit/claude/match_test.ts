@@ -61,7 +61,7 @@ Deno.test("always allow names each grant, and is not offered for one that it can
   };
   assert.deepEqual(labels(rule, { type: "setMode", mode: "acceptEdits", destination: "session" }), [
     "Allow once",
-    "Always allow Bash(npm test *) in this project, and all file edits for this session",
+    "Always allow Bash(npm test *) in every worktree of this project, and all file edits for this session",
     "Deny",
   ]);
   assert.deepEqual(labels({ type: "somethingNew" }), ["Allow once", "Deny"]);

@@ -33,7 +33,7 @@ Deno.test("every capture is read as what it is", () => {
     assert.deepEqual([file, shown.kind, options.map(({ label }) => label)], [
       file,
       KINDS[dialog.kind] ?? "choice",
-      dialog.options,
+      dialog.options?.map((it) => /ask again/.test(it) ? `${it} (in every worktree of this project)` : it),
     ]);
     assert(squeeze(shown.text).includes(squeeze(dialog.question ?? "")), file);
     if (shown.kind !== "choice" && dialog.kind !== "question-review") {

@@ -20,7 +20,7 @@ import { EFFORTS } from "./flags.ts";
 
 /** A new menu drops the keys of its first 150 ms. */
 const MENU_DEAF_MS = 200;
-/** More than there are models, levels or modes. */
+/** More than there are models or levels. */
 const MAX_STEPS = 30;
 /** Where one press of Shift+Tab leads. Past these it depends on the version and the account. */
 const NEXT_MODE: Record<string, string> = { default: "acceptEdits", acceptEdits: "plan" };
@@ -64,7 +64,7 @@ export class ControlDriver {
   async abandon(): Promise<void> {
     for (let menu; (menu = readControlMenu(await this.#terminal.screen()));) {
       const { kind } = menu;
-      await this.#pressIn(menu, KEYS.escape);
+      await this.#press(KEYS.escape, (screen) => readControlMenu(screen)?.kind === kind);
       if (!await this.#until((screen) => readControlMenu(screen)?.kind !== kind)) return;
     }
     const draft = findInputBox(await this.#terminal.screen())?.draft ?? "";
@@ -110,7 +110,8 @@ export class ControlDriver {
           obstacle: opened.obstacle?.replace("this prompt will be sent", "the change will be made"),
         };
       }
-      await this.#confirm(await this.#moveTo(kind, target, arrowFrom));
+      await this.#pick(kind, target, arrowFrom);
+      await this.#confirm();
       if (!await this.#until((screen) => this.#sources.isIdle() && (isSet() || showsControlSet(screen)))) {
         throw new Error(NO_REACTION);
       }
@@ -123,48 +124,46 @@ export class ControlDriver {
     }
   }
 
-  async #moveTo(kind: string, target: string, arrowFrom: (choice: string) => string): Promise<ControlMenu> {
-    const next = (last?: string): Promise<ControlMenu | undefined> =>
-      this.#until((screen) => {
-        const menu = readControlMenu(screen);
-        return !!menu?.choice && menu.choice !== last && menu;
-      });
-    let menu = await next();
-    if (menu?.kind !== kind) throw new Error(NO_REACTION);
-    await delay(MENU_DEAF_MS);
+  /** A key is pressed only while the menu reads as it did, so a frame that was half drawn costs just another look. */
+  async #pick(kind: string, target: string, arrowFrom: (choice: string) => string): Promise<void> {
     const passed = new Set<string>();
-    while (menu.choice !== target) {
-      const { choice }: ControlMenu = menu;
-      if (passed.has(choice) || passed.size > MAX_STEPS) throw new Error("this session does not offer it");
-      passed.add(choice);
-      await this.#pressIn(menu, arrowFrom(choice));
-      menu = await next(choice);
-      if (menu?.kind !== kind) throw new Error(NO_REACTION);
+    let left: string | undefined;
+    for (let step = 0; step < MAX_STEPS; step++) {
+      const menu = await this.#until((screen) => {
+        const menu = readControlMenu(screen);
+        return !!menu?.choice && menu.choice !== left && menu;
+      });
+      if (menu?.kind !== kind) break;
+      if (step === 0) await delay(MENU_DEAF_MS);
+      const { choice } = menu;
+      if (choice !== target && passed.has(choice)) throw new Error("this session does not offer it");
+      const isPressed = await this.#pressIn(menu, choice === target ? "s" : arrowFrom(choice));
+      if (isPressed && choice === target) return;
+      if (isPressed) passed.add(choice);
+      left = isPressed ? choice : undefined;
     }
-    return menu;
+    throw new Error(NO_REACTION);
   }
 
   /** Once the conversation has a reply, Claude warns that its cache will be lost. */
-  async #confirm(menu: ControlMenu): Promise<void> {
-    await this.#pressIn(menu, "s");
+  async #confirm(): Promise<void> {
     const next = await this.#until((screen) =>
       (findInputBox(screen) || readControlMenu(screen)?.choice.startsWith("Yes")) && screen
     );
     if (!next) throw new Error("this version of Claude Code would also change your default for new sessions");
     const warning = readControlMenu(next);
     if (!warning) return;
-    if (warning.kind !== "confirmation") throw new Error(NO_REACTION);
     await delay(MENU_DEAF_MS);
-    await this.#pressIn(warning, KEYS.enter, next.inputs);
+    if (warning.kind === "confirmation" && await this.#pressIn(warning, KEYS.enter, next.inputs)) return;
+    throw new Error("someone is using the terminal. Try again");
   }
 
   /** With `inputs`, only if nobody has pressed a key since: their Esc could have brought back the menu where Enter saves. */
-  async #pressIn({ kind, choice }: ControlMenu, key: string, inputs?: number): Promise<void> {
-    const isPressed = await this.#press(key, (screen) => {
+  #pressIn({ kind, choice }: ControlMenu, key: string, inputs?: number): Promise<boolean> {
+    return this.#press(key, (screen) => {
       const menu = readControlMenu(screen);
       return menu?.kind === kind && menu.choice === choice && (inputs ?? screen.inputs) === screen.inputs;
     });
-    if (!isPressed) throw new Error("someone is using the terminal. Try again");
   }
 
   /** A refused write means that the screen has moved on, so it looks again. */

@@ -67,7 +67,13 @@ export function optionOf(shown: ScreenDialog, row: Row): DialogOption {
   const intent = intentOf(shown, row);
   const isOnly = shown.rows.filter((other) => intentOf(shown, other) === intent).length === 1;
   const isNamed = isOnly && (intent === "allow" || intent === "deny");
-  return { id: isNamed ? intent : digest(shown.question + label), label, intent };
+  return { id: isNamed ? intent : digest(shown.question + label), label: withScope(shown, label), intent };
+}
+
+/** Claude names one worktree or none, though it saves the rule for all of them. */
+function withScope({ kind }: ScreenDialog, label: string): string {
+  const savesRule = kind === "permission" && /^Yes, and don.t ask again/.test(label) && !/this session/.test(label);
+  return savesRule ? `${label} (in every worktree of this project)` : label;
 }
 
 /** The row where an answer of the user's own is typed. What is typed there replaces its label. */

@@ -25,7 +25,7 @@ const Grant = v.variant("type", [
 
 const SCOPES: Record<string, string> = {
   session: "for this session",
-  localSettings: "in this project",
+  localSettings: "in every worktree of this project",
   projectSettings: "in this project, for everyone",
   userSettings: "in every project",
 };

@@ -3,13 +3,15 @@ import { define, type Handlers } from "../../../../host/define.ts";
 import { Cols, Rows } from "../../../../protocol/client_messages.ts";
 import type { NewSession } from "../../../../protocol/sessions.ts";
 import { readJson } from "../../../(_http)/body.ts";
-import { Name } from "../../../(_http)/fields.ts";
+import { Name, UploadIds } from "../../../(_http)/fields.ts";
 
 const Body: v.GenericSchema<NewSession> = v.object({
   command: v.picklist(["claude", "shell", "bash"]),
   cwd: v.optional(Name),
   worktreeId: v.optional(Name),
   prompt: v.optional(v.string()),
+  images: UploadIds,
+  files: UploadIds,
   permissionMode: v.optional(Name),
   model: v.optional(Name),
   effort: v.optional(Name),

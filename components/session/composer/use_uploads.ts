@@ -1,15 +1,14 @@
-// The images of a draft. Each is uploaded as it is attached, so a reload needs to remember only its id.
+// The images and files of a draft. Each is uploaded as it is attached, so a reload needs to remember only its id.
 
+import type { RefObject } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { MAX_IMAGE_BYTES } from "../../../protocol/limits.ts";
+import { MAX_FILE_BYTES, MAX_IMAGE_BYTES } from "../../../protocol/limits.ts";
 import type { DaemonApi } from "../../client/api.ts";
-import { useApi } from "../../client/live.ts";
 import { useStored } from "../../ui/use_stored.ts";
-import { imagesKey } from "./drafts.ts";
 import { shrink } from "./shrink.ts";
 
 /** Given this list, iOS hands over a HEIC photo as a JPEG. */
-export const IMAGE_TYPES = "image/png,image/jpeg,image/gif,image/webp";
+const IMAGE_TYPES = "image/png,image/jpeg,image/gif,image/webp";
 
 const NONE: string[] = [];
 
@@ -19,20 +18,23 @@ export interface Upload {
   cancel(): void;
 }
 
-export interface DraftImages {
+export interface DraftUploads {
   ids: string[];
   uploads: Upload[];
   /** A file is being held over the page. */
   dragging: boolean;
   error: string | null;
   add(files: File[]): Promise<void>;
+  /** For the one hidden `<input type="file">`, which `Thumbnails` renders. */
+  picker: RefObject<HTMLInputElement>;
+  pick(what: "images" | "files"): void;
   remove(ids: string[]): void;
 }
 
-/** Also takes the files that are pasted or dropped anywhere on the page. */
-export function useImages(sessionId: string): DraftImages {
-  const api = useApi();
-  const [ids, store] = useStored(imagesKey(sessionId), NONE);
+/** `key` is where the ids are stored. It also takes the files that are pasted or dropped anywhere on the page. */
+export function useUploads(api: DaemonApi, key: string): DraftUploads {
+  const [ids, store] = useStored(key, NONE);
+  const picker = useRef<HTMLInputElement>(null);
   const [uploads, setUploads] = useState<Upload[]>([]);
   const [error, setError] = useState<string | null>(null);
   // An upload outlasts the render that started it.
@@ -65,27 +67,39 @@ export function useImages(sessionId: string): DraftImages {
     setIds(latest.current.filter((id) => !gone.includes(id)));
   }
 
-  return { ids, uploads, error, add, remove, dragging: useIncomingFiles(add) };
+  function pick(what: "images" | "files"): void {
+    if (picker.current) picker.current.accept = what === "images" ? IMAGE_TYPES : "";
+    picker.current?.click();
+  }
+
+  return { ids, uploads, error, add, remove, picker, pick, dragging: useIncomingFiles(picker, add) };
 }
 
 async function upload(api: DaemonApi, file: File, signal: AbortSignal): Promise<string> {
-  const image = await shrink(file);
+  const isImage = file.type ? IMAGE_TYPES.split(",").includes(file.type) : /\.(png|jpe?g|gif|webp)$/i.test(file.name);
+  const [body, maxBytes] = isImage ? [await shrink(file), MAX_IMAGE_BYTES] : [file, MAX_FILE_BYTES];
   // The daemon would refuse it too, but only after a slow link had carried it there.
-  if (image.size > MAX_IMAGE_BYTES) {
-    throw new Error(`Cannot attach the file: it is over ${MAX_IMAGE_BYTES / 2 ** 20} MiB`);
-  }
-  return (await api.images.upload(image, signal)).id;
+  if (body.size > maxBytes) throw new Error(`Cannot attach the file: it is over ${maxBytes / 2 ** 20} MiB`);
+  // A folder that was dropped passes for a file until it is read, and would then look like a lost connection.
+  await body.slice(0, 1).arrayBuffer().catch(() =>
+    Promise.reject(new Error("Cannot attach it: it cannot be read as a file"))
+  );
+  return (await (isImage ? api.images.upload(body, signal) : api.prompts.upload(file, signal))).id;
 }
 
-/** Returns whether files are being dragged over the page. */
-function useIncomingFiles(onFiles: (files: File[]) => void): boolean {
+/** Returns whether files are being dragged over the page. While a dialog is open, only an `owner` inside it takes them. */
+function useIncomingFiles(owner: RefObject<Element>, onFiles: (files: File[]) => void): boolean {
   const [dragging, setDragging] = useState(false);
+  const latest = useRef(onFiles);
+  latest.current = onFiles;
   useEffect(() => {
+    const isInFront = (): boolean => (document.querySelector("dialog[open]") ?? document).contains(owner.current);
+
     function take(event: Event, transfer: DataTransfer | null): void {
       setDragging(false);
       if (!transfer?.files.length) return;
       event.preventDefault();
-      onFiles([...transfer.files]);
+      if (isInFront()) latest.current([...transfer.files]);
     }
 
     function onPaste(event: ClipboardEvent): void {
@@ -96,7 +110,7 @@ function useIncomingFiles(onFiles: (files: File[]) => void): boolean {
     function onDragOver(event: DragEvent): void {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
-      setDragging(true);
+      setDragging(isInFront());
     }
 
     const listening = new AbortController();
