@@ -33,13 +33,16 @@ const DialogSchema: Schema<Dialog> = object({
   }))),
 });
 
+const CONTROLS = { model: optional(text), effort: optional(text), permissionMode: optional(text) };
+
 export const SessionSchema: Schema<SessionSummary> = object({
   ...{ id: Id, command: Id as Schema<SessionSummary["command"]>, cwd: text, worktreeId: nullable(Id) },
   ...{ status: picklist(["starting", "running", "exited"]), pid: nullable(count), exitCode: nullable(count) },
   ...{ signal: nullable(text), createdAt: Time, endedAt: nullable(Time), shellId: optional(Id) },
   ...{ stopped: flag, cutShort: flag, unresponsive: flag, managed: flag, unread: flag },
   ...{ claudeSessionId: nullable(Id), title: nullable(text), waitingFor: nullable(text), exitReason: optional(text) },
-  ...{ model: optional(text), effort: optional(text) },
+  ...CONTROLS,
+  controlChange: optional(object({ wanted: object(CONTROLS), obstacle: optional(text), failure: optional(text) })),
   activity: nullable(picklist(["busy", "waiting", "idle"])),
   dialog: nullable(DialogSchema),
   outcome: nullable(
