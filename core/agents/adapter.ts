@@ -148,7 +148,8 @@ export type AgentEvent =
 
 export interface ModeChanged {
   type: "ModeChanged";
-  permissionMode: string;
+  /** Null if the agent no longer shows it, and so may have left the last one. */
+  permissionMode: string | null;
 }
 
 /** What the agent says of its model and its usage. It may repeat figures that it has had for a long time. */

@@ -247,7 +247,7 @@ export class AgentSession implements Disposable {
       case "StatusReported":
         return this.#takeStatus(event);
       case "ModeChanged":
-        return this.rows.permissionMode.keep(event.permissionMode);
+        return this.rows.permissionMode.keep(event.permissionMode ?? undefined);
     }
   }
 

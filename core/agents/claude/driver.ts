@@ -24,6 +24,7 @@ import type { ClaudeProcesses } from "./processes.ts";
 import { PromptSender } from "./prompt_sender.ts";
 import type { RegistryEntry } from "./registry.ts";
 import { readMode } from "./screen/controls.ts";
+import { findInputBox } from "./screen/layout.ts";
 import { readRetry } from "./screen/trouble.ts";
 import { type Observation, SessionObserver } from "./session_observer.ts";
 import { activityOf, lookOf, statusEpochOf } from "./state.ts";
@@ -75,7 +76,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   #retry: { retrying: Retrying; seenAt: number } | undefined;
   #status: StatusReported | undefined;
   #hasNewStatus = false;
-  #permissionMode: string | undefined;
+  #permissionMode: string | null | undefined;
   #limitMenu: { id: string; isClosing: boolean } | undefined;
   #interrupting: Promise<void> | undefined;
   /** Until the hook has been seen, it may be turned off or, in a session from an earlier release, missing. */
@@ -252,7 +253,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     this.#hasNewStatus = false;
     this.#observation = await this.#observer.observe().catch((error: unknown) => void logFailure(error));
     const screen = this.#observation?.screen;
-    this.#permissionMode = (screen && readMode(screen)) ?? this.#permissionMode;
+    if (screen && findInputBox(screen)) this.#permissionMode = readMode(screen) ?? null;
     this.#status = status ?? this.#status;
     const retrying = screen && readRetry(screen);
     if (retrying) this.#retry = { retrying, seenAt: Date.now() };
@@ -287,7 +288,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     const events = [
       ...this.#ifChanged(this.#conversation.identified),
       ...this.#turns.takeEvents(),
-      ...permissionMode ? this.#ifChanged({ type: "ModeChanged", permissionMode }) : [],
+      ...permissionMode !== undefined ? this.#ifChanged({ type: "ModeChanged", permissionMode }) : [],
       ...this.#ifChanged(this.#status),
       ...this.#ifChanged({ type: "DialogChanged", dialog }),
       ...this.#ifChanged({ type: "ActivityChanged", activity, waitingFor, retrying: this.#retry?.retrying }),

@@ -13,12 +13,12 @@ import { waitForScreen } from "../../screen/wait.ts";
 import { InputBoxDriver } from "../../screen/input_box_driver.ts";
 import { squeeze } from "../../screen/squeeze.ts";
 import type { PromptSender } from "../prompt_sender.ts";
-import { type ControlMenu, readControlMenu, readMode, showsControlSet } from "../screen/controls.ts";
+import { type ControlMenu, readControlMenu, readMode, readSetTo } from "../screen/controls.ts";
 import { draftReader } from "../screen/draft.ts";
 import { findInputBox } from "../screen/layout.ts";
 import { EFFORTS } from "./flags.ts";
 
-/** A new menu drops the keys of its first 150 ms. */
+/** A new menu drops the keys of its first 150 ms. In some versions, a key that follows an arrow closely acts on the row before. */
 const MENU_DEAF_MS = 200;
 /** More than there are models or levels. */
 const MAX_STEPS = 30;
@@ -50,13 +50,15 @@ export class ControlDriver {
     if (name === "permissionMode") return await this.#cycleTo(value);
     if (!this.#sources.isIdle()) return { sent: false };
     if (name === "effort") {
-      const isSet = (): boolean => this.#sources.readStatus()?.effort === value;
+      const isSet = (screen: Screen): boolean =>
+        this.#sources.readStatus()?.effort === value || readSetTo(screen)?.startsWith(value) === true;
       const isAbove = (level: string): boolean => EFFORTS.indexOf(level) > EFFORTS.indexOf(value);
       return await this.#choose("effort", value, isSet, (level) => isAbove(level) ? KEYS.left : KEYS.right);
     }
     const model = findModel(await this.#sources.readModels(), value);
     if (!model) throw new Error("Claude Code no longer offers it");
-    const isSet = (): boolean => this.#sources.readStatus()?.model === model.fullId;
+    const isSet = (screen: Screen): boolean =>
+      this.#sources.readStatus()?.model === model.fullId || namesModel(readSetTo(screen), model);
     return await this.#choose("model", squeeze(model.name), isSet, () => KEYS.down);
   }
 
@@ -97,7 +99,7 @@ export class ControlDriver {
   async #choose(
     kind: "model" | "effort",
     target: string,
-    isSet: () => boolean,
+    isSet: (screen: Screen) => boolean,
     arrowFrom: (choice: string) => string,
   ): Promise<SendResult> {
     this.hasMenu = true;
@@ -112,7 +114,7 @@ export class ControlDriver {
       }
       await this.#pick(kind, target, arrowFrom);
       await this.#confirm();
-      if (!await this.#until((screen) => this.#sources.isIdle() && (isSet() || showsControlSet(screen)))) {
+      if (!await this.#until((screen) => this.#sources.isIdle() && isSet(screen))) {
         throw new Error(NO_REACTION);
       }
       return { sent: true };
@@ -134,8 +136,8 @@ export class ControlDriver {
         return !!menu?.choice && menu.choice !== left && menu;
       });
       if (menu?.kind !== kind) break;
-      if (step === 0) await delay(MENU_DEAF_MS);
       const { choice } = menu;
+      if (step === 0 || choice === target) await delay(MENU_DEAF_MS);
       if (choice !== target && passed.has(choice)) throw new Error("this session does not offer it");
       const isPressed = await this.#pressIn(menu, choice === target ? "s" : arrowFrom(choice));
       if (isPressed && choice === target) return;
@@ -177,4 +179,11 @@ export class ControlDriver {
   #until<T>(read: (screen: Screen) => T | false | undefined | Promise<T | false>): Promise<T | undefined> {
     return waitForScreen(this.#terminal, async () => await read(await this.#terminal.screen()));
   }
+}
+
+/** For a session with no status line. Claude puts the version after the family's name, and names the default by what it is. */
+function namesModel(setTo: string | undefined, { id, name }: AgentModel): boolean {
+  if (!setTo) return false;
+  if (id === "default") return /default/i.test(setTo);
+  return setTo.startsWith(name.split(" ")[0] ?? name) && setTo.includes("1M") === /\[1m\]/i.test(id);
 }

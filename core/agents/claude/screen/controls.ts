@@ -38,10 +38,11 @@ export function readControlMenu(grid: Grid): ControlMenu | undefined {
   return undefined;
 }
 
-/** What Claude printed for the latest `/model` or `/effort` says that it has set something. */
-export function showsControlSet({ lines }: Grid): boolean {
+/** What Claude says that the latest `/model` or `/effort` has set, and its words after that, without white space. */
+export function readSetTo({ lines }: Grid): string | undefined {
   const command = lines.findLastIndex((line) => /^❯ \/(model|effort)\b/.test(line));
-  return command !== -1 && /^⎿Set(model|effort)/.test(squeeze(lines.slice(command + 1).join("")));
+  if (command === -1) return undefined;
+  return squeeze(lines.slice(command + 1).join("")).match(/^⎿Set(?:model|effortlevel)to(.+?)session/)?.[1];
 }
 
 /** A label wraps within its own column, and its description is in the next. */
