@@ -1,7 +1,7 @@
 // A script's whole day, with the real Claude Code.
 
 import assert from "node:assert/strict";
-import type { Repo, Task } from "../../../protocol/worktrees.ts";
+import type { Repo, Task, Worktree } from "../../../protocol/worktrees.ts";
 import { prepareClaude } from "../../support/claude.ts";
 import { runCli, TestDaemon } from "../../support/daemon.ts";
 import { TestQueue } from "../../support/landings.ts";
@@ -48,4 +48,9 @@ Deno.test("wait, answer, diff, check, land and rm take a task to main, and say h
   assert.deepEqual([landing.commit, main.git("log", "-1", "--format=%s")], [main.head, "Fix the total"]);
   await run(124, "wait", "--timeout", "0.2");
   assert.equal(await run(0, "rm", "fix"), "Moved shop/fix to the trash.\n");
+
+  await daemon.api.patch(`/repos/${repoId}`, { setup: "sleep 600" });
+  const { id } = await daemon.api.post<Worktree>("/worktrees", { repoId, branch: "slow" });
+  await daemon.untilWorktree(id, ({ setup }) => setup === "running");
+  assert.match((await runCli(sandbox, ["ls"])).stdout, /setting up +shop\/slow/);
 });
