@@ -16,13 +16,15 @@ export interface PastConversationProps {
   overview: Overview;
   item: PastConversation;
   initial: ConversationPage;
+  /** The search that led here, for the way back. */
+  q: string;
   /** What a search found in it. `initial` is then the page around that. */
   sought?: Sought;
 }
 
-export default function PastConversationPage({ overview, item, initial, sought }: PastConversationProps): VNode {
+export default function PastConversationPage({ overview, item, initial, q, sought }: PastConversationProps): VNode {
   const title = item.title ?? UNTITLED;
-  const back = sought?.q ? `/history?${new URLSearchParams({ q: sought.q })}` : "/history";
+  const back = q ? `/history?${new URLSearchParams({ q })}` : "/history";
   return (
     <Shell overview={overview} title={title} page="history" ownHeader>
       <header class="flex min-h-13 items-center gap-1 border-b bg-surface px-1 sm:gap-2 sm:px-2">

@@ -3,6 +3,7 @@
 import { ArrowDown } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { queryOf } from "../../protocol/changes.ts";
 import type { ConversationPage, Entry } from "../../protocol/conversation.ts";
 import { findTerms, termsOf } from "../../protocol/search.ts";
 import { useApi } from "../client/live.ts";
@@ -60,7 +61,7 @@ export function MatchReader({ initial, entryId, q }: Sought & { initial: Convers
       <Button
         icon={ArrowDown}
         aria-label="Go to the end"
-        href={`/history/${claudeSessionId}`}
+        href={`/history/${claudeSessionId}${queryOf({ q: q || undefined })}`}
         class="absolute right-4 bottom-3 shadow-lg"
       />
     </div>

@@ -21,7 +21,7 @@ export const handler: Handlers<PastConversationProps> = define.handlers({
     );
     if (!item || !initial) throw noTranscript(ref);
     const sought = entryId && initial.entries.some(({ id }) => id === entryId) ? { entryId, q } : undefined;
-    return { data: { overview: overviewOn(daemon, link), item, initial, sought } };
+    return { data: { overview: overviewOn(daemon, link), item, initial, q, sought } };
   },
 });
 

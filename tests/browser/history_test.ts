@@ -29,7 +29,9 @@ browserTest("the history fills by itself, pages, searches, and says why a conver
 
   await page.getByRole("searchbox").fill("task 42");
   await page.getByText("1 conversation", { exact: true }).waitFor();
-  await page.reload();
+  await page.getByRole("link", { name: /^Task 42/ }).tap();
+  await page.getByRole("link", { name: "Back to history" }).tap();
+  await page.getByText("1 conversation", { exact: true }).waitFor();
   await browser.hydrated();
   await browser.assertAccessible();
   await page.getByRole("button", { name: "Resume" }).tap();
