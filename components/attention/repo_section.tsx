@@ -22,7 +22,7 @@ export function RepoSection({ repo }: { repo: Repo }): VNode {
   const live = useLive();
   const worktrees = live.worktrees.value.filter(({ repoId }) => repoId === repo.id);
   const sessions = Map.groupBy(live.sessions.value, ({ worktreeId }) => worktreeId);
-  const together = worktrees.filter(({ id }) => repo.landTogether.includes(id));
+  const together = worktrees.filter(({ id, check }) => repo.landTogether.includes(id) && check?.state !== "failed");
   const newTask = (): void => openOverlay({ name: "newTask", repoId: repo.id });
 
   return (

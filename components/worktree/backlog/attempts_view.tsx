@@ -13,6 +13,7 @@ import { Button } from "../../ui/button.tsx";
 import { PageBody } from "../../ui/layout.tsx";
 import { LineCounts } from "../../ui/line_counts.tsx";
 import { Empty, Notice } from "../../ui/notice.tsx";
+import { Path } from "../../ui/path.tsx";
 import { type Action, useAction } from "../../ui/use_action.ts";
 import { InlineDiff, useBriefChanges } from "../changes/inline_diff.tsx";
 import { CheckPanel } from "../checks/check_panel.tsx";
@@ -56,7 +57,9 @@ function Attempt({ worktree, keep }: { worktree: Worktree; keep: Action<[string]
       class="flex min-w-0 flex-col gap-2.5 rounded-lg border bg-surface p-3 text-sm"
     >
       <div class="flex items-center gap-2">
-        <h2 class="min-w-0 flex-1 truncate font-medium">{branchName(worktree)}</h2>
+        <h2 class="flex min-w-0 flex-1 font-medium">
+          <Path path={branchName(worktree)} />
+        </h2>
         <Button href={`/worktrees/${id}`}>Review</Button>
         <Button variant="primary" icon={Check} disabled={keep.busy} onClick={() => keep.run(id)}>Keep</Button>
       </div>
