@@ -26,6 +26,12 @@ function put<T extends { id: string }>(list: Signal<T[]>, item: T): void {
   list.value = index < 0 ? [...list.value, item] : list.value.with(index, item);
 }
 
+/** This machine's come first. The order is the same however they arrived, and in every browser. */
+function byName(repos: Repo[]): Repo[] {
+  const compare = (a = "", b = ""): number => a.localeCompare(b, "en");
+  return repos.toSorted((a, b) => compare(a.machine, b.machine) || compare(a.name, b.name) || compare(a.path, b.path));
+}
+
 export class Live implements Router {
   readonly sessions: Signal<SessionSummary[]>;
   readonly repos: Signal<Repo[]>;
@@ -55,7 +61,7 @@ export class Live implements Router {
     this.#home = home;
     this.#noteRuns(overview);
     this.sessions = signal(sessions);
-    this.repos = signal(repos);
+    this.repos = signal(byName(repos));
     this.worktrees = signal(worktrees);
     this.attention = signal(attention);
     this.usage = signal(usage);
@@ -160,7 +166,7 @@ export class Live implements Router {
         this.#noteRuns(message);
         return batch(() => {
           this.sessions.value = message.sessions;
-          this.repos.value = message.repos;
+          this.repos.value = byName(message.repos);
           this.worktrees.value = message.worktrees;
           this.attention.value = message.attention;
           this.machines.value = message.machines ?? [];
@@ -169,7 +175,10 @@ export class Live implements Router {
       case "session":
         return put(this.sessions, message.session);
       case "repo":
-        return put(this.repos, message.repo);
+        return void (this.repos.value = byName([
+          ...this.repos.value.filter(({ id }) => id !== message.repo.id),
+          message.repo,
+        ]));
       case "worktree":
         return put(this.worktrees, message.worktree);
       case "attention":

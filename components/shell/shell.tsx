@@ -59,9 +59,9 @@ export function Frame(props: Omit<ShellProps, "overview"> & { sessionId?: string
         <main id="main" class="flex min-h-0 flex-1 flex-col">
           <MachineScope machine={machine}>{children}</MachineScope>
         </main>
+        <Toaster />
       </div>
       <Overlays />
-      <Toaster />
       <Announcer title={title} />
     </div>
   );

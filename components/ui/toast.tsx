@@ -1,4 +1,4 @@
-// One passing message at a time. It lies over the navigation, but for the way back, so it never covers a dialog's card.
+// One passing message at a time. It lies over the sidebar at a desk, and takes a row below the page on a phone.
 
 import { signal } from "@preact/signals";
 import { CircleAlert, CircleCheck, X } from "lucide-preact";
@@ -47,13 +47,13 @@ export function Toaster(): VNode {
   return (
     <div
       role="status"
-      class="fixed right-1 left-10 top-[max(0.125rem,env(safe-area-inset-top))] z-30 lg:top-auto lg:right-auto lg:bottom-2 lg:left-2 lg:w-64"
+      class="lg:fixed lg:bottom-2 lg:left-2 lg:z-30 lg:w-64"
     >
       {shown && (
-        <div class="flex items-center gap-2 rounded-lg border bg-surface pl-3 text-sm shadow-xl lg:flex-wrap lg:justify-end lg:p-1 lg:pl-3">
+        <div class="flex items-center gap-2 border-t bg-sunken pr-1 pl-3 text-sm lg:flex-wrap lg:justify-end lg:rounded-lg lg:border lg:bg-surface lg:py-1 lg:shadow-xl">
           {shown.isError
             ? <CircleAlert size={16} class="text-danger" />
-            : <CircleCheck size={16} class="text-accent max-sm:hidden" />}
+            : <CircleCheck size={16} class="text-accent" />}
           <p class="max-h-40 min-w-0 flex-1 overflow-y-auto py-1.5 wrap-anywhere lg:basis-auto">{shown.message}</p>
           <div class="flex shrink-0">
             {shown.action && <Button variant="ghost" class="text-accent!" onClick={act}>{shown.action.label}</Button>}

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { browserTest, DESK, PHONE, TestBrowser } from "../support/browser.ts";
 import { prepareClaude } from "../support/claude.ts";
 import { FILES, numbered, TestForest } from "../support/forest.ts";
+import { TestRepo } from "../support/repo.ts";
 import { ScriptedModel } from "../support/scripted_model.ts";
 
 const CART = { ...FILES, "cart.js": "export function total(items) {\n  return items.length;\n}\n" };
@@ -166,6 +167,8 @@ browserTest("a repository's settings are saved, and forgetting it and removing f
   await page.getByLabel("Setup hook").fill("echo no database; false");
   await page.getByRole("button", { name: "Save" }).click();
   await page.getByText("Settings saved").waitFor();
+  const { y, height } = (await page.getByRole("main").boundingBox())!;
+  assert((await page.getByText("Settings saved").boundingBox())!.y >= y + height, "the toast covers nothing");
   await browser.assertAccessible();
   await page.getByRole("button", { name: "Forget repository" }).click();
   await page.getByRole("button", { name: "Undo" }).click();
@@ -182,4 +185,9 @@ browserTest("a repository's settings are saved, and forgetting it and removing f
   await page.getByRole("button", { name: "Restore work" }).click();
   await page.getByText("The trash is empty").waitFor();
   assert(tree.has("list.txt"));
+
+  await browser.visit("/");
+  await forest.api.post("/repos", { path: TestRepo.create(forest.sandbox, "blog").path });
+  await page.getByRole("heading", { name: "blog" }).waitFor();
+  assert.deepEqual(await page.getByRole("heading", { name: /^(blog|shop)$/ }).allInnerTexts(), ["blog", "shop"]);
 });
