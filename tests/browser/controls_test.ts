@@ -35,7 +35,7 @@ browserTest("a task is written, steered and allowed with no terminal", async (t)
   const tap = (name: string) => page.getByRole("button", { name, exact: true }).click();
   const option = (name: string) => page.getByRole("listbox").getByRole("option", { name });
   const prompt = page.getByLabel("Prompt", { exact: true });
-  const menu = async (item: string) => (await tap("Attach, saved prompts and model"), await tap(item));
+  const menu = async (item: string) => (await tap("Attach and more"), await tap(item));
   const used = (raw: string) => `${JSON.parse(raw).model.split("-")[1]} ${JSON.parse(raw).output_config.effort}`;
   let sessionId = "";
 

@@ -64,7 +64,7 @@ export function Composer({ session }: { session: SessionSummary }): VNode {
         <div class="relative flex items-end gap-2">
           <Menu
             icon={Plus}
-            label="Attach, saved prompts and model"
+            label="Attach and more"
             opensUp
             items={[
               { label: "Attach images", icon: ImagePlus, run: () => draft.pick("images") },
