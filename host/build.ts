@@ -47,8 +47,21 @@ async function bundleIslands(islands: string[], buildId: string): Promise<Map<st
     Deno.writeTextFileSync(entry, `${imports}hydrateIsland("${nameOf(file)}", Island);\n`);
     return entry;
   });
-  await deno("bundle", "--platform=browser", "--minify", "--code-splitting", "--outdir=_build/tmp/js", ...entries);
-  return new Map(find("_build/tmp/js/*.js").map((file) => [`/_js/${buildId}/${basename(file)}`, read(file)]));
+  // The bundler makes a chunk for each set of entries that share a module, which is some 40 for the dashboard. Once
+  // every entry imports all of those, a second pass joins them.
+  const pieces = await split(entries, "_build/tmp/pieces");
+  const [, ...common] = withImports("_build/tmp/pieces/dashboard.js", pieces);
+  const imports = common.map((file) => `import "./${basename(file)}";`).join("");
+  for (const [file, source] of pieces) {
+    if (!/^(chunk-|login\.js)/.test(basename(file))) Deno.writeTextFileSync(file, imports + source);
+  }
+  const scripts = await split(islands.map((file) => `_build/tmp/pieces/${nameOf(file)}.js`), "_build/tmp/js");
+  return new Map([...scripts].map(([file, source]) => [`/_js/${buildId}/${basename(file)}`, source]));
+}
+
+async function split(entries: string[], folder: string): Promise<Map<string, string>> {
+  await deno("bundle", "--platform=browser", "--minify", "--code-splitting", `--outdir=${folder}`, ...entries);
+  return new Map(find(`${folder}/*.js`).map((file) => [file, read(file)]));
 }
 
 /** A script of static/, such as the service worker. The build's id makes it differ in every release. */
@@ -71,6 +84,11 @@ async function bundleIcons(sources: string[]): Promise<void> {
     "--external=preact/hooks",
     "--output=_build/lucide.js",
     "_build/tmp/icons.js",
+  );
+  // Each stroke has a random key for React, and these do not compress.
+  await Deno.writeTextFile(
+    "_build/lucide.js",
+    read("_build/lucide.js").replace(/\b(key: "\w+"|aliases: \[[^\]]*\]),?/g, ""),
   );
   await Deno.writeTextFile("_build/icons.ts", `// @ts-types="lucide-preact-whole"\nexport * from "./lucide.js";\n`);
 }

@@ -33,8 +33,8 @@ jobs:
           go-version: stable
           cache: false
       - run: go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
-      - name: Check that the runner has gh, which the tests of pull requests run
-        run: gh --version
+      - name: Check that the runner has gh and sshd, which the tests of pull requests and of machines run
+        run: gh --version && test -x /usr/sbin/sshd
       - if: runner.os == 'macOS'
         run: echo "CHROMIUM=/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" >> "$GITHUB_ENV"
       - run: deno task check

@@ -36,7 +36,5 @@ function Option({ name, lacksRepo }: { name: string; lacksRepo: boolean }): VNod
   const room = typeof load === "number" && freeMemoryBytes &&
     `load ${load.toFixed(1)} of ${cores}, ${formatBytes(freeMemoryBytes)} free`;
   const remark = isOffline ? "offline" : lacksRepo ? "no repository" : room;
-  return (
-    <option value={name} disabled={isOffline || lacksRepo}>{name || "This machine"}{remark && ` · ${remark}`}</option>
-  );
+  return <option value={name} disabled={isOffline || lacksRepo}>{name || "Here"}{remark && ` · ${remark}`}</option>;
 }

@@ -12,7 +12,7 @@ export interface Confirmation {
   action: string;
 }
 
-type Overlay =
+export type Overlay =
   | { name: "newTask"; repoId?: string }
   | { name: "proposal"; repo: Repo; proposal: Proposal; onAccepted?(): void }
   | { name: "run"; worktreeId: string; starts?: boolean }

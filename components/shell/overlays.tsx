@@ -3,13 +3,10 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Confirm } from "./confirm.tsx";
-import { closeOverlay, currentOverlay, openOverlay } from "./open_overlay.ts";
+import { closeOverlay, currentOverlay, openOverlay, type Overlay } from "./open_overlay.ts";
 import { Palette } from "./palette/palette.tsx";
-import { Shortcuts } from "./palette/shortcuts.tsx";
-import { ProposalDialog } from "../worktree/repos/proposal.tsx";
-import { RunSheet } from "../worktree/run/run_sheet.tsx";
-import { AddRepo } from "../worktree/tasks/add_repo.tsx";
 import { NewTask } from "../worktree/tasks/new_task.tsx";
+import { useModule } from "../ui/text/use_module.ts";
 import { useKeys } from "../ui/use_keys.ts";
 
 /** Ctrl+K cuts a line in a terminal, so there the palette takes Cmd+K, or Ctrl+Shift+K, which no program can receive. */
@@ -39,19 +36,18 @@ export function Overlays(): VNode | null {
   switch (overlay?.name) {
     case "newTask":
       return <NewTask repoId={overlay.repoId} onClose={closeOverlay} />;
-    case "addRepo":
-      return <AddRepo onClose={closeOverlay} />;
-    case "proposal":
-      return <ProposalDialog {...overlay} onClose={closeOverlay} />;
-    case "run":
-      return <RunSheet key={overlay.worktreeId} {...overlay} onClose={closeOverlay} />;
     case "palette":
       return <Palette onClose={closeOverlay} />;
-    case "shortcuts":
-      return <Shortcuts onClose={closeOverlay} />;
     case "confirm":
       return <Confirm {...overlay} onClose={(isConfirmed) => (closeOverlay(), overlay.decide(isConfirmed))} />;
     default:
-      return null;
+      return overlay && <Fetched overlay={overlay} />;
   }
+}
+
+const loadRare = (): Promise<typeof import("./rare_overlays.tsx")> => import("./rare_overlays.tsx");
+
+function Fetched({ overlay }: { overlay: Overlay }): VNode | null {
+  const rare = useModule(loadRare);
+  return rare ? <rare.RareOverlay overlay={overlay} /> : null;
 }

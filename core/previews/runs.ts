@@ -3,8 +3,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { RunReport, RunState } from "../../protocol/previews.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
-import { messageOf, Refusal } from "../platform/refusal.ts";
-import { chooseHook, CONFIG_FILE } from "../repos/config.ts";
+import { requireHook } from "../repos/config.ts";
 import type { ScriptKey } from "../scripts/script_runner.ts";
 import type { Dependencies } from "../worktrees/dependencies.ts";
 import { scriptSpec } from "../worktrees/script_spec.ts";
@@ -47,7 +46,9 @@ export class Runs extends DisposableStack {
     const { worktrees, scripts } = this.#deps;
     return this.#inTurn(id, async () => {
       if (scripts.isRunning(keyOf(id))) return;
-      const spec = await scriptSpec(this.#deps, worktrees.get(id), await this.#approvedScript(id) + WAIT_FOR_JOBS);
+      const worktree = worktrees.get(id);
+      const script = await requireHook(this.#deps.repos.tracker(worktree.repoId), "run", `run ${labelOf(worktree)}`);
+      const spec = await scriptSpec(this.#deps, worktree, script + WAIT_FOR_JOBS);
       // Most servers read PORT. BROWSER keeps them from opening a window on the daemon's machine.
       const env = { ...spec.env, PORT: spec.env.ARBORETUM_PORT!, BROWSER: "none" };
       await scripts.start(keyOf(id), { ...spec, env, timeoutSeconds: Infinity, endsWhole: true });
@@ -101,17 +102,6 @@ export class Runs extends DisposableStack {
       script: typeof hook === "string" ? hook : "",
       unapproved: typeof hook === "string" || hook instanceof Error ? null : hook,
     };
-  }
-
-  async #approvedScript(id: string): Promise<string> {
-    const worktree = this.#deps.worktrees.get(id);
-    const refuse = (reason: string, code: string): never => {
-      throw new Refusal("conflict", `Cannot run ${labelOf(worktree)}: ${reason}`, code);
-    };
-    const hook = await chooseHook(this.#deps.repos.tracker(worktree.repoId), "run")
-      .catch((error: unknown) => refuse(messageOf(error), "broken_config"));
-    if (typeof hook !== "string") return refuse(`the run script in ${CONFIG_FILE} is not approved yet`, "unapproved");
-    return hook || refuse(`it has no run script. Set one on the repository's page, or in ${CONFIG_FILE}`, "no_script");
   }
 
   async #inTurn(id: string, work: () => Promise<void>): Promise<Worktree> {
