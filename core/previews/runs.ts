@@ -3,7 +3,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { RunReport, RunState } from "../../protocol/previews.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
-import { requireHook } from "../repos/config.ts";
+import { chooseHook, requireHook } from "../repos/config.ts";
 import type { ScriptKey } from "../scripts/script_runner.ts";
 import type { Dependencies } from "../worktrees/dependencies.ts";
 import { scriptSpec } from "../worktrees/script_spec.ts";
