@@ -5,6 +5,8 @@ import { parseSettings } from "../core/platform/jsonc.ts";
 import { messageOf, Refusal } from "../core/platform/refusal.ts";
 import { parseHost, parseOrigin, parsePath, parsePort, parseProgram, type Settings } from "./settings.ts";
 
+const BUILT_IN_COMMANDS = ["claude", "codex", "shell", "bash"];
+
 /** Each key of the file, and the setting that its value makes. A path is read from the file's own folder. */
 const KEYS: Record<string, (value: unknown, folder: string) => Partial<Settings>> = {
   port: (value) => ({ port: port(value) }),
@@ -15,6 +17,8 @@ const KEYS: Record<string, (value: unknown, folder: string) => Partial<Settings>
   previewOrigin: (value) => ({ previewOrigin: parseOrigin(text(value)) }),
   allowPushOrigins: (value) => ({ allowPushOrigin: origins(value) }),
   claudeBin: (value, folder) => ({ claudeBin: parseProgram(text(value), folder) }),
+  codexBin: (value, folder) => ({ codexBin: parseProgram(text(value), folder) }),
+  agents: (value, folder) => ({ agents: agents(value, folder) }),
   dataDir: (value, folder) => ({ dataDir: parsePath(text(value), folder) }),
 };
 
@@ -52,4 +56,32 @@ function flag(value: unknown): boolean {
 
 function origins(value: unknown): string[] {
   return [value].flat().map(text).map(parseOrigin);
+}
+
+function agents(value: unknown, folder: string): Record<string, string[]> {
+  if (typeof value !== "object" || Array.isArray(value)) {
+    throw new Error('It takes names and commands, such as { "gemini": ["gemini", "-i", "{prompt}"] }.');
+  }
+  return Object.fromEntries(
+    Object.entries(value!).map(([name, command]) => [agentId(name), commandWords(command, folder)]),
+  );
+}
+
+function agentId(name: string): string {
+  const id = name.trim().toLowerCase();
+  if (!/^[a-z][\w-]{0,31}$/.test(id)) throw new Error("An agent's name is up to 32 letters, digits and hyphens.");
+  if (BUILT_IN_COMMANDS.includes(id)) throw new Error(`The name "${id}" is taken. Choose another.`);
+  return id;
+}
+
+/** No shell reads a command, so quotes in one would reach the agent as they are. */
+function commandWords(command: unknown, folder: string): string[] {
+  if (typeof command === "string" && /["']/.test(command)) {
+    throw new Error(
+      'Write a command that needs quotes as a list of words, such as ["aider", "--message", "{prompt}"].',
+    );
+  }
+  const [program = "", ...args] = Array.isArray(command) ? command.map(text) : text(command).split(/\s+/);
+  if (!program || program.includes("{prompt}")) throw new Error("A command starts with its program.");
+  return [parseProgram(program, folder), ...args];
 }

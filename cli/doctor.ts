@@ -11,6 +11,7 @@ export function doctorCommand(): Command {
   return new Command("doctor")
     .description("check the installation, and say how to fix what is wrong")
     .option("--claude-bin <path>", "the Claude Code to check (default: the daemon's)", (text) => parseProgram(text))
+    .option("--codex-bin <path>", "the Codex to check (default: the daemon's)", (text) => parseProgram(text))
     .option("--json", "print the findings as JSON")
     .action(async ({ json }: { json?: boolean }, command: Command) => {
       const findings = await (await import("./checks/examine.ts")).examine(command);

@@ -3,6 +3,8 @@
 import { createInterface } from "node:readline";
 import { stdin, stdout } from "node:process";
 import { ClaudeTranscripts } from "../core/agents/claude/transcripts/reader.ts";
+import { CodexTranscripts } from "../core/agents/codex/rollouts/reader.ts";
+import { combineReaders } from "../core/history/combined_reader.ts";
 import { IndexDatabase } from "../core/history/text_index/database.ts";
 import { Indexer } from "../core/history/text_index/indexer.ts";
 import type { IndexerAnswer, IndexerRequest } from "../core/history/text_index/messages.ts";
@@ -17,8 +19,8 @@ export async function runIndexer(): Promise<void> {
   stdout.on("error", () => Deno.exit(0));
   try {
     using database = new IndexDatabase(INDEX_FILE);
-    // The daemon names each transcript's file, so this reader has no folders to look through.
-    const indexer = new Indexer(database, new ClaudeTranscripts(() => []));
+    // The daemon names each transcript's file, so these readers have no folders to look through.
+    const indexer = new Indexer(database, combineReaders([new CodexTranscripts(), new ClaudeTranscripts(() => [])]));
     for await (const line of createInterface({ input: stdin })) {
       const { name, args }: IndexerRequest = JSON.parse(line);
       await answer({ result: await Reflect.apply(indexer[name], indexer, args) });

@@ -2,6 +2,7 @@
 
 import { relative } from "node:path";
 import { Command } from "commander";
+import { agentName, DEFAULT_AGENT } from "../protocol/agents.ts";
 import { isWithin } from "../core/platform/paths.ts";
 import type { DaemonInfo } from "../protocol/daemon.ts";
 import type { Proposal } from "../protocol/proposal.ts";
@@ -16,7 +17,7 @@ import { listWork } from "./sessions.ts";
 import type { Settings } from "./settings.ts";
 
 interface Flags
-  extends Settings, AttachFlags, Pick<NewTask, "base" | "folder" | "permissionMode" | "model" | "effort"> {
+  extends Settings, AttachFlags, Pick<NewTask, "agent" | "base" | "folder" | "permissionMode" | "model" | "effort"> {
   detach?: boolean;
   later?: boolean;
   after?: string;
@@ -26,12 +27,16 @@ type Started = Task & { note?: string };
 
 export function newCommand(): Command {
   return new Command("new")
-    .description("start Claude on a new worktree of this repository, and attach to it")
+    .description("start an agent on a new worktree of this repository, and attach to it")
     .argument("[branch]", "named after the prompt when left out")
-    .argument("[prompt...]", "Claude's first prompt")
+    .argument("[prompt...]", "the agent's first prompt")
     .option("--base <branch>", "what to branch from (default: the repository's default branch)")
-    .option("--folder <path>", "where Claude starts, from the top of the repository (default: the folder you are in)")
+    .option(
+      "--folder <path>",
+      "where the agent starts, from the top of the repository (default: the folder you are in)",
+    )
     .option("--permission-mode <mode>", "such as plan or acceptEdits")
+    .option("--agent <id>", "such as codex, or one from the config file (default: claude)")
     .option("--model <model>", "such as sonnet, for this task only")
     .option("--effort <level>", "such as low or high, for this task only")
     .option("--later", "put it in the backlog, to start when a slot is free")
@@ -42,7 +47,7 @@ export function newCommand(): Command {
 }
 
 async function start(first: string = "", rest: string[], flags: Flags): Promise<void> {
-  const { dataDir, base, permissionMode, model, effort } = flags;
+  const { dataDir, agent, base, permissionMode, model, effort } = flags;
   // No branch has a space in its name.
   const [branch, ...words] = /\s/.test(first) ? ["", first, ...rest] : [first, ...rest];
   const attaches = !flags.detach && hasTerminal();
@@ -56,12 +61,23 @@ async function start(first: string = "", rest: string[], flags: Flags): Promise<
     named((await listWork(api)).worktrees.filter((it) => it.repoId === repo.id), flags.after).id;
   const timing: Pick<NewTask, "when" | "after"> = flags.later || after ? { when: "slot", after } : {};
   const prompt = words.join(" ");
-  const request: NewTask = { repoId: repo.id, branch, base, prompt, permissionMode, model, effort, ...size, ...timing };
+  const request: NewTask = {
+    repoId: repo.id,
+    agent,
+    branch,
+    base,
+    prompt,
+    permissionMode,
+    model,
+    effort,
+    ...size,
+    ...timing,
+  };
   const { worktree, sessionId, note }: Started = flags.folder === undefined
     ? await startInSameFolder(api, request, path)
     : await api.post<Task>("/tasks", { ...request, folder: flags.folder });
   console.error(oneLine(`Created ${worktree.branch} in ${worktree.path}`));
-  if (worktree.folder) console.error(oneLine(`Claude starts in ${worktree.folder}`));
+  if (worktree.folder) console.error(oneLine(`${agentName(agent ?? DEFAULT_AGENT)} starts in ${worktree.folder}`));
   else if (note) console.error(oneLine(note));
   if (!known.items.some(({ id }) => id === repo.id)) await mentionProposal(api, repo);
   if (timing.when) return console.error("It is in the backlog");
@@ -81,7 +97,7 @@ async function startInSameFolder(api: Api, request: NewTask, cwd: string): Promi
     return await api.post<Task>("/tasks", { ...request, folder });
   } catch (error) {
     if (!(error instanceof ApiError && error.code === "no_folder")) throw error;
-    const note = `The new worktree has no folder "${folder}", so Claude starts at its top`;
+    const note = `The new worktree has no folder "${folder}", so the agent starts at its top`;
     return { ...await api.post<Task>("/tasks", request), note };
   }
 }

@@ -9,7 +9,7 @@ import type { Settings } from "./settings.ts";
 
 export function sendCommand(): Command {
   return new Command("send")
-    .description("give Claude a prompt, now or as soon as it is idle")
+    .description("give an agent a prompt, now or as soon as it is idle")
     .argument("<session>", SESSION_HELP)
     .argument("[prompt...]", "read from standard input when left out")
     .action(async (name: string, words: string[], { dataDir }: Settings) => {

@@ -20,6 +20,7 @@ export function serveCommand(): Command {
     .option("--preview-origin <url>", "the address of a TLS proxy in front of the preview port", parseOrigin)
     .option("--allow-push-origin <url>", "a push service beyond the known ones (repeatable)", addOrigin)
     .option("--claude-bin <path>", "the Claude Code executable (default: claude)", (text) => parseProgram(text))
+    .option("--codex-bin <path>", "the Codex executable (default: codex)", (text) => parseProgram(text))
     // Being the default, it is handed every mistyped subcommand.
     .allowExcessArguments()
     .action(serve);
@@ -52,7 +53,7 @@ async function serve(settings: Settings, { args: [word], parent }: Command): Pro
   if (!("openKv" in Deno)) (await import("./restart.ts")).restart();
   // Imported here, so that the other subcommands do not load the whole daemon.
   const { runServer } = await import("./server.ts");
-  const { host, port, dataDir, claudeBin, previewPort, previewOrigin } = settings;
+  const { host, port, dataDir, claudeBin, codexBin, agents, previewPort, previewOrigin } = settings;
   await runServer({
     host,
     port,
@@ -62,6 +63,8 @@ async function serve(settings: Settings, { args: [word], parent }: Command): Pro
     previewOrigin,
     pushOrigins: settings.allowPushOrigin,
     claudeBin,
+    codexBin,
+    agents,
     claudeDir: claudeDir(),
     home: homedir(),
     env: childEnvironment(Deno.env.toObject()),

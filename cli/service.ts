@@ -9,7 +9,8 @@ import type { Manager } from "./services/manager.ts";
 import type { Settings } from "./settings.ts";
 
 /** What a session needs of the user's shell. No secret is among them, since the service's file is not one. */
-const KEPT_VARIABLES = /^(PATH|SHELL|LANG|LC_ALL|CLAUDE_CONFIG_DIR|DENO_DIR|JSR_URL|XDG_(CACHE|CONFIG|DATA)_HOME)$/;
+const KEPT_VARIABLES =
+  /^(PATH|SHELL|LANG|LC_ALL|CLAUDE_CONFIG_DIR|CODEX_HOME|DENO_DIR|JSR_URL|XDG_(CACHE|CONFIG|DATA)_HOME)$/;
 
 export function serviceCommand(): Command {
   const service = new Command("service").description("keep the daemon running, with systemd or launchd");

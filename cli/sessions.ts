@@ -1,5 +1,6 @@
 // Sessions as the command line names them: by the start of an id, or by a branch.
 
+import { isAgent } from "../protocol/agents.ts";
 import { Refusal } from "../core/platform/refusal.ts";
 import { type Machine, machinePrefix } from "../protocol/machines.ts";
 import type { Api, List } from "../protocol/rest.ts";
@@ -70,8 +71,8 @@ export async function findSession(api: Api, name: string, { strict = false } = {
   const named = onBranch.length > 0 ? onBranch : sessions.filter(({ id }) => name !== "" && id.startsWith(name));
   const live = named.filter(({ status }) => status !== "exited");
   const isOneWorktree = onBranch.length > 0 && new Set(live.map(({ worktreeId }) => worktreeId)).size === 1;
-  const claudes = live.filter(({ command }) => command === "claude");
-  const fits = !strict && isOneWorktree && claudes.length > 0 ? claudes : live;
+  const agents = live.filter(({ command }) => isAgent(command));
+  const fits = !strict && isOneWorktree && agents.length > 0 ? agents : live;
   if (fits.length > 1) {
     const choices = fits.map((it) => `\n  ${shortId(it.id)}  ${it.command} in ${placeOf(it)}`).join("");
     throw new Refusal("conflict", `"${name}" fits ${fits.length} sessions. Name one by its id:${choices}`);

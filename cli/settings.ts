@@ -13,6 +13,9 @@ export interface Settings {
   previewOrigin?: string;
   allowPushOrigin: string[];
   claudeBin: string;
+  codexBin: string;
+  /** Only the config file names these. */
+  agents?: Record<string, string[]>;
   dataDir: string;
 }
 
@@ -23,6 +26,7 @@ export const DEFAULTS: Omit<Settings, "dataDir"> = {
   origin: [],
   allowPushOrigin: [],
   claudeBin: "claude",
+  codexBin: "codex",
 };
 
 export function parsePort(text: string): number {

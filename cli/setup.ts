@@ -1,5 +1,6 @@
 // Follows a new worktree's setup hook in the terminal, up to the start of Claude.
 
+import { isAgent } from "../protocol/agents.ts";
 import { Refusal } from "../core/platform/refusal.ts";
 import type { DaemonInfo } from "../protocol/daemon.ts";
 import type { Api, List } from "../protocol/rest.ts";
@@ -35,8 +36,8 @@ export async function followSetup(api: Api, { id, repoId }: Worktree): Promise<s
     await api.post(`/repos/${repoId}/approve`, unapproved);
   }
   const { items } = await api.get<List<SessionSummary>>("/sessions");
-  const session = items.findLast(({ worktreeId, command }) => worktreeId === id && command === "claude");
-  if (!session) throw held("Claude did not start");
+  const session = items.findLast(({ worktreeId, command }) => worktreeId === id && isAgent(command));
+  if (!session) throw held("The agent did not start");
   return session.id;
 }
 

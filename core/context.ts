@@ -20,6 +20,10 @@ export interface DaemonOptions {
   dataDir: string;
   /** A name on PATH, or an absolute path. */
   claudeBin: string;
+  /** The same for Codex. By default `codex`. */
+  codexBin?: string;
+  /** Other agents by id, each with the words of its command. */
+  agents?: Record<string, string[]>;
   /** Where Claude Code keeps `sessions/`, `projects/` and `settings.json`. */
   claudeDir: string;
   home: string;

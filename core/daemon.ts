@@ -9,6 +9,7 @@ import { Devices } from "./auth/devices.ts";
 import { Pairing } from "./auth/pairing.ts";
 import { AttentionService } from "./attention/attention_service.ts";
 import { ClaudeAdapter } from "./agents/claude/adapter.ts";
+import { CodexAdapter } from "./agents/codex/adapter.ts";
 import { PullRequests } from "./forge/pull_requests.ts";
 import { Absence } from "./attention/absence.ts";
 import { Backlog } from "./backlog/backlog.ts";
@@ -16,6 +17,7 @@ import { AutoCheck } from "./checks/auto_check.ts";
 import { Checks } from "./checks/checks.ts";
 import { openLandings } from "./landing/mod.ts";
 import type { LandingRecords } from "./landing/records.ts";
+import { combineReaders } from "./history/combined_reader.ts";
 import { History } from "./history/history.ts";
 import type { Context, DaemonOptions } from "./context.ts";
 import { Machines } from "./machines/machines.ts";
@@ -37,6 +39,7 @@ import { Topics } from "./topics.ts";
 import { UsageService } from "./usage/usage_service.ts";
 import { FileSearch } from "./worktrees/file_search.ts";
 import { openRepoServices, openWorktreeServices, type WorktreeServices } from "./worktrees/mod.ts";
+import { AgentReviews } from "./worktrees/review/agent_reviews.ts";
 import { sessionPlaces } from "./worktrees/session_places.ts";
 import { TurnRecorder } from "./worktrees/turns/recorder.ts";
 
@@ -53,6 +56,7 @@ export interface Daemon extends Context, WorktreeServices, PreviewServices, Asyn
   sessions: SessionService;
   usage: UsageService;
   pullRequests: PullRequests;
+  agentReviews: AgentReviews;
   checks: Checks;
   autoCheck: AutoCheck;
   landings: LandingRecords;
@@ -89,13 +93,15 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
   const [images, uploads] = [new Images(context, waitingUploads), new Uploads(context, waitingUploads)];
   const terminals = stack.use(await TerminalService.open(context));
   const claude = stack.use(await ClaudeAdapter.open(context));
-  const history = stack.use(History.open(context, claude.transcripts, worktrees.removals));
+  const codex = new CodexAdapter(context);
+  const transcripts = combineReaders([codex.transcripts, claude.transcripts]);
+  const history = stack.use(History.open(context, transcripts, worktrees.removals));
   const places = sessionPlaces(context, { repos, worktrees });
   const usage = stack.use(new UsageService(context));
   stack.defer(worktrees.removed.on((id) => usage.forgetCost(id)));
   const sessions = stack.use(
     await SessionService.open(context, {
-      adapter: claude,
+      adapters: [claude, codex],
       terminals,
       history,
       images,
@@ -107,6 +113,8 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
   );
   const worktreeServices = stack.use(await openWorktreeServices(context, { repos, worktrees, sessions }));
   stack.use(new TurnRecorder(context.log, { ...worktreeServices, sessions, transcripts: history.conversations }));
+  const { conversations } = history;
+  const agentReviews = stack.use(new AgentReviews(context, { ...worktreeServices, sessions, conversations }));
   const pullRequests = stack.use(new PullRequests(context, worktreeServices));
   const run = newId();
   const has = (id: string): boolean =>
@@ -148,6 +156,7 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
     ...previewServices,
     ...{ devices, credentials, pairing, images, history, claude, sessions, attention, push, requests },
     pullRequests,
+    agentReviews,
     ...{ uploads, savedPrompts: new SavedPrompts(context), fileSearch: new FileSearch() },
     ...{ checks, autoCheck, landings, usage, backlog, absence },
     ...{ machines, announced, run, overview, ownOverview },

@@ -46,7 +46,9 @@ export function httpUrl(host: string, port: number): string {
   return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
 
-export function describeDaemon({ host, port, origins, previewOrigin, claudeBin, env }: DaemonOptions): DaemonInfo {
+export function describeDaemon(
+  { host, port, origins, previewOrigin, claudeBin, codexBin, env }: DaemonOptions,
+): DaemonInfo {
   const url = httpUrl(["0.0.0.0", "::"].includes(host) ? "localhost" : host, port);
-  return { version: VERSION, pid: Deno.pid, url, origins, previewOrigin, claudeBin, path: env.PATH ?? "" };
+  return { version: VERSION, pid: Deno.pid, url, origins, previewOrigin, claudeBin, codexBin, path: env.PATH ?? "" };
 }

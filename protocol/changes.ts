@@ -88,10 +88,23 @@ export interface Changes {
   comments: LineComment[];
   /** Sent, and not yet closed. */
   sentComments: SentComment[];
+  /** The latest that was asked for, until it is dismissed. */
+  agentReview?: AgentReview;
   /** The local branch that Land would move. Null where there is nothing to land on. */
   target: string | null;
   /** Only with a long list of files. Sent back as `?since=`, it makes the next answer a `ChangesUpdate`. */
   revision?: string;
+}
+
+/** An agent's reading of the work. What it finds about a line becomes one of the `comments`. */
+export interface AgentReview {
+  agent: string;
+  sessionId: string;
+  state: "running" | "done" | "failed";
+  /** How many comments it left. */
+  findings?: number;
+  /** The rest of its reply, or why it failed. */
+  remark?: string;
 }
 
 export interface ChangesUpdate extends Omit<Changes, "files"> {
@@ -164,6 +177,8 @@ export interface Anchor {
 
 export interface NewComment extends Anchor {
   text: string;
+  /** The id of the agent that wrote it. Absent for the user's own. */
+  author?: string;
 }
 
 export interface LineComment extends NewComment {

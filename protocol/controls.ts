@@ -12,6 +12,8 @@ export interface AgentOptions {
   models: AgentModel[];
   permissionModes: PermissionMode[];
   commands: AgentCommand[];
+  /** A running session's controls cannot be changed. */
+  onlyAtStart?: boolean;
 }
 
 export interface AgentModel {

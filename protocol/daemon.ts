@@ -9,6 +9,7 @@ export interface DaemonInfo {
   origins: string[];
   previewOrigin?: string;
   claudeBin: string;
+  codexBin?: string;
   /** The PATH that sessions get. A service's can differ from the user's own. */
   path: string;
   /** Its machine's load average over a minute. An older release leaves these three out. */

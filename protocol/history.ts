@@ -4,11 +4,13 @@ import type { List } from "./rest.ts";
 
 export interface PastConversation {
   claudeSessionId: string;
+  /** The id of the agent that it was held with. A daemon of an older release leaves it out, for `claude`. */
+  agent?: string;
   /** The directory that it was started in, under its present name. It is resumed there. */
   cwd: string;
   /** Set while that directory is in the trash. */
   trashId?: string;
-  /** The user's name for it, else Claude's, else the start of its first prompt. */
+  /** The user's name for it, else the agent's, else the start of its first prompt. */
   title: string | null;
   gitBranch: string | null;
   lastPrompt: string | null;

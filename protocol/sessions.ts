@@ -4,7 +4,8 @@ import type { ControlChange, Controls } from "./controls.ts";
 import type { Dialog } from "./dialogs.ts";
 import type { OnMachine } from "./machines.ts";
 
-export type Command = "claude" | "shell" | "bash";
+/** `shell`, `bash`, or the id of an agent, such as `claude`. */
+export type Command = string;
 export type Activity = "busy" | "waiting" | "idle";
 
 /** What is true of any program in a terminal. */
@@ -95,6 +96,10 @@ export interface SessionSummary extends ProcessState, AgentState, OnMachine {
   worktreeId: string | null;
   /** For an unmanaged one that was typed into a shell of Arboretum's: that shell's session. */
   shellId?: string;
+  /** An agent from the config file. Nothing is known of its state, which stays `NO_AGENT`. */
+  terminalOnly?: boolean;
+  /** It reviews a worktree, and is given none of its work. */
+  readOnly?: boolean;
 }
 
 export const NO_AGENT: AgentState = {
@@ -114,7 +119,7 @@ export interface NewSession extends Controls, PromptFiles {
   cwd?: string;
   worktreeId?: string;
   prompt?: string;
-  /** A `claudeSessionId`. It runs in that conversation's original directory, whatever `cwd` says. */
+  /** A `claudeSessionId`. It runs with that conversation's agent and in its directory, whatever the request says. */
   resume?: string;
   /** With `resume`: start a copy. */
   fork?: boolean;

@@ -1,5 +1,6 @@
 // Where a session stands, in the one set of words that pages and notifications use.
 
+import { agentName, isAgent, isFollowed } from "./agents.ts";
 import type { QueuedPrompt, SessionSummary } from "./sessions.ts";
 import type { Repo, Worktree } from "./worktrees.ts";
 
@@ -15,6 +16,7 @@ export type Standing =
   | "paused"
   | "idle"
   | "running"
+  | "unknown"
   | "unresponsive"
   | "cutShort"
   | "crashed"
@@ -24,11 +26,11 @@ export function standingOf(session: SessionSummary): Standing {
   const { status, activity, outcome, unread } = session;
   if (status === "exited") {
     if (session.cutShort) return "cutShort";
-    return session.command === "claude" && !session.stopped && session.exitCode !== 0 ? "crashed" : "ended";
+    return isAgent(session.command) && !session.stopped && session.exitCode !== 0 ? "crashed" : "ended";
   }
   if (session.unresponsive) return "unresponsive";
   if (session.dialog || activity === "waiting") return "waiting";
-  if (session.command !== "claude") return "running";
+  if (!isFollowed(session)) return session.terminalOnly ? "unknown" : "running";
   if (activity === "busy") return session.retrying ? "retrying" : "working";
   if (obstacleIn(session)) return "stuck";
   if (outcome && (unread || outcome.kind !== "finished")) return outcome.kind;
@@ -72,7 +74,7 @@ export function withoutMarkup(markdown: string): string {
 }
 
 export function titleOf({ title, command }: SessionSummary): string {
-  return title ?? { claude: "Claude", shell: "Shell", bash: "Bash" }[command];
+  return title ?? agentName(command);
 }
 
 export function folderName(path: string): string {

@@ -34,10 +34,6 @@ export interface Usage extends UsageSettings {
 
 export const NO_USAGE: Usage = { items: [], limits: [], costs: {}, autoContinue: true };
 
-export function agentName(agent: string): string {
-  return agent.charAt(0).toUpperCase() + agent.slice(1);
-}
-
 /** Such as "3:40 PM", with the day if that is not today, in the time zone of whoever calls it. */
 export function resetTime(resetsAt: number, options: Intl.DateTimeFormatOptions = {}): string {
   const date = new Date(resetsAt);

@@ -33,6 +33,8 @@ export interface Worktree extends WorktreeAnnotations, OnMachine {
   base: string;
   /** The subfolder in which its sessions start, if its task named one. */
   folder?: string;
+  /** The agent that its task was given to, if the task named one. */
+  agent?: string;
   /** It is one of several attempts at a prompt, which share a `group`. */
   attempt?: { group: string; model: string | null };
   /** Files with uncommitted changes, untracked ones included. */
@@ -100,6 +102,8 @@ export interface NewWorktree {
 /** The body of `POST /tasks`: a worktree, its setup, and then Claude. */
 export interface NewTask {
   repoId: string;
+  /** An id from `GET /agents`. By default `claude`. */
+  agent?: string;
   /** An issue or a pull request on GitHub, by its number or its link. */
   from?: string;
   /** Puts it in the backlog, until fewer agents are at work than the user allows. */

@@ -2,9 +2,11 @@
 
 import type { Command } from "commander";
 import { messageOf } from "../../core/platform/refusal.ts";
+import { agentName } from "../../protocol/agents.ts";
 import { configFile, loadSettings, settingsOf } from "../config.ts";
 import { checkExposure } from "../serve.ts";
 import type { Settings } from "../settings.ts";
+import { checkCodex, checkTerminalAgent } from "./agents.ts";
 import { checkDataDir } from "./data_dir.ts";
 import { fail, type Finding, ok, type Verdict } from "./finding.ts";
 import { checkHooks } from "./hooks.ts";
@@ -18,6 +20,7 @@ export async function examine(command: Command): Promise<Finding[]> {
   const { daemon, verdict: ofDaemon } = await checkDaemon(settings.dataDir);
   const path = daemon?.path ?? Deno.env.get("PATH") ?? "";
   const claudeBin = command.opts<Partial<Settings>>().claudeBin ?? daemon?.claudeBin ?? settings.claudeBin;
+  const codexBin = command.opts<Partial<Settings>>().codexBin ?? daemon?.codexBin ?? settings.codexBin;
   const origins = [...new Set([...daemon?.origins ?? [], ...settings.origin])];
   const ofOrigins = origins.length > 0
     ? origins.map((origin) => checkOrigin(origin, daemon))
@@ -31,6 +34,10 @@ export async function examine(command: Command): Promise<Finding[]> {
     finding("Deno", checkDeno()),
     finding("git", checkGit(path)),
     finding("Claude Code", checkClaude(claudeBin, path)),
+    finding("Codex", checkCodex(codexBin, path)),
+    ...Object.entries(settings.agents ?? {}).map(([id, words]) =>
+      finding(agentName(id), checkTerminalAgent(id, words, path))
+    ),
     finding("gh", checkGh(path)),
     finding("Terminal", checkTerminal()),
     finding("Config file", ofConfig),

@@ -30,7 +30,7 @@ export function FirstRun(): VNode {
         </Empty>
       </Card>
       {data && data.items.length > 0 && (
-        <Section title="Where you used Claude lately">
+        <Section title="Where you used an agent lately">
           <Card>
             {data.items.map(({ name, path }) => (
               <Row key={path}>

@@ -3,6 +3,7 @@
 import { GitFork } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { agentName, DEFAULT_AGENT } from "../../protocol/agents.ts";
 import type { PastConversation } from "../../protocol/history.ts";
 import type { ApiError } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
@@ -24,9 +25,13 @@ export function useLiveSession(id: string): SessionSummary | undefined {
 
 /** `inList` is quieter, and on a phone leaves Fork to the conversation's own page. */
 export function Resume(
-  { item, inList }: { item: Pick<PastConversation, "claudeSessionId" | "cwd" | "updatedAt">; inList?: boolean },
+  { item, inList }: {
+    item: Pick<PastConversation, "claudeSessionId" | "agent" | "cwd" | "updatedAt">;
+    inList?: boolean;
+  },
 ): VNode {
   const api = useApi();
+  const { agent = DEFAULT_AGENT } = item;
   const variant = inList ? "secondary" : "primary";
   const session = useLiveSession(item.claudeSessionId);
   const [busy, setBusy] = useState<Way | null>(null);
@@ -36,7 +41,7 @@ export function Resume(
   async function start(way: Way): Promise<void> {
     setBusy(way);
     const request = { resume: item.claudeSessionId, fork: way === "fork", takeOver: way === "takeOver" };
-    await openNewSession(api, { command: "claude", ...request }).then(close, setRefusal);
+    await openNewSession(api, { command: agent, ...request }).then(close, setRefusal);
     setBusy(null);
   }
   const button = (way: Way): ButtonProps => ({
@@ -61,8 +66,8 @@ export function Resume(
         ? (
           <Modal title="This conversation is open in another terminal" onClose={close}>
             <p class="text-sm text-muted">
-              <b class="font-medium text-ink">Take over</b>{" "}
-              ends that Claude{session?.pid && ` (process ${session.pid})`}
+              <b class="font-medium text-ink">Take over</b> ends that {agentName(agent)}
+              {session?.pid && ` (process ${session.pid})`}
               {session?.activity === "busy" && ", which is working right now,"} and resumes the conversation here.
             </p>
             <p class="text-sm text-muted">
@@ -97,7 +102,7 @@ function NotStarted({ refusal, item: { cwd, updatedAt }, onRestored, onClose }: 
   const action = useAction((trashId: string) => restore(api, trashId).then(onRestored));
   if (isGone && !trash.data && !trash.error) return null;
   return (
-    <Modal title={entry ? "Its worktree is in the trash" : "Claude was not started"} onClose={onClose}>
+    <Modal title={entry ? "Its worktree is in the trash" : "The conversation was not resumed"} onClose={onClose}>
       <Notice>{entry ? action.error : refusal.message}</Notice>
       {entry && (
         <>

@@ -1,6 +1,7 @@
 // What can be done to a session or started on a worktree, for menus and the palette alike.
 
 import { GitFork, MessageSquarePlus, Play, Power, Square, SquareTerminal, X } from "lucide-preact";
+import { agentName, DEFAULT_AGENT } from "../../protocol/agents.ts";
 import type { NewSession, SessionSummary } from "../../protocol/sessions.ts";
 import { titleOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
@@ -41,8 +42,10 @@ export async function dismissSession(api: DaemonApi, session: SessionSummary): P
 /** An idle agent is ended without a question, because Resume brings it back as it was. */
 async function end(api: DaemonApi, session: SessionSummary): Promise<void> {
   const text = session.activity === null
-    ? "Whatever runs in this shell is stopped. This cannot be undone."
-    : "Claude is in the middle of a turn, which is cut off. You can resume the conversation afterwards.";
+    ? "Whatever runs in this terminal is stopped. This cannot be undone."
+    : `${
+      agentName(session.command)
+    } is in the middle of a turn, which is cut off. You can resume the conversation afterwards.`;
   const question = { title: `End “${titleOf(session)}”?`, text, action: "End session" };
   if (session.activity !== "idle" && !await askFirst(question)) return;
   toast(`Ending “${titleOf(session)}”…`);
@@ -68,10 +71,17 @@ export function sessionActions(api: DaemonApi, session: SessionSummary): MenuIte
   ].filter((action) => !!action);
 }
 
-export function worktreeActions(api: DaemonApi, worktree: Worktree): MenuItem[] {
-  const { id } = worktree;
+/** A new session is offered for the task's own agent, and for `others`. */
+export function worktreeActions(api: DaemonApi, worktree: Worktree, others: string[] = []): MenuItem[] {
+  const { id, agent = DEFAULT_AGENT } = worktree;
   return [
-    item("New Claude session", MessageSquarePlus, () => openNewSession(api, { command: "claude", worktreeId: id })),
+    ...[...new Set([agent, ...others])].map((command) =>
+      item(
+        `New ${agentName(command)} session`,
+        MessageSquarePlus,
+        () => openNewSession(api, { command, worktreeId: id }),
+      )
+    ),
     item("New shell", SquareTerminal, () => openNewSession(api, { command: "shell", worktreeId: id })),
     ...runActions(api, worktree),
   ];

@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { agentName } from "../../protocol/agents.ts";
 import { type Controls, findModel } from "../../protocol/controls.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { useApi } from "../client/live.ts";
@@ -31,6 +32,14 @@ export function ControlsForm({ session, onDone }: { session: SessionSummary; onD
     onDone();
   });
   const choose = (name: keyof Controls) => (id: string): void => setChosen({ ...chosen, [name]: id });
+  if (data?.onlyAtStart) {
+    return (
+      <p class="text-sm text-muted">
+        {model && `This session runs ${findModel(models, model)?.name ?? model}. `}To change{" "}
+        {agentName(command)}'s model or permissions, use its own commands in the terminal.
+      </p>
+    );
+  }
 
   return (
     <form class="flex flex-col gap-3" onSubmit={submits(apply.run)}>

@@ -3,6 +3,7 @@
 import { SquareTerminal } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { isFollowed } from "../../protocol/agents.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { lastWords, standingOf } from "../../protocol/standing.ts";
 import { Composer } from "./composer/composer.tsx";
@@ -18,12 +19,14 @@ import { SetupWait } from "./setup_wait.tsx";
 
 export function Dock({ session }: { session: SessionSummary }): VNode | null {
   const { dialog, status, managed, command, claudeSessionId, cwd } = session;
-  const resume = claudeSessionId && <Resume item={{ claudeSessionId, cwd, updatedAt: session.createdAt }} />;
+  const resume = claudeSessionId && (
+    <Resume item={{ claudeSessionId, agent: command, cwd, updatedAt: session.createdAt }} />
+  );
   const standing = standingOf(session);
   const hasFailed = standing === "error" || (standing === "limit" && !session.limitWait);
   const inTrouble = standing === "unresponsive" || standing === "retrying";
   useEffect(() => void (claudeSessionId && claimDraft(claudeSessionId, session.id)), [claudeSessionId]);
-  if (command !== "claude" && status !== "exited" && !inTrouble) return null;
+  if (!isFollowed(session) && status !== "exited" && !inTrouble) return null;
 
   return (
     <div class="flex max-h-[62%] min-h-0 justify-center border-t bg-surface p-2">
@@ -52,7 +55,7 @@ export function Dock({ session }: { session: SessionSummary }): VNode | null {
             {resume}
           </Standby>
         )}
-        {status !== "exited" && managed && command === "claude" && <Composer session={session} />}
+        {status !== "exited" && managed && isFollowed(session) && <Composer session={session} />}
       </div>
     </div>
   );

@@ -6,14 +6,14 @@ import { ControlSelect } from "./control_select.tsx";
 
 interface Props {
   repoId: string;
-  agent?: string;
+  agent: string;
   /** Blank leaves it to the agent's own settings. */
   value: string;
   onChange(model: string): void;
   label: string;
 }
 
-export function ModelSelect({ repoId, agent = "claude", value, onChange, label }: Props): VNode {
+export function ModelSelect({ repoId, agent, value, onChange, label }: Props): VNode {
   const { data, error } = useResource((api) => api.agents.options(agent, { repoId }), { key: `${agent} ${repoId}` });
   const select = { label, value, onChange, hint: error ?? undefined };
   return <ControlSelect {...select} blank="Your default" choices={data?.models ?? []} />;

@@ -4,6 +4,7 @@
 import { PanelRightClose, PanelRightOpen } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
+import { isFollowed } from "../../protocol/agents.ts";
 import type { ReviewView } from "../../protocol/changes.ts";
 import type { ConversationPage } from "../../protocol/conversation.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
@@ -34,14 +35,14 @@ interface SessionViewProps {
 }
 
 export function SessionView({ session, tab: wanted, onTab, conversation, isPassing }: SessionViewProps): VNode {
-  const { id, command, managed, worktreeId, status, activity } = session;
+  const { id, managed, worktreeId, status, activity } = session;
   const [view, setView] = useState<ReviewView>({});
   const [wantsSplit, setWantsSplit] = useStored("session.split", true);
   const isWide = useMedia("(width >= 80rem)");
   // In the terminal, the digit that was meant to pick a tab would answer the dialog.
   const eager = !session.dialog && !isPassing;
   const panels: Record<Tab, ComponentChildren> = {
-    conversation: command === "claude" && (
+    conversation: isFollowed(session) && (
       <Conversation
         claudeSessionId={session.claudeSessionId}
         initial={conversation}
@@ -49,7 +50,7 @@ export function SessionView({ session, tab: wanted, onTab, conversation, isPassi
       />
     ),
     // A session that was cut short has left no last screen.
-    terminal: managed && !(session.cutShort && command === "claude") && <Terminal session={session} eager={eager} />,
+    terminal: managed && !(session.cutShort && isFollowed(session)) && <Terminal session={session} eager={eager} />,
     changes: worktreeId && <Changes worktreeId={worktreeId} view={view} onView={setView} />,
   };
   const tabs = (Object.keys(LABELS) as Tab[]).filter((tab) => panels[tab]);

@@ -2,6 +2,7 @@
 
 import { CircleX, LoaderCircle } from "lucide-preact";
 import type { VNode } from "preact";
+import { useAgentName } from "../client/use_agents.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { useLive } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
@@ -22,9 +23,10 @@ function Line(
     key: worktreeId,
     topic: `setup:${worktreeId}`,
   });
+  const agent = useAgentName(worktreeId);
   const waiting = data?.heldSessionId === sessionId
-    ? "Claude can read, and its edits and commands wait."
-    : data?.waitingPrompt && "Claude has yet to get its task.";
+    ? `${agent} can read, and its edits and commands wait.`
+    : data?.waitingPrompt && `${agent} has yet to get its task.`;
   return (
     <div class="flex items-center gap-2 pl-1 text-sm text-muted">
       {state === "running"

@@ -3,9 +3,10 @@
 import { Gauge } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { agentName } from "../../protocol/agents.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { placeOf, titleOf } from "../../protocol/standing.ts";
-import { agentName, type UsageLimit } from "../../protocol/usage.ts";
+import type { UsageLimit } from "../../protocol/usage.ts";
 import { useApi, useLive } from "../client/live.ts";
 import { Button } from "../ui/button.tsx";
 import { toastError } from "../ui/toast.tsx";

@@ -2,7 +2,8 @@
 
 import { TimerReset } from "lucide-preact";
 import type { VNode } from "preact";
-import { agentName, type UsageWindow } from "../../protocol/usage.ts";
+import { agentName } from "../../protocol/agents.ts";
+import type { UsageWindow } from "../../protocol/usage.ts";
 import { useLive } from "../client/live.ts";
 import { Age } from "../ui/age.tsx";
 import { ResetTime } from "./reset_time.tsx";

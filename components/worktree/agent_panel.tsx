@@ -3,6 +3,7 @@
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { agentName, isFollowed } from "../../protocol/agents.ts";
 import type { ReviewView } from "../../protocol/changes.ts";
 import { titleOf, withoutMarkup } from "../../protocol/standing.ts";
 import { useLive } from "../client/live.ts";
@@ -18,10 +19,11 @@ export function AgentPanel(
   const [isOpen, setOpen] = useState(false);
   const all = useLive().sessions.value.filter((it) => it.worktreeId === worktreeId);
   const running = all.filter(({ status }) => status !== "exited");
-  const agents = all.filter(({ command }) => command === "claude").sort((a, b) => a.createdAt - b.createdAt);
+  const agents = all.filter((it) => isFollowed(it) && !it.readOnly).sort((a, b) => a.createdAt - b.createdAt);
   // The one that comments go to, if there is one.
   const agent = agents.findLast((it) => it.managed && running.includes(it)) ?? agents.at(-1);
   const reply = agent?.outcome?.kind === "finished" ? agent.outcome.message : "";
+  const heading = agent && `${agentName(agent.command)}'s last reply`;
   const Chevron = isOpen ? ChevronDown : ChevronUp;
   if (!agent && running.length === 0) return null;
 
@@ -48,11 +50,11 @@ export function AgentPanel(
               <button
                 type="button"
                 aria-expanded={isOpen}
-                title="Claude's last reply"
+                title={heading}
                 onClick={() => setOpen(!isOpen)}
                 class="flex min-h-8 min-w-0 flex-1 items-center justify-between gap-2 rounded-md px-1.5 text-left text-sm hover:bg-sunken touch:min-h-11"
               >
-                <span class="line-clamp-2 wrap-anywhere">{isOpen ? "Claude's last reply" : withoutMarkup(reply)}</span>
+                <span class="line-clamp-2 wrap-anywhere">{isOpen ? heading : withoutMarkup(reply)}</span>
                 <Chevron size={16} class="text-muted" />
               </button>
             )}

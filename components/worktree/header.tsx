@@ -3,6 +3,7 @@
 import { ArrowLeft, GitBranch, GitCompareArrows, LoaderCircle, Lock, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { useInstalledAgents } from "../client/use_agents.ts";
 import { branchName, onMachine, standingOf } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useApi, useLive } from "../client/live.ts";
@@ -21,6 +22,7 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
   const api = useApi();
   const { id, repoId, path, branch, base, main, ahead, behind, landed, locked } = worktree;
   const live = useLive();
+  const agents = useInstalledAgents(repoId).map(({ id }) => id);
   const removal = useRemoval(worktree);
   const [isChangingBase, setChangingBase] = useState(false);
   const sessions = live.sessions.value.filter((it) => it.worktreeId === id && it.status !== "exited");
@@ -57,7 +59,7 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
         <Menu
           label="Worktree actions"
           items={[
-            ...worktreeActions(api, worktree),
+            ...worktreeActions(api, worktree, agents),
             { label: "Change base", icon: GitCompareArrows, run: () => setChangingBase(true) },
             !main && { label: "Remove worktree", icon: Trash2, danger: true, run: removal.run },
           ]}

@@ -2,6 +2,7 @@
 
 import { CircleX, LoaderCircle, ShieldQuestionMark, Wrench } from "lucide-preact";
 import type { VNode } from "preact";
+import { useAgentName } from "../client/use_agents.ts";
 import type { SetupReport, Worktree } from "../../protocol/worktrees.ts";
 import { useApi } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
@@ -28,6 +29,7 @@ export function Setup(
 ): VNode {
   const { id, repoId } = worktree;
   const api = useApi();
+  const agent = useAgentName(id);
   const { data: report, reload } = useResource((api) => api.worktrees.setupReport(id), {
     key: id,
     topic: `setup:${id}`,
@@ -48,7 +50,7 @@ export function Setup(
   const { waitingPrompt = null, styledOutput = "", unapproved, error } = report ?? {};
   const skip = button("skipSetup", waitingPrompt === null ? "Skip setup" : "Start without setup");
   return (
-    <ScriptPanel label="Setup" {...HEADINGS[state]} hint={report && hintOf(report)}>
+    <ScriptPanel label="Setup" {...HEADINGS[state]} hint={report && hintOf(report, agent)}>
       {(state === "running" || state === "failed") && <ScriptOutput label="Setup output" styled={styledOutput} />}
       <Notice>{action.error ?? error}</Notice>
       {unapproved
@@ -58,7 +60,7 @@ export function Setup(
             {state === "running" ? button("stopSetup", "Stop") : (
               <>
                 {state === "failed" && (
-                  <div class="grid max-sm:basis-full!">{button("sendSetupFailure", "Ask Claude to fix")}</div>
+                  <div class="grid max-sm:basis-full!">{button("sendSetupFailure", `Ask ${agent} to fix`)}</div>
                 )}
                 {skip}
                 {button("retrySetup", state === "offered" ? "Run setup" : "Retry", "primary")}
@@ -70,13 +72,16 @@ export function Setup(
   );
 }
 
-function hintOf({ state, lockFiles, handedOver, heldSessionId, waitingPrompt }: SetupReport): string | false {
+function hintOf(
+  { state, lockFiles, handedOver, heldSessionId, waitingPrompt }: SetupReport,
+  agent: string,
+): string | false {
   if (lockFiles) return `An update changed ${lockFiles.join(", ")}, so what setup installed may be out of date.`;
-  if (handedOver) return "Setup failed, and Claude was asked to fix it. Run it again to see that it works.";
+  if (handedOver) return `Setup failed, and ${agent} was asked to fix it. Run it again to see that it works.`;
   if (state === "offered") {
     return "Removing this worktree may have undone its setup, such as a database or a running server.";
   }
-  if (heldSessionId) return "Claude has its task and can read. Its edits and commands wait for setup to succeed.";
+  if (heldSessionId) return `${agent} has its task and can read. Its edits and commands wait for setup to succeed.`;
   return waitingPrompt !== null &&
-    `Claude starts when setup has succeeded${waitingPrompt ? `, with: “${waitingPrompt}”` : "."}`;
+    `${agent} starts when setup has succeeded${waitingPrompt ? `, with: “${waitingPrompt}”` : "."}`;
 }

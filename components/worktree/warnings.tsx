@@ -2,10 +2,11 @@
 
 import { Sparkles, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
+import { useDeliveryToast } from "./use_delivery_toast.ts";
+import { useAgentName } from "../client/use_agents.ts";
 import type { Changes } from "../../protocol/changes.ts";
 import { branchName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
-import { toastDelivery } from "./changes/comments.tsx";
 import { useApi, useLive } from "../client/live.ts";
 import { Button } from "../ui/button.tsx";
 import { Card, Row } from "../ui/layout.tsx";
@@ -73,10 +74,12 @@ function Warning({ action, children }: { action?: ComponentChildren; children: C
 
 export function AskToResolve({ worktreeId, onAsked }: { worktreeId: string; onAsked?(): void }): VNode {
   const api = useApi();
+  const agent = useAgentName(worktreeId);
+  const toastDelivery = useDeliveryToast(worktreeId);
   const ask = useAction(() => api.worktrees.askToResolve(worktreeId).then(toastDelivery, toastError).then(onAsked));
   return (
     <Button variant="primary" icon={Sparkles} class="min-w-max!" busy={ask.busy} onClick={ask.run}>
-      Ask Claude to resolve
+      Ask {agent} to resolve
     </Button>
   );
 }

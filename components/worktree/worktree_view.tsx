@@ -3,6 +3,7 @@
 import { Hourglass } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { isAgent } from "../../protocol/agents.ts";
 import type { Changes as ChangesData, ReviewView } from "../../protocol/changes.ts";
 import type { RemovedWorktree } from "../../protocol/trash.ts";
 import type { Undo } from "../../protocol/turns.ts";
@@ -43,7 +44,7 @@ export function WorktreeView(
   const worktree = live.worktree(id);
 
   // Whoever watches a task being set up goes on to its session, in place of this page in the history.
-  const newest = live.sessions.value.findLast((it) => it.worktreeId === id && it.command === "claude")?.id;
+  const newest = live.sessions.value.findLast((it) => it.worktreeId === id && isAgent(it.command) && !it.readOnly)?.id;
   const atFirst = useRef(newest);
   useEffect(() => {
     const wasWaiting = typeof setup?.waitingPrompt === "string";

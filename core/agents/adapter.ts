@@ -1,5 +1,6 @@
 // All that the rest of the daemon knows of a coding agent. Only `agents/<name>/` knows its files, hooks and screens.
 
+import type { AgentInfo } from "../../protocol/agents.ts";
 import type { AgentOptions, Controls } from "../../protocol/controls.ts";
 import type { Dialog, DialogOption, Question } from "../../protocol/dialogs.ts";
 import type { Emitter } from "../../protocol/emitter.ts";
@@ -10,11 +11,15 @@ import { Refusal } from "../platform/refusal.ts";
 import type { Screen } from "../terminal/shim/protocol.ts";
 import type { TerminalProcess } from "../terminal/terminal_process.ts";
 
+/** The system refuses an argument of 128 KiB. A longer first prompt is typed in instead. */
+export const MAX_ARGUMENT_BYTES: number = 100 * 1024;
+
 /** One kind of agent. */
-export interface AgentAdapter extends Disposable {
+export interface AgentAdapter {
   /** The `command` of its sessions. */
   readonly id: Command;
   readonly transcripts: TranscriptReader;
+  describe(): Promise<AgentInfo>;
   /** What the user can choose for a session in that directory. */
   options(cwd: string): Promise<AgentOptions>;
   /** Refuses a choice that it can tell would fail. */
@@ -52,6 +57,8 @@ export interface LaunchRequest extends Controls {
   resume?: string;
   fork?: boolean;
   prompt?: string;
+  /** It may read files, and can change none unless the user allows that. */
+  readOnly?: boolean;
   /** While this file exists, the agent's edits and commands wait. Whether they are allowed is decided as ever. */
   gateFile?: string;
   /** Holds the files that come with prompts. The agent may read them without asking. */

@@ -1,5 +1,6 @@
 // What follows a turn: its check, and sending a failure back to the agent, by a tap or for a set number of rounds.
 
+import { agentName } from "../../protocol/agents.ts";
 import type { Delivery } from "../../protocol/changes.ts";
 import type { Emitter } from "../../protocol/emitter.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
@@ -117,11 +118,12 @@ export class AutoCheck extends DisposableStack {
     const stopWith = async (reason: string): Promise<void> =>
       checks.alert(id, `${(await checks.report(id)).error}. ${reason}`);
 
+    const name = agentName(session?.command ?? this.#deps.worktreeSessions.agentOf(id));
     let sent: string | undefined;
     if (hasFailed && sentSubject === checks.subjectOf(id)) {
-      await stopWith("Claude was told, and changed nothing");
+      await stopWith(`${name} was told, and changed nothing`);
     } else if (isNew && autoCheck && session?.managed && session.outcome?.kind === "finished" && autoFixRounds > 0) {
-      if (rounds >= autoFixRounds) await stopWith(`Claude has had ${countOf(rounds, "round")} to fix it`);
+      if (rounds >= autoFixRounds) await stopWith(`${name} has had ${countOf(rounds, "round")} to fix it`);
       else {
         sent = await this.send(id, due?.requestId).then(() => this.#records.get(id)?.sentSubject)
           .catch(async (error: unknown) => void await stopWith(`It was not sent back: ${messageOf(error)}`));

@@ -29,7 +29,7 @@ export async function draftText(
   const titles = [
     commits.length === 1 && worktree.changedFiles === 0 && commits[0],
     issue?.title,
-    worktreeSessions.claudeIn(worktree.id)?.title,
+    worktreeSessions.agentIn(worktree.id)?.title,
     prompt.split("\n")[0]?.slice(0, MAX_TITLE_CHARS).toWellFormed(),
     commits[0],
     worktree.branch,

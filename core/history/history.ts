@@ -29,11 +29,13 @@ export interface HistoryQuery {
 export class History implements AsyncDisposable {
   readonly conversations: Conversations;
   readonly #catalog: Catalog;
+  readonly #reader: TranscriptReader;
   readonly #text: TextIndex;
   readonly #directories: DirectoryLocator;
   readonly #resources = new AsyncDisposableStack();
 
   private constructor(context: Context, reader: TranscriptReader, directories: DirectoryLocator) {
+    this.#reader = reader;
     this.#directories = directories;
     this.#catalog = this.#resources.use(new Catalog(context, reader));
     this.conversations = this.#resources.use(new Conversations(context, reader, this.#catalog));
@@ -108,6 +110,7 @@ export class History implements AsyncDisposable {
     };
     return {
       claudeSessionId,
+      agent: this.#reader.agentOf(listing.path),
       ...place,
       title: titleOf(listing),
       gitBranch: gitBranch || null,

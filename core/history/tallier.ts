@@ -17,7 +17,7 @@ export class Tallier {
     this.#reader = reader;
     this.#path = path;
     this.#signal = signal;
-    this.#counter = reader.startTally();
+    this.#counter = reader.startTally(path);
   }
 
   /** Up to the transcript's present end. */
@@ -27,7 +27,7 @@ export class Tallier {
 
   async #catchUp(): Promise<Tally> {
     using transcript = await Transcript.open(this.#path);
-    if (transcript.size < this.#offset) [this.#counter, this.#offset] = [this.#reader.startTally(), 0];
+    if (transcript.size < this.#offset) [this.#counter, this.#offset] = [this.#reader.startTally(this.#path), 0];
     for await (const line of transcript.linesFrom(this.#offset)) {
       this.#signal.throwIfAborted();
       await this.#counter.count(transcript, line);

@@ -6,6 +6,8 @@ import type { Line, Transcript } from "./transcript.ts";
 import type { TranscriptFile } from "./transcript_file.ts";
 
 export interface TranscriptReader {
+  /** The id of the agent that wrote the file. Undefined if it is none of this reader's. */
+  agentOf(path: string): string | undefined;
   /** By conversation id. */
   all(): Promise<Map<string, TranscriptFile>>;
   find(conversationId: string): Promise<TranscriptFile | undefined>;
@@ -14,7 +16,7 @@ export interface TranscriptReader {
   summarize(transcript: Transcript): Promise<Summary | undefined>;
   /** Undefined for a line that cannot be read or holds no entry. A text of more than `chars` may be cut short. */
   readLine(transcript: Transcript, line: Line, chars: number): Promise<LineContent | undefined>;
-  startTally(): TallyCounter;
+  startTally(path: string): TallyCounter;
 }
 
 export interface LineContent {

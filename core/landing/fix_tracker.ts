@@ -1,5 +1,6 @@
 // Landings that are with their agents: delivers each request once, and returns the fix to the user.
 
+import { agentName } from "../../protocol/agents.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { isAtWork } from "../../protocol/to_review.ts";
 import type { Log } from "../platform/log.ts";
@@ -68,10 +69,14 @@ export class FixTracker extends DisposableStack {
   }
 
   async #returnToUser(record: Fixing): Promise<void> {
-    const { worktreeId, version, reason, cause } = record;
+    const { worktreeId, version, reason, cause, fix } = record;
     const reading = (await this.#services.worktrees.tryInspect(worktreeId).catch(() => undefined))?.reading;
     const isUnchanged = reading && versionOf(reading) === version && (cause === "check" || reading.behind > 0);
-    const outcome = isUnchanged ? "Claude was told, and changed nothing" : "Claude has worked on it. See what changed";
+    const session = this.#services.sessions.list().find(({ id }) => id === fix.sessionId);
+    const name = session ? agentName(session.command) : "The agent";
+    const outcome = isUnchanged
+      ? `${name} was told, and changed nothing`
+      : `${name} has worked on it. See what changed`;
     await this.#end(record, {
       state: "needs_review",
       cause: isUnchanged ? cause : "changed",

@@ -17,7 +17,7 @@ export async function tellAboutSibling(
 ): Promise<Delivery> {
   const { tracker, worktree: sibling, reading: { fork, snapshot } } = await services.worktrees.inspect(siblingId);
   const files = services.worktrees.get(id).conflicts.find(({ worktreeId }) => worktreeId === siblingId)?.files ??
-    refuse(`tell Claude about ${labelOf(sibling)}`, "the two no longer conflict");
+    refuse(`tell the agent about ${labelOf(sibling)}`, "the two no longer conflict");
   const git = tracker.state.scratch.diffGit.with({ GIT_LITERAL_PATHSPECS: "1" });
   const diff = await git.run(["diff-tree", "-r", "-p", fork, snapshot.commit, "--", ...files.slice(0, MAX_FILES)]);
   const text = [

@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import pLimit, { type LimitFunction } from "p-limit";
+import { isAgent } from "../../protocol/agents.ts";
 import type { Server } from "../../protocol/servers.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import { HOOK_NAMES } from "../../protocol/worktrees.ts";
@@ -139,7 +140,7 @@ export class Servers extends DisposableStack {
     const hasRun = this.#roots().some(({ owner }) => owner?.startedBy === "run");
     if (Date.now() < this.#watchUntil) this.#timer.set(AFTER_ACTIVITY_MS);
     else if (isBusy || hasRun || this.#last.servers.length > 0) this.#timer.set(POLL_MS);
-    this.#watchShells(sessions.filter(({ command }) => command !== "claude").map(({ id }) => id));
+    this.#watchShells(sessions.filter(({ command }) => !isAgent(command)).map(({ id }) => id));
   }
 
   /** A shell reports no activity, so its screen stands in. A terminal tells of one change after each read of it. */
@@ -176,7 +177,7 @@ export class Servers extends DisposableStack {
     const { worktrees, scripts } = this.#deps;
     const ofSessions = this.#liveSessions().flatMap(({ pid, worktreeId, managed, command }): Root[] => {
       const owner = worktreeId ? { worktreeId, startedBy: "session" } as const : null;
-      return pid ? [{ pid, owner, ownsTerminal: managed, isAgent: command === "claude" }] : [];
+      return pid ? [{ pid, owner, ownsTerminal: managed, isAgent: isAgent(command) }] : [];
     });
     const ofScripts = worktrees.list().flatMap(({ id: worktreeId }) =>
       HOOK_NAMES.flatMap((name): Root[] => {

@@ -1,7 +1,7 @@
 // What Arboretum remembers about repositories and worktrees, beyond what git knows.
 
 import { createHash } from "node:crypto";
-import type { LineComment, SentComment } from "../../protocol/changes.ts";
+import type { AgentReview, LineComment, SentComment } from "../../protocol/changes.ts";
 import type { PullRequest } from "../../protocol/pull_requests.ts";
 import type { Hooks, NewTask, RepoSettings, SetupReport, Worktree } from "../../protocol/worktrees.ts";
 import type { Location } from "../git/repository.ts";
@@ -35,7 +35,7 @@ export interface RepoRecord extends Location {
 
 export type TaskStart = Pick<
   NewTask,
-  "prompt" | "permissionMode" | "model" | "effort" | "images" | "files" | "cols" | "rows"
+  "agent" | "prompt" | "permissionMode" | "model" | "effort" | "images" | "files" | "cols" | "rows"
 >;
 
 /** Only a worktree that there is something to say about has one. */
@@ -59,6 +59,8 @@ export interface WorktreeRecord {
   /** While this is here, the task is in the backlog and setup has not run. */
   waiting?: WaitingRecord;
   attempt?: Worktree["attempt"];
+  agent?: string;
+  agentReview?: AgentReviewRecord;
   comments?: LineComment[];
   sentComments?: SentCommentRecord[];
   reviewed?: ReviewedWork;
@@ -81,6 +83,11 @@ export interface WaitingRecord {
   after?: { id: string; name: string; hasLanded: boolean };
   /** Why it could not be started. */
   failure?: string;
+}
+
+export interface AgentReviewRecord extends AgentReview {
+  /** Of the work, when the review was asked for. */
+  version: string;
 }
 
 export interface SetupRecord extends Pick<SetupReport, "lockFiles" | "handedOver"> {

@@ -23,7 +23,7 @@ export interface SessionPlaces {
 
 export interface LauncherDependencies {
   places: SessionPlaces;
-  adapter: AgentAdapter;
+  adapter(agentId: string): AgentAdapter;
   terminals: TerminalService;
   history: History;
   uploads: { directory: string };
@@ -35,7 +35,10 @@ export interface LauncherDependencies {
   replace(sessionId: string, successorId: string): Promise<void>;
 }
 
+export interface SessionRequest extends NewSession, Pick<LaunchRequest, "readOnly"> {}
+
 interface Launch extends LaunchRequest, Pick<NewSession, "cols" | "rows"> {
+  agent: string;
   title: string | null;
   /** To follow `prompt`. */
   queue: StoredPrompt[];
@@ -54,13 +57,13 @@ export class AgentLauncher {
   }
 
   /** `cwd` is absolute. A conversation that is resumed or forked runs in its own directory instead. */
-  async launch(sessionId: string, cwd: string, request: NewSession, imagePaths: string[]): Promise<void> {
-    const { resume, fork, takeOver = false, cols, rows } = request;
+  async launch(sessionId: string, cwd: string, request: SessionRequest, imagePaths: string[]): Promise<void> {
+    const { command: agent, resume, fork, readOnly, takeOver = false, cols, rows } = request;
     const prompt = cleanPrompt(request.prompt ?? "");
     if (fork && !resume) throw new Refusal("invalid", 'Cannot fork: "resume" must name the conversation to copy');
 
     const asked = mergeControls(undefined, request);
-    const fresh: Launch = { sessionId, cwd, title: null, prompt, queue: [], ...asked, cols, rows };
+    const fresh: Launch = { agent, sessionId, cwd, readOnly, title: null, prompt, queue: [], ...asked, cols, rows };
     // An image cannot be an argument, so its prompt is typed.
     const typed = storedPrompt(resume && !fork ? prompt : asText(prompt), imagePaths);
     if (imagePaths.length > 0) Object.assign(fresh, { prompt: "", queue: [typed] });
@@ -70,7 +73,7 @@ export class AgentLauncher {
     Object.assign(fresh, conversationControls(this.#context, resume).get(), left, asked);
     if (!past && fork) throw noTranscript(resume);
     const launch = past
-      ? { ...fresh, resume, fork, cwd: past.cwd, title: past.title }
+      ? { ...fresh, agent: past.agent ?? agent, resume, fork, cwd: past.cwd, title: past.title }
       : this.#startingOver(resume, fresh);
     await assertDirectory(launch.cwd, { isInTrash: past?.trashId !== undefined });
     await (fork ? this.#spawn(launch) : this.#takePlaceIn(resume, takeOver, launch));
@@ -78,17 +81,18 @@ export class AgentLauncher {
 
   /** A conversation of ours that has no transcript yet is started as it was the first time. */
   #startingOver(conversationId: string, fresh: Launch): Launch {
-    const { cwd, launch } = this.#predecessors(conversationId).at(-1) ?? {};
+    const { command: agent = fresh.agent, cwd, launch } = this.#predecessors(conversationId).at(-1) ?? {};
     if (!cwd || !launch) throw noTranscript(conversationId);
     const { resume, prompt } = launch;
     const permissionMode = fresh.permissionMode ?? launch.permissionMode;
     const queue = fresh.prompt ? [storedPrompt(fresh.prompt)] : fresh.queue;
-    return { ...fresh, cwd, resume, fork: resume !== undefined, prompt, permissionMode, queue };
+    return { ...fresh, agent, cwd, resume, fork: resume !== undefined, prompt, permissionMode, queue };
   }
 
   /** Starts the session that takes the place of a conversation's earlier ones, and sends what they did not. */
   async #takePlaceIn(conversationId: string, takeOver: boolean, launch: Launch): Promise<void> {
-    const { adapter, terminals, sessionsOf, end, replace } = this.#deps;
+    const { terminals, sessionsOf, end, replace } = this.#deps;
+    const adapter = this.#deps.adapter(launch.agent);
     const live = sessionsOf(conversationId).filter(({ status }) => status !== "exited").map(({ id }) => id);
     if (this.#resuming.has(conversationId) || (live.length > 0 && !takeOver)) {
       const message = "Cannot resume the conversation: it is live in another session. Fork it, or take it over";
@@ -115,8 +119,9 @@ export class AgentLauncher {
     return this.#deps.sessionsOf(conversationId).map((it) => asPredecessor(it, sessionRows(this.#context, it.id)));
   }
 
-  async #spawn({ title, cols, rows, queue, prompt, stoppedTurn, ...request }: Launch): Promise<void> {
-    const { adapter, terminals, places, usage } = this.#deps;
+  async #spawn({ agent, title, cols, rows, queue, prompt, stoppedTurn, ...request }: Launch): Promise<void> {
+    const { terminals, places, usage } = this.#deps;
+    const adapter = this.#deps.adapter(agent);
     const { sessionId: id, cwd, resume, fork, permissionMode, model, effort } = request;
     const isNew = !resume || fork;
     const { env: variables, gateFile } = await places.additionsFor(cwd);
@@ -137,6 +142,7 @@ export class AgentLauncher {
       if (model || effort) {
         await conversationControls(this.#context, claudeSessionId).set(mergeControls({}, { model, effort }));
       }
+      if (request.readOnly) await stored.readOnly.set(true);
       if (isNew) {
         await stored.launch.set({ claudeSessionId, resume, permissionMode, prompt: sendsPrompt ? prompt : undefined });
       }

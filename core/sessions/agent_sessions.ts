@@ -1,4 +1,4 @@
-// Keeps one `AgentSession` for each of an agent's sessions, in Arboretum's terminals or not, with a driver while it runs.
+// Keeps one `AgentSession` for each of the agents' sessions, in Arboretum's terminals or not, with a driver while it runs.
 
 import { Emitter } from "../../protocol/emitter.ts";
 import type { AgentAdapter, TurnEnded, TurnStarted } from "../agents/adapter.ts";
@@ -28,22 +28,25 @@ export class AgentSessions extends DisposableStack {
   readonly turns: Emitter<TurnEvent> = new Emitter();
   readonly billed: Emitter<{ sessionId: string; usd: number }> = new Emitter();
   readonly holds: TurnHolds = new TurnHolds();
-  /** Absent if the agent's processes cannot be discovered. */
+  /** Absent if no agent's processes can be discovered. */
   readonly external: ExternalSessions | undefined;
   readonly #context: Context;
-  readonly #adapter: AgentAdapter;
+  readonly #adapters: AgentAdapter[];
+  /** Only one agent's processes are looked for in other terminals. */
+  readonly #discoverable: AgentAdapter | undefined;
   readonly #terminals: TerminalService;
   readonly #usage: UsageService;
   readonly #sessions = new Map<string, AgentSession>();
 
-  constructor(context: Context, adapter: AgentAdapter, terminals: TerminalService, usage: UsageService) {
+  constructor(context: Context, adapters: AgentAdapter[], terminals: TerminalService, usage: UsageService) {
     super();
     this.#context = context;
-    this.#adapter = adapter;
+    this.#adapters = adapters;
     this.#terminals = terminals;
     this.#usage = usage;
     this.defer(() => this.#sessions.forEach((session) => session[Symbol.dispose]()));
-    this.external = adapter.discovery && this.use(new ExternalSessions(context, adapter.id, adapter.discovery));
+    const adapter = this.#discoverable = adapters.find(({ discovery }) => discovery);
+    this.external = adapter?.discovery && this.use(new ExternalSessions(context, adapter.id, adapter.discovery));
   }
 
   async open(): Promise<void> {
@@ -73,20 +76,23 @@ export class AgentSessions extends DisposableStack {
 
   #followTerminal(terminal: TerminalProcess): void {
     const { id, command, status, stopped, exitCode } = terminal.state;
-    if (command !== this.#adapter.id) return;
-    const session = this.#sessions.get(id) ?? this.#add(id);
-    this.#setRunning(session, status !== "exited", terminal);
+    const adapter = this.#adapters.find((it) => it.id === command);
+    if (!adapter) return;
+    const session = this.#sessions.get(id) ?? this.#add(id, adapter);
+    this.#setRunning(session, adapter, status !== "exited", terminal);
     if (terminal.finalScreen && exitCode && !stopped && !session.rows.exit.get()) {
-      session.rows.exit.keep(this.#adapter.explainExit(terminal.finalScreen));
+      session.rows.exit.keep(adapter.explainExit(terminal.finalScreen));
     }
     this.changed.emit(id);
   }
 
   #followExternal(): void {
+    const adapter = this.#discoverable;
+    if (!adapter) return;
     for (const { id } of this.list()) if (!this.#terminals.find(id) && !this.external?.find(id)) this.#remove(id);
     for (const { process: { id }, cutShortAt } of this.external?.list() ?? []) {
-      const session = this.#sessions.get(id) ?? this.#add(id);
-      this.#setRunning(session, !cutShortAt);
+      const session = this.#sessions.get(id) ?? this.#add(id, adapter);
+      this.#setRunning(session, adapter, !cutShortAt);
       // One of ours can outlive its terminal by a moment, and is then found here too.
       const isDuplicate = cutShortAt &&
         this.holding(session.state.claudeSessionId ?? "").some((other) => this.#wasLostInTerminal(other.id));
@@ -100,20 +106,18 @@ export class AgentSessions extends DisposableStack {
     return state?.status === "exited" && !state.stopped && state.exitCode !== 0;
   }
 
-  #setRunning(session: AgentSession, isRunning: boolean, terminal?: TerminalProcess): void {
+  #setRunning(session: AgentSession, adapter: AgentAdapter, isRunning: boolean, terminal?: TerminalProcess): void {
     if (isRunning === session.isRunning) return;
     if (!isRunning) return session.detach();
     const { identity, launch, outcome } = session.rows;
     const conversationId = identity.get()?.claudeSessionId ?? null;
     const firstPrompt = outcome.get() ? undefined : launch.get()?.prompt;
-    session.attach((emit) =>
-      this.#adapter.attach({ sessionId: session.id, terminal, conversationId, firstPrompt }, emit)
-    );
+    session.attach((emit) => adapter.attach({ sessionId: session.id, terminal, conversationId, firstPrompt }, emit));
   }
 
-  #add(id: string): AgentSession {
+  #add(id: string, adapter: AgentAdapter): AgentSession {
     const session = new AgentSession(this.#context, id, {
-      agent: this.#adapter.id,
+      agent: adapter.id,
       holds: this.holds,
       usage: this.#usage,
     });
@@ -122,7 +126,8 @@ export class AgentSessions extends DisposableStack {
     session.billed.on((usd) => this.billed.emit({ sessionId: id, usd }));
     session.turns.on((event) => {
       this.external?.noteTurn(id, event.type === "TurnStarted");
-      this.turns.emit({ session, event });
+      // What follows a turn, such as a check, is for work, and a reviewer does none.
+      if (!session.rows.readOnly.get()) this.turns.emit({ session, event });
     });
     return session;
   }

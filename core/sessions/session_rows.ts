@@ -61,6 +61,7 @@ export interface SessionRows {
   permissionMode: Row<string>;
   controlChange: Row<ControlChangeRecord>;
   exit: Row<ExitExplanation>;
+  readOnly: Row<boolean>;
   stoppedTurn: Row<StoppedTurn>;
   status: Row<StatusRecord>;
 }
@@ -75,6 +76,7 @@ const TABLES: Record<keyof SessionRows, string> = {
   permissionMode: "session.permission_modes",
   controlChange: "session.control_changes",
   exit: "session.exits",
+  readOnly: "session.read_only",
   stoppedTurn: "session.stopped_turns",
   status: "session.statuses",
 };
@@ -91,6 +93,7 @@ export function sessionRows({ store, log }: Context, sessionId: string): Session
     permissionMode: row("permissionMode"),
     controlChange: row("controlChange"),
     exit: row("exit"),
+    readOnly: row("readOnly"),
     stoppedTurn: row("stoppedTurn"),
     status: row("status"),
   };

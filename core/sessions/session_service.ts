@@ -1,12 +1,14 @@
 // Every session as clients see it: a process, what the agent in it is doing, and the worktree that it is on.
 
 import { isDeepStrictEqual } from "node:util";
+import { agentName, isAgent } from "../../protocol/agents.ts";
 import type { Controls } from "../../protocol/controls.ts";
 import type { Answer } from "../../protocol/dialogs.ts";
 import { Emitter } from "../../protocol/emitter.ts";
 import { type NewPrompt, type NewSession, NO_AGENT } from "../../protocol/sessions.ts";
 import type { ProcessState, SessionSummary } from "../../protocol/sessions.ts";
 import { type AgentAdapter, staleDialog } from "../agents/adapter.ts";
+import { AgentCatalog, refuseAgentFields } from "../agents/catalog.ts";
 import type { Context } from "../context.ts";
 import type { History } from "../history/history.ts";
 import { newId } from "../platform/ids.ts";
@@ -15,7 +17,7 @@ import { Refusal } from "../platform/refusal.ts";
 import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
 import type { UsageService } from "../usage/usage_service.ts";
-import { AgentLauncher, type SessionPlaces } from "./agent_launcher.ts";
+import { AgentLauncher, type SessionPlaces, type SessionRequest } from "./agent_launcher.ts";
 import type { AgentSession } from "./agent_session.ts";
 import { AgentSessions, type TurnEvent } from "./agent_sessions.ts";
 import { checkOffered } from "./conversation_controls.ts";
@@ -32,7 +34,7 @@ import type { Uploads } from "./uploads.ts";
 const SHUTDOWN_ENDINGS: (string | number | null)[] = ["SIGTERM", "SIGHUP", 143, 129];
 
 export interface SessionDependencies {
-  adapter: AgentAdapter;
+  adapters: AgentAdapter[];
   terminals: TerminalService;
   history: History;
   images: Images;
@@ -54,7 +56,8 @@ export class SessionService extends DisposableStack {
   /** Each `TurnStarted` and `TurnEnded`, of any session. */
   readonly turns: Emitter<TurnEvent>;
   readonly holds: TurnHolds;
-  readonly gateConfirmed: AgentAdapter["gateConfirmed"];
+  readonly gateConfirmed: Emitter<string> = new Emitter();
+  readonly catalog: AgentCatalog;
   readonly former: FormerSessions;
   readonly #context: Context;
   readonly #deps: SessionDependencies;
@@ -67,15 +70,17 @@ export class SessionService extends DisposableStack {
     super();
     this.#context = context;
     this.#deps = deps;
-    this.gateConfirmed = deps.adapter.gateConfirmed;
+    this.catalog = new AgentCatalog(deps.adapters, context.options);
+    for (const { gateConfirmed } of deps.adapters) gateConfirmed?.on((id) => this.gateConfirmed.emit(id));
     this.former = new FormerSessions(context);
-    this.#agents = this.use(new AgentSessions(context, deps.adapter, deps.terminals, deps.usage));
+    this.#agents = this.use(new AgentSessions(context, deps.adapters, deps.terminals, deps.usage));
     this.turns = this.#agents.turns;
     this.holds = this.#agents.holds;
     this.#launcher = new AgentLauncher(context, {
       ...deps,
+      adapter: (agentId) => this.catalog.adapter(agentId),
       sessionsOf: (conversationId) => {
-        deps.adapter.discovery?.refresh();
+        for (const { discovery } of deps.adapters) discovery?.refresh();
         return this.list().filter(({ claudeSessionId }) => claudeSessionId === conversationId);
       },
       end: (id) => this.end(id),
@@ -140,15 +145,6 @@ export class SessionService extends DisposableStack {
     return this.#agents.holding(conversationId).some(({ isRunning }) => isRunning);
   }
 
-  get adapters(): AgentAdapter[] {
-    return [this.#deps.adapter];
-  }
-
-  adapter(agentId: string): AgentAdapter {
-    if (agentId === this.#deps.adapter.id) return this.#deps.adapter;
-    throw new Refusal("not_found", `There is no agent "${agentId.slice(0, 100)}"`);
-  }
-
   /** Undefined for a shell. */
   agent(id: string): AgentSession | undefined {
     return this.#agents.find(this.get(id).id);
@@ -157,7 +153,10 @@ export class SessionService extends DisposableStack {
   /** An agent that runs in a terminal of ours. `action` completes "Cannot … session". */
   controlledAgent(id: string, action: string): AgentSession {
     const agent = this.agent(id);
-    const { managed } = this.get(id);
+    const { managed, terminalOnly } = this.get(id);
+    if (terminalOnly) {
+      throw new Refusal("conflict", `Cannot ${action} this session: its state is unknown. Use its terminal`);
+    }
     if (managed && agent?.isRunning) return agent;
     const reason = !agent ? "it is a shell" : agent.isRunning ? "it runs in another terminal" : "it has exited";
     throw new Refusal("conflict", `Cannot ${action} this session: ${reason}`);
@@ -175,28 +174,26 @@ export class SessionService extends DisposableStack {
   }
 
   /** If a session has that `id` already, it is the answer, and nothing is started. */
-  async create(request: NewSession, id: string = newId()): Promise<SessionSummary> {
-    const { adapter, terminals, worktrees } = this.#deps;
+  async create(request: SessionRequest, id: string = newId()): Promise<SessionSummary> {
+    const { terminals, worktrees } = this.#deps;
     const { command, cols, rows, resume } = request;
     if (terminals.find(id)) return this.get(id);
     // The directory may be in a worktree that was made a moment ago.
     await worktrees.catchUp();
-    if (command === adapter.id) {
+    const terminalAgent = this.catalog.terminalAgent(command);
+    if (isAgent(command) && !terminalAgent) {
+      this.catalog.assertKnown(command, "command");
       const cwd = await this.#directory(resume ? {} : request);
       const { text: prompt, imagePaths } = this.#withFiles(command, { ...request, text: request.prompt ?? "" });
       const text = resume ? "" : prompt;
-      if (text && !this.#deps.usage.limitOf(adapter.id)) {
+      if (text && !request.readOnly && !this.#deps.usage.limitOf(command)) {
         await this.holds.holdPrompt({ sessionId: id, text, worktreeId: worktrees.holding(cwd)?.id });
       }
       await this.#launcher.launch(id, cwd, { ...request, prompt }, imagePaths);
     } else {
-      const agentOnly = (["prompt", "permissionMode", "model", "effort", "images", "files", "resume"] as const).find((
-        field,
-      ) => request[field]);
-      if (agentOnly) {
-        throw new Refusal("invalid", `Cannot start "${command}" with ${agentOnly}: only ${adapter.id} takes it`);
-      }
-      const argv = command === "bash" ? ["bash"] : [this.#context.options.env.SHELL || "/bin/sh", "-l"];
+      const shell = command === "bash" ? ["bash"] : [this.#context.options.env.SHELL || "/bin/sh", "-l"];
+      refuseAgentFields(command, terminalAgent ? { ...request, prompt: undefined } : request);
+      const argv = terminalAgent?.argv(cleanPrompt(request.prompt ?? "")) ?? shell;
       const cwd = await this.#directory(request);
       const { env } = await this.#deps.places.additionsFor(cwd);
       await terminals.spawn({ id, command, argv, env, cwd, cols, rows });
@@ -214,14 +211,21 @@ export class SessionService extends DisposableStack {
 
   /** For a session that starts later, so that the user hears now what would keep it from starting. */
   async checkStart(request: NewSession): Promise<void> {
+    await this.catalog.assertStartable(request);
     this.#withFiles(request.command, { ...request, text: request.prompt ?? "" });
-    await this.adapter(request.command).checkControls(request);
   }
 
   async changeControls(id: string, controls: Controls): Promise<{ pending: boolean }> {
     const agent = this.controlledAgent(id, "change");
     const { command, cwd } = this.get(id);
-    checkOffered(await this.adapter(command).options(cwd), controls, agent.state);
+    const options = await this.catalog.options(command, cwd);
+    if (options.onlyAtStart) {
+      throw new Refusal(
+        "conflict",
+        `Cannot change this session: ${agentName(command)} takes a model only at its start`,
+      );
+    }
+    checkOffered(options, controls, agent.state);
     return await agent.controls.change(controls);
   }
 
@@ -252,7 +256,7 @@ export class SessionService extends DisposableStack {
 
   /** Its files are named at the end of its text. */
   #withFiles(agentId: string, { text, images = [], files = [] }: NewPrompt): { text: string; imagePaths: string[] } {
-    const mentions = files.map((id) => this.adapter(agentId).mention(this.#deps.uploads.path(id)));
+    const mentions = files.map((id) => this.catalog.mention(agentId, this.#deps.uploads.path(id)));
     return {
       text: cleanPrompt(mentions.length > 0 ? `${text.trim()}\n\n${mentions.join("\n")}` : text),
       imagePaths: images.map((id) => this.#deps.images.path(id)),
@@ -274,6 +278,8 @@ export class SessionService extends DisposableStack {
       ...process,
       ...agent?.state ?? NO_AGENT,
       ...more,
+      ...!agent && isAgent(process.command) && { terminalOnly: true },
+      ...agent?.rows.readOnly.get() && { readOnly: true },
       ...this.#placeOf({ ...process, cwd: agent?.rows.identity.get()?.cwd ?? process.cwd }),
       stopped,
       cutShort,

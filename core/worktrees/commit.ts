@@ -20,7 +20,7 @@ export async function commitAll(inspection: Inspection, message: string): Promis
   const { tracker, worktree, reading: { status, operation, gitDir } } = inspection;
   const action = `commit in ${labelOf(worktree)}`;
   if (status.unmerged.length > 0) {
-    const advice = "Fix them and `git add` those files, or ask Claude to";
+    const advice = "Fix them and `git add` those files, or ask the agent to";
     refuse(action, `conflicts are unresolved in ${someOf(status.unmerged)}. ${advice}`);
   }
   if (operation && operation !== "merge") refuse(action, `a ${operation} is in progress`);

@@ -89,7 +89,17 @@ export async function createWorktree(
     // Saved first: if the daemon dies while git works, the next one finds the base, the prompt and an unfinished setup.
     const { folder, task, requestId, origin, waiting, attempt } = request;
     const setup = waiting ? undefined : { state: origin?.isUntrusted ? "untrusted" : "running" } as const;
-    await records.set(id, { repoId: repo.id, ...bases, folder, task, requestId, setup, waiting, attempt });
+    await records.set(id, {
+      repoId: repo.id,
+      ...bases,
+      folder,
+      task,
+      agent: task?.agent,
+      requestId,
+      setup,
+      waiting,
+      attempt,
+    });
     const checkingOut = (origin?.isUntrusted ? withoutHooks(git) : git).run(args, { slow: true });
     await checkingOut.then(() => origin?.fill?.(git.at(path))).catch(async (error: unknown) => {
       await discard();

@@ -47,7 +47,7 @@ export class Setup implements AsyncDisposable {
       this.gate.sync(id);
       if (setup?.state !== "running") continue;
       if (setup.hookStarted || scripts.isRunning(keyOf(id))) this.#claim(id, () => this.#awaitHook(id));
-      else if (task && !besideSetup && worktreeSessions.claudeIn(id)) await this.#finish(id);
+      else if (task && !besideSetup && worktreeSessions.agentIn(id)) await this.#finish(id);
       else await this.#fail(id, INTERRUPTED);
     }
   }
@@ -89,7 +89,7 @@ export class Setup implements AsyncDisposable {
       await this.#save(id, { setup: { state: "running" } });
       await this.run(id);
     }
-    return { worktree: worktrees.get(id), sessionId: worktreeSessions.claudeIn(id)?.id ?? null };
+    return { worktree: worktrees.get(id), sessionId: worktreeSessions.agentIn(id)?.id ?? null };
   }
 
   async stop(id: string): Promise<void> {
@@ -205,11 +205,13 @@ export class Setup implements AsyncDisposable {
   async #startBeside(id: string): Promise<Started> {
     const { repos, worktrees, worktreeSessions } = this.#deps;
     const { task, besideSetup } = worktrees.records.get(id) ?? {};
-    const running = worktreeSessions.claudeIn(id);
+    const running = worktreeSessions.agentIn(id);
     if (running || besideSetup?.hasTask) return running && running.id === besideSetup?.sessionId ? running.id : null;
     const { agentBesideSetup } = repos.tracker(worktrees.get(id).repoId).record.settings;
     // A slash command or a shell command can run a program with no tool call for the gate to stop.
-    if (!task || !agentBesideSetup || !worktreeSessions.gateConfirmed || /^[/!]/.test(task.prompt ?? "")) return null;
+    if (!task || !agentBesideSetup || !worktreeSessions.hasGate(task.agent) || /^[/!]/.test(task.prompt ?? "")) {
+      return null;
+    }
     const sessionId = newId();
     await this.#save(id, { besideSetup: { sessionId, hasTask: false } });
     await worktreeSessions.startWithoutPrompt(id, task, sessionId);
@@ -236,7 +238,7 @@ export class Setup implements AsyncDisposable {
     const { sessionId } = besideSetup;
     const confirmed = this.gate.untilConfirmed(id, sessionId).then(() => true);
     if (!await Promise.race([confirmed, hookEnded.then(() => false)])) return;
-    if (worktreeSessions.claudeIn(id)?.id !== sessionId) return;
+    if (worktreeSessions.agentIn(id)?.id !== sessionId) return;
     await worktreeSessions.startTask(id, task);
     await this.#save(id, { besideSetup: { sessionId, hasTask: true } });
   }

@@ -1,4 +1,4 @@
-// Starting a task: a worktree from the freshest base, its setup, and then Claude.
+// Starting a task: a worktree from the freshest base, its setup, and then its agent.
 
 import type { NewTask, NewWorktree, Task, Worktree } from "../../protocol/worktrees.ts";
 import { Refusal } from "../platform/refusal.ts";
@@ -39,7 +39,7 @@ export class Tasks {
     return await this.#create(repoId, { ...creation, task: { ...task, prompt } });
   }
 
-  /** A worktree and its setup, with no Claude. */
+  /** A worktree and its setup, with no agent. */
   async createWorktree({ repoId, ...request }: NewWorktree & Pick<Creation, "origin">): Promise<Worktree> {
     if (request.branch.trim() === "") throw new Refusal("invalid", "Cannot create a worktree: name its branch");
     return (await this.#create(repoId, request)).worktree;
@@ -62,7 +62,7 @@ export class Tasks {
     await worktrees.catchUp();
     if (!worktrees.find(id)) return undefined;
     if (record?.setup?.error === INTERRUPTED) return await this.#setup.retry(id);
-    return { worktree: worktrees.get(id), sessionId: worktreeSessions.claudeIn(id)?.id ?? null };
+    return { worktree: worktrees.get(id), sessionId: worktreeSessions.agentIn(id)?.id ?? null };
   }
 
   async #create(repoId: string, request: Creation): Promise<Task> {
@@ -75,7 +75,7 @@ export class Tasks {
       createWorktree(await repos.current(repoId), worktrees.records, this.#home, request)
     );
     if (request.waiting) return { worktree: worktrees.get(id), sessionId: null };
-    // With no hook the task starts at once, and if Claude cannot start, the request fails as a whole.
+    // With no hook the task starts at once, and if its agent cannot start, the request fails as a whole.
     const sessionId = await this.#setup.run(id).catch(async (error: unknown) => {
       if (!this.#setup.isRunning(id) && worktreeSessions.liveIn(id).length === 0) await writes(discard);
       throw error;

@@ -1,11 +1,13 @@
 // The sessions that work in a worktree.
 
 import pLimit, { type LimitFunction } from "p-limit";
+import { agentName, agentOf, agentSessionIn, DEFAULT_AGENT } from "../../protocol/agents.ts";
 import type { Delivery } from "../../protocol/changes.ts";
 import type { Dialog } from "../../protocol/dialogs.ts";
 import type { Emitter } from "../../protocol/emitter.ts";
 import type { NewPrompt, NewSession, SessionSummary } from "../../protocol/sessions.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
+import type { AgentCatalog } from "../agents/catalog.ts";
 import type { TaskStart } from "../repos/records.ts";
 import { refuse } from "./refuse.ts";
 
@@ -47,23 +49,23 @@ export interface SessionAccess {
     prompt(sessionId: string, prompt: NewPrompt, promptId?: string): Promise<{ queued: boolean }>;
     agent?(id: string): { stopTurn(): Promise<void> } | undefined;
     readonly gateConfirmed?: Emitter<string>;
+    readonly catalog?: Pick<AgentCatalog, "hasGate">;
   };
 }
 
 interface Sources extends SessionAccess {
-  worktrees: { get(id: string): Pick<Worktree, "setup"> };
+  worktrees: { get(id: string): Pick<Worktree, "id" | "setup" | "agent"> };
 }
 
 export class WorktreeSessions {
   readonly #deps: Sources;
-  /** Deliveries to a worktree take turns, so that the second finds the Claude that the first started. */
+  /** Deliveries to a worktree take turns, so that the second finds the agent that the first started. */
   readonly #inboxes = new Map<string, Inbox>();
 
   constructor(deps: Sources) {
     this.#deps = deps;
   }
 
-  /** Absent if the agent cannot be made to wait at a gate. */
   get gateConfirmed(): Emitter<string> | undefined {
     return this.#deps.sessions.gateConfirmed;
   }
@@ -72,10 +74,18 @@ export class WorktreeSessions {
     return this.#deps.sessions.list().filter((it) => it.worktreeId === worktreeId && it.status !== "exited");
   }
 
-  /** The newest one that Arboretum can type into. */
-  claudeIn(worktreeId: string): SessionSummary | undefined {
-    const ours = this.liveIn(worktreeId).filter(({ command, managed }) => command === "claude" && managed);
-    return ours.sort((a, b) => b.createdAt - a.createdAt)[0];
+  /** The newest one that Arboretum runs for its task. */
+  agentIn(worktreeId: string): SessionSummary | undefined {
+    return agentSessionIn(worktreeId, this.#deps.sessions.list());
+  }
+
+  /** The agent that gets what is told to the worktree. */
+  agentOf(worktreeId: string): string {
+    return agentOf(this.#deps.worktrees.get(worktreeId), this.#deps.sessions.list());
+  }
+
+  hasGate(agent: string = DEFAULT_AGENT): boolean {
+    return this.#deps.sessions.catalog?.hasGate(agent) ?? false;
   }
 
   refuseIfBusy(action: string, { id, path }: { id: string; path: string }): void {
@@ -89,29 +99,30 @@ export class WorktreeSessions {
     await Promise.all(this.liveIn(worktreeId).map(({ id }) => this.#deps.sessions.end(id)));
   }
 
-  async checkTask(task: TaskStart): Promise<void> {
-    await this.#deps.sessions.checkStart?.({ command: "claude", ...task });
+  async checkTask({ agent, ...task }: TaskStart): Promise<void> {
+    await this.#deps.sessions.checkStart?.({ command: agent ?? DEFAULT_AGENT, ...task });
   }
 
-  /** Returns the session. If the user has started a Claude there meanwhile, that one gets the task. */
+  /** Returns the session. If the user has started its agent there meanwhile, that session gets the task. */
   async startTask(worktreeId: string, task: TaskStart): Promise<string> {
-    return (await this.give(worktreeId, task, `task-${worktreeId}`)).sessionId;
+    return (await this.give(worktreeId, { ...task, agent: task.agent ?? DEFAULT_AGENT }, `task-${worktreeId}`))
+      .sessionId;
   }
 
-  /** Like `tell`, whatever the state of setup. A Claude that is running takes a `promptId` only once. */
+  /** Like `tell`, whatever the state of setup. An agent that is running takes a `promptId` only once. */
   give(worktreeId: string, task: TaskStart, promptId?: string): Promise<Delivery> {
     return this.#inboxOf(worktreeId).inTurn(() => this.#deliver(worktreeId, task, promptId));
   }
 
-  async startWithoutPrompt(worktreeId: string, task: TaskStart, sessionId: string): Promise<void> {
+  async startWithoutPrompt(worktreeId: string, { agent, ...task }: TaskStart, sessionId: string): Promise<void> {
     const request = {
-      command: "claude",
+      command: agent ?? DEFAULT_AGENT,
       worktreeId,
       ...task,
       prompt: undefined,
       images: undefined,
       files: undefined,
-    } as const;
+    };
     await this.#inboxOf(worktreeId).inTurn(() => this.#deps.sessions.create(request, sessionId));
   }
 
@@ -119,7 +130,7 @@ export class WorktreeSessions {
     await this.#deps.sessions.agent?.(sessionId)?.stopTurn();
   }
 
-  /** Starts a Claude if the worktree has none. Text that Claude has not yet dealt with is not sent a second time. */
+  /** Starts an agent if the worktree has none. Text that the agent has not yet dealt with is not sent a second time. */
   tell(worktreeId: string, text: string, { conversationId, requestId }: Telling = {}): Promise<Delivery> {
     const inbox = this.#inboxOf(worktreeId);
     return inbox.inTurn(async () => {
@@ -127,8 +138,14 @@ export class WorktreeSessions {
       if (requestId && live.some(({ id }) => id === requestId)) return { sessionId: requestId, queued: false };
       const session = live.find(({ id }) => id === inbox.last?.sessionId);
       const { setup } = this.#deps.worktrees.get(worktreeId);
-      const unfinished = !this.claudeIn(worktreeId) && setup && SETUP_STATES[setup];
-      if (unfinished) refuse("start Claude", `this worktree's setup ${unfinished}`, "setup_unfinished");
+      const unfinished = !this.agentIn(worktreeId) && setup && SETUP_STATES[setup];
+      if (unfinished) {
+        refuse(
+          `start ${agentName(this.agentOf(worktreeId))}`,
+          `this worktree's setup ${unfinished}`,
+          "setup_unfinished",
+        );
+      }
       if (!session || inbox.last?.text !== text || !isPending(inbox.last, session)) {
         const at = Date.now();
         const delivery = await this.#deliverTo(worktreeId, text, { conversationId, requestId }) ??
@@ -157,16 +174,24 @@ export class WorktreeSessions {
     if (!resume) return;
     const running = this.liveIn(worktreeId).find((it) => it.managed && it.claudeSessionId === resume);
     if (running) return { sessionId: running.id, ...await sessions.prompt(running.id, { text }, requestId) };
-    const resumed = await sessions.create({ command: "claude", resume, prompt: text }, requestId).catch(() =>
+    const resumed = await sessions.create({ command: DEFAULT_AGENT, resume, prompt: text }, requestId).catch(() =>
       undefined
     );
     return resumed && { sessionId: resumed.id, queued: false };
   }
 
-  async #deliver(worktreeId: string, task: TaskStart, promptId?: string, sessionId?: string): Promise<Delivery> {
+  async #deliver(
+    worktreeId: string,
+    { agent, ...task }: TaskStart,
+    promptId?: string,
+    sessionId?: string,
+  ): Promise<Delivery> {
     const { sessions } = this.#deps;
-    const running = this.claudeIn(worktreeId);
-    const { id } = running ?? await sessions.create({ command: "claude", worktreeId, ...task }, sessionId);
+    const command = agent ?? this.agentOf(worktreeId);
+    const newest = this.agentIn(worktreeId);
+    // Keys typed into an agent whose state is unknown could answer a dialog, so it is started again with the prompt.
+    const running = newest?.command === command && !newest.terminalOnly ? newest : undefined;
+    const { id } = running ?? await sessions.create({ command, worktreeId, ...task }, sessionId);
     const { prompt: text = "", images = [], files = [] } = task;
     const isQueueing = !!running && (text !== "" || images.length + files.length > 0);
     return {
@@ -180,5 +205,5 @@ function isPending({ sessionId, queued, text, at }: Told, { id, queue, outcome, 
   if (id !== sessionId) return false;
   if (queue.some((prompt) => prompt.text === text)) return true;
   if (outcome && outcome.at >= at) return false;
-  return Date.now() - at < REPEAT_MS || (!queued && activity !== "idle");
+  return Date.now() - at < REPEAT_MS || (!queued && activity !== "idle" && activity !== null);
 }

@@ -6,6 +6,7 @@ import { Name, UploadIds } from "./fields.ts";
 
 export const TASK_FIELDS = {
   repoId: Name,
+  agent: v.optional(Name),
   branch: v.optional(Name),
   base: v.optional(Name),
   folder: v.optional(Name),

@@ -115,7 +115,7 @@ Deno.test("each folder of core/ imports only the ones below it", () => {
 Deno.test("in core/, only the daemon's wiring names an agent", () => {
   const agentOf = (file: string) => file.match(/^core\/agents\/(?!screen\/)(\w+)\//)?.[1];
   const crossings = coreImports((file, imported) => !!agentOf(imported) && agentOf(imported) !== agentOf(file));
-  assert.deepEqual(crossings, ["core/daemon.ts → core/agents/claude/adapter.ts"]);
+  assert.deepEqual(crossings, ["claude", "codex"].map((it) => `core/daemon.ts → core/agents/${it}/adapter.ts`));
 });
 
 Deno.test("no files import each other in a cycle", () => {

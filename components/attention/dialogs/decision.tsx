@@ -55,7 +55,7 @@ export function Decision({ dialog, reply }: { dialog: Dialog; reply: Reply }): V
         <TextArea
           id={fieldId}
           aria-label={words.field}
-          placeholder="Tell Claude what to do instead"
+          placeholder={`Tell ${reply.agent} what to do instead`}
           value={text}
           onInput={({ currentTarget }) => setText(currentTarget.value)}
           onKeyDown={({ key, ctrlKey, metaKey }) => {

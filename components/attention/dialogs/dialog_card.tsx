@@ -3,6 +3,7 @@
 import { Bot } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { agentName, DEFAULT_AGENT } from "../../../protocol/agents.ts";
 import type { Answer, Dialog } from "../../../protocol/dialogs.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
 import { useApi, useLive } from "../../client/live.ts";
@@ -68,6 +69,7 @@ export function DialogCard({ sessionId, dialog, hasKeys = false, children }: Dia
   const reply: Reply = {
     ready,
     hasKeys,
+    agent: agentName(session?.command ?? DEFAULT_AGENT),
     send: (choice) => void (ready && answer.run(choice)),
     noteTyped: (text) => void (typed.current = text),
   };

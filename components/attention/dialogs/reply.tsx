@@ -9,6 +9,8 @@ export interface Reply {
   /** False while the card has just appeared or moved, is being answered, or cannot reach the daemon. */
   ready: boolean;
   hasKeys: boolean;
+  /** The name of who asks. */
+  agent: string;
   /** Does nothing unless `ready`. */
   send(choice: Omit<Answer, "dialogId">): void;
   /** Tells the card what is typed in it, so that the text is kept if the card goes. */

@@ -3,7 +3,8 @@
 import { ArrowUp } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useApi } from "../../client/live.ts";
+import { agentName, DEFAULT_AGENT } from "../../../protocol/agents.ts";
+import { useApi, useLive } from "../../client/live.ts";
 import { textKey } from "../../session/composer/drafts.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/field.tsx";
@@ -21,6 +22,7 @@ interface Props {
 
 export function ReplyForm({ sessionId, takesFocus, onFocus, onSent }: Props): VNode {
   const api = useApi();
+  const command = useLive().session(sessionId)?.command ?? DEFAULT_AGENT;
   const [text, setText] = useStored(textKey(sessionId), "");
   const form = useRef<HTMLFormElement>(null);
   const send = useAction(async () => {
@@ -48,7 +50,7 @@ export function ReplyForm({ sessionId, takesFocus, onFocus, onSent }: Props): VN
         <TextArea
           rows={1}
           aria-label="Reply"
-          placeholder="Message Claude"
+          placeholder={`Message ${agentName(command)}`}
           class="max-h-40 resize-none py-1! field-sizing-content touch:py-2!"
           value={text}
           readOnly={send.busy}

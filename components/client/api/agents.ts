@@ -1,5 +1,6 @@
 // The routes that say what an agent offers.
 
+import type { AgentInfo } from "../../../protocol/agents.ts";
 import type { AgentOptions, OptionsPlace } from "../../../protocol/controls.ts";
 import type { FileMatch, PromptPlace } from "../../../protocol/prompts.ts";
 import type { Api, List } from "../../../protocol/rest.ts";
@@ -9,6 +10,10 @@ export class AgentsApi {
 
   constructor(http: Api) {
     this.#http = http;
+  }
+
+  list(repoId?: string): Promise<List<AgentInfo>> {
+    return this.#http.get(repoId ? `/agents?repoId=${repoId}` : "/agents");
   }
 
   options(agent: string, place: OptionsPlace): Promise<AgentOptions> {

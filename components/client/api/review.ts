@@ -63,6 +63,14 @@ export class ReviewApi {
     return this.#http.delete(`/worktrees/${worktreeId}/comments/${commentId}`);
   }
 
+  askAgent(worktreeId: string, agent: string): Promise<unknown> {
+    return this.#http.post(`/worktrees/${worktreeId}/agent-review`, { agent });
+  }
+
+  dismissAgentReview(worktreeId: string): Promise<unknown> {
+    return this.#http.delete(`/worktrees/${worktreeId}/agent-review`);
+  }
+
   setCommentClosed(worktreeId: string, commentId: string, closed: boolean): Promise<unknown> {
     return this.#http.patch(`/worktrees/${worktreeId}/comments/${commentId}`, { closed });
   }

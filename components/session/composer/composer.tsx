@@ -1,8 +1,9 @@
-// Sends prompts from a native text box. The daemon queues them until Claude is idle.
+// Sends prompts from a native text box. The daemon queues them until the agent is idle.
 
 import { ArrowUp, Bookmark, ImagePlus, Paperclip, Plus, SlidersHorizontal, Square } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { agentName } from "../../../protocol/agents.ts";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { useApi, useLive } from "../../client/live.ts";
 import { IconButton } from "../../ui/button.tsx";
@@ -90,7 +91,7 @@ export function Composer({ session }: { session: SessionSummary }): VNode {
             placeholder={draft.dragging
               ? "Drop to attach"
               : session.activity === "idle"
-              ? "Message Claude"
+              ? `Message ${agentName(session.command)}`
               : "Queue a message"}
             class="max-h-40 resize-none py-1! field-sizing-content touch:py-2!"
             value={text}

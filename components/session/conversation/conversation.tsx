@@ -92,7 +92,7 @@ function Starting(): VNode {
   return (
     <Empty
       icon={MessageSquare}
-      title="Claude is starting"
+      title="The agent is starting"
       hint="If you gave it a prompt, that is kept and comes first."
     />
   );

@@ -3,6 +3,7 @@
 import { Maximize2, WifiOff } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { isAgent, isFollowed } from "../../../protocol/agents.ts";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { useLive } from "../../client/live.ts";
 import { useModule } from "../../ui/text/use_module.ts";
@@ -17,7 +18,7 @@ import { TextSize, useTextSize } from "./text_size.tsx";
 import type { TerminalView } from "./view.ts";
 
 /** With fewer, as above a phone's keyboard or a tall card, Claude folds a dialog's options away, even for the daemon. */
-const CLAUDE_ROWS = 24;
+const AGENT_ROWS = 24;
 
 const loadView = (): Promise<typeof import("./view.ts")> => import("./view.ts");
 
@@ -50,8 +51,8 @@ export function Terminal({ session, observer, eager }: TerminalProps): VNode {
       sessionId: session.id,
       mode: observer ? "observer" : "interactive",
       fontSize,
-      fewestRows: session.command === "claude" && !observer ? CLAUDE_ROWS : undefined,
-      multiline: session.command === "claude",
+      fewestRows: isAgent(session.command) && !observer ? AGENT_ROWS : undefined,
+      multiline: isFollowed(session),
       onFind: () => setFinding(true),
       onFitted: setFitted,
       onFailed: setProblem,
@@ -91,7 +92,7 @@ export function Terminal({ session, observer, eager }: TerminalProps): VNode {
         </div>
       </div>
       {!observer && session.status !== "exited" && (
-        <KeyBar terminal={takesKeys ? view?.terminal : undefined} tucked={session.command === "claude"}>
+        <KeyBar terminal={takesKeys ? view?.terminal : undefined} tucked={isFollowed(session)}>
           <TextSize value={fontSize} onChange={setFontSize} />
         </KeyBar>
       )}

@@ -7,6 +7,7 @@ import { Field, Select } from "../../ui/field.tsx";
 const COUNTS = [1, 2, 3, 4];
 
 interface Props {
+  agent: string;
   repoId: string;
   /** The model of each attempt after the first, which has the task's. Blank is the user's default. */
   others: string[];
@@ -14,7 +15,7 @@ interface Props {
 }
 
 /** For a grid of two columns. */
-export function AttemptsField({ repoId, others, onChange }: Props): VNode {
+export function AttemptsField({ agent, repoId, others, onChange }: Props): VNode {
   const resize = (count: number): void =>
     onChange(Array.from({ length: count - 1 }, (_, index) => others[index] ?? ""));
   return (
@@ -28,6 +29,7 @@ export function AttemptsField({ repoId, others, onChange }: Props): VNode {
         <ModelSelect
           key={index}
           label={`Model of attempt ${index + 2}`}
+          agent={agent}
           repoId={repoId}
           value={model}
           onChange={(chosen) => onChange(others.with(index, chosen))}

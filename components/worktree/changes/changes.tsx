@@ -18,6 +18,7 @@ import { LandingBar } from "../landing_bar.tsx";
 import { PullRequestPanel } from "../pull_request/panel.tsx";
 import { TurnCaveats } from "../turns/caveats.tsx";
 import { Warnings } from "../warnings.tsx";
+import { AgentReviewPanel } from "./agent_review.tsx";
 import { CommentTray } from "./comments.tsx";
 import { Diffs } from "./diffs.tsx";
 import { useDrafts } from "./drafts.ts";
@@ -109,6 +110,7 @@ function Review({ worktree, initial, view, onView }: Props & { worktree: Worktre
                 <CompareButton worktree={worktree} />
                 <Warnings worktree={worktree} changes={changes} />
                 {showsCheck && <CheckPanel worktree={worktree} />}
+                {changes?.agentReview && <AgentReviewPanel worktreeId={id} review={changes.agentReview} />}
                 <Exclusions excluded={changes?.excluded ?? []} />
                 {ignoreWhitespace && <p class="px-1 text-xs text-muted">Whitespace changes are hidden.</p>}
               </>

@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { useAgentName } from "../../client/use_agents.ts";
 import { useApi } from "../../client/live.ts";
 import { Button } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/field.tsx";
@@ -15,6 +16,7 @@ import type { Draft, Drafts } from "./drafts.ts";
 export function CommentForm({ drafts, draft, detached }: { drafts: Drafts; draft: Draft; detached?: boolean }): VNode {
   const api = useApi();
   const form = useRef<HTMLFormElement>(null);
+  const agent = useAgentName(drafts.worktreeId);
   const anchor = draft.anchor.value;
 
   // The focus moves with the form. Left on the page, the next keys would be taken for shortcuts.
@@ -52,7 +54,7 @@ export function CommentForm({ drafts, draft, detached }: { drafts: Drafts; draft
         required
         rows={2}
         aria-label="Comment"
-        placeholder={`What should Claude change at ${linesOf(anchor)}?`}
+        placeholder={`What should ${agent} change at ${linesOf(anchor)}?`}
         readOnly={draft.saving.value}
         value={draft.text.value}
         onInput={({ currentTarget }) => draft.update({ text: currentTarget.value })}

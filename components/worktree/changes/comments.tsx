@@ -1,18 +1,14 @@
-// Comments on lines: showing one, and sending them all to Claude.
+// Comments on lines: showing one, and sending them all to the agent.
 
 import { Check, Equal, MessageSquare, PencilLine, Send, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import {
-  type Anchor,
-  type Delivery,
-  type LineComment,
-  placeOfAnchor,
-  type SentComment,
-} from "../../../protocol/changes.ts";
+import { agentName } from "../../../protocol/agents.ts";
+import { useDeliveryToast } from "../use_delivery_toast.ts";
+import { useAgentName } from "../../client/use_agents.ts";
+import { type Anchor, type LineComment, placeOfAnchor, type SentComment } from "../../../protocol/changes.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
 import { useApi } from "../../client/live.ts";
-import { navigate } from "../../shell/navigate.ts";
 import { Age } from "../../ui/age.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Button, IconButton } from "../../ui/button.tsx";
@@ -20,12 +16,6 @@ import { Modal } from "../../ui/modal.tsx";
 import { toast, toastError } from "../../ui/toast.tsx";
 import { useAction } from "../../ui/use_action.ts";
 import { count } from "../../ui/words.ts";
-
-export function toastDelivery({ sessionId, queued }: Delivery): void {
-  const path = `/sessions/${sessionId}`;
-  const open = location.pathname === path ? undefined : { label: "Open", run: () => navigate(path) };
-  toast(queued ? "Queued until Claude is free" : "Sent to Claude", open);
-}
 
 export function linesOf({ line, endLine }: Anchor): string {
   return endLine ? `lines ${line}–${endLine}` : `line ${line}`;
@@ -72,6 +62,7 @@ export function Comment({ worktreeId, comment, detached }: CommentProps): VNode 
         {detached || comment.outdated
           ? <Place anchor={comment} isSent={isSent} />
           : comment.endLine && <p class="text-xs text-muted">On {linesOf(comment)}</p>}
+        {comment.author && <p class="text-xs font-medium text-muted">From {agentName(comment.author)}'s review</p>}
         <p class="whitespace-pre-wrap">{comment.text}</p>
         {isSent && (
           <p class="mt-1 flex flex-wrap items-center gap-x-2 text-xs text-muted">
@@ -101,6 +92,8 @@ interface TrayProps {
 export function CommentTray({ worktreeId, comments, seenVersion }: TrayProps): VNode | null {
   const api = useApi();
   const [listing, setListing] = useState(false);
+  const agent = useAgentName(worktreeId);
+  const toastDelivery = useDeliveryToast(worktreeId);
   const send = useAction(() => api.review.sendComments(worktreeId, seenVersion).then(toastDelivery, toastError));
   useLayoutEffect(() => void (comments.length === 0 && setListing(false)), [comments.length]);
   if (comments.length === 0) return null;
@@ -109,7 +102,7 @@ export function CommentTray({ worktreeId, comments, seenVersion }: TrayProps): V
       <Button variant="ghost" icon={MessageSquare} onClick={() => setListing(true)}>
         {count(comments.length, "comment")}
       </Button>
-      <Button variant="primary" icon={Send} busy={send.busy} onClick={send.run}>Send to Claude</Button>
+      <Button variant="primary" icon={Send} busy={send.busy} onClick={send.run}>Send to {agent}</Button>
       {listing && (
         <Modal title="Comments to send" onClose={() => setListing(false)}>
           <div class="-m-2">

@@ -2,6 +2,7 @@
 
 import { CheckCheck, FileCheck, Upload } from "lucide-preact";
 import type { VNode } from "preact";
+import { useAgentName } from "../../client/use_agents.ts";
 import type { Changes, Scope } from "../../../protocol/changes.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { useApi } from "../../client/live.ts";
@@ -11,6 +12,7 @@ import { Empty } from "../../ui/notice.tsx";
 import { toastError } from "../../ui/toast.tsx";
 import { useAction } from "../../ui/use_action.ts";
 import { count } from "../../ui/words.ts";
+import { AskForReview } from "./agent_review.tsx";
 import { completesReview, isAllWork } from "./settings.ts";
 
 interface Props {
@@ -22,6 +24,7 @@ interface Props {
 
 export function ReviewEnd({ worktree, changes, scope, onScope }: Props): VNode {
   const api = useApi();
+  const agent = useAgentName(worktree.id);
   const mark = useAction(() => api.review.markReviewed(worktree.id, changes.version).catch(toastError));
   const { files, reviewed, reviewedAt } = changes;
   if (files.length === 0 && isAllWork(scope)) return <Unchanged worktree={worktree} changes={changes} />;
@@ -39,9 +42,12 @@ export function ReviewEnd({ worktree, changes, scope, onScope }: Props): VNode {
   }
   return (
     <div class="flex flex-col items-center gap-2 py-3 text-xs text-muted">
-      {completesReview(scope) && !reviewed && (
-        <Button icon={CheckCheck} busy={mark.busy} onClick={mark.run}>Mark as reviewed</Button>
-      )}
+      <div class="flex flex-wrap justify-center gap-2 empty:hidden">
+        {completesReview(scope) && !reviewed && (
+          <Button icon={CheckCheck} busy={mark.busy} onClick={mark.run}>Mark as reviewed</Button>
+        )}
+        {changes.agentReview?.state !== "running" && <AskForReview worktree={worktree} />}
+      </div>
       {reviewedAt && (
         <p>
           {reviewed ? "You reviewed all of this" : "You last reviewed"} <Age at={reviewedAt} />.
@@ -49,7 +55,7 @@ export function ReviewEnd({ worktree, changes, scope, onScope }: Props): VNode {
       )}
       <p>
         <span class="pointer-coarse:hidden">Click a line's number</span>
-        <span class="not-pointer-coarse:hidden">Tap a line</span> to leave Claude a comment.
+        <span class="not-pointer-coarse:hidden">Tap a line</span> to leave {agent} a comment.
       </p>
     </div>
   );

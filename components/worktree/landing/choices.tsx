@@ -48,7 +48,7 @@ export function FixChoice({ fix, setFix, repo }: LandingChoices & { repo?: Repo 
   return (
     <div>
       <Choice checked={fix} onChange={() => setFix(!fix)}>
-        Send a conflict {repo?.hasCheck && "or a failed check "}back to Claude
+        Send a conflict {repo?.hasCheck && "or a failed check "}back to the agent
       </Choice>
       {!repo?.hasCheck && (
         <p class="text-xs text-muted">

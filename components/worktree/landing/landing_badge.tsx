@@ -2,6 +2,7 @@
 
 import { Ban, CircleX, Eye, GitMerge, Hourglass, LoaderCircle, type LucideIcon, Pause, Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
+import { useAgentName } from "../../client/use_agents.ts";
 import type { LandingState, QueuedLanding } from "../../../protocol/landings.ts";
 import { Badge, type Tone } from "../../ui/badge.tsx";
 
@@ -11,7 +12,7 @@ const BADGES: Record<LandingState, Look> = {
   waiting: ["Waiting to land", Hourglass, "neutral"],
   updating: ["Updating to land", LoaderCircle, "neutral"],
   checking: ["Checking to land", LoaderCircle, "neutral"],
-  fixing: ["Back with Claude", Sparkles, "neutral"],
+  fixing: ["Back with", Sparkles, "neutral"],
   needs_review: ["Review to land", Eye, "attention"],
   landed: ["Landed", GitMerge, "accent"],
   failed: ["Did not land", CircleX, "danger"],
@@ -19,7 +20,8 @@ const BADGES: Record<LandingState, Look> = {
 };
 const PAUSED: Look = ["Landing paused", Pause, "attention"];
 
-export function LandingBadge({ landing: { state, needsUser } }: { landing: QueuedLanding }): VNode {
+export function LandingBadge({ landing: { worktreeId, state, needsUser } }: { landing: QueuedLanding }): VNode {
+  const agent = useAgentName(worktreeId);
   const [label, icon, tone] = state === "waiting" && needsUser ? PAUSED : BADGES[state];
-  return <Badge tone={tone} icon={icon}>{label}</Badge>;
+  return <Badge tone={tone} icon={icon}>{state === "fixing" ? `${label} ${agent}` : label}</Badge>;
 }

@@ -2,6 +2,7 @@
 
 import { ExternalLink } from "lucide-preact";
 import type { VNode } from "preact";
+import { useAgentName } from "../../client/use_agents.ts";
 import type { Feedback, FeedbackKind } from "../../../protocol/pull_requests.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
@@ -14,11 +15,11 @@ import { SendButton } from "./send_button.tsx";
 const SHOWN = 3;
 
 export function FailedChecks({ worktree }: { worktree: Worktree }): VNode {
-  return <FeedbackList worktree={worktree} kind="ci" verb="Send log to Claude" />;
+  return <FeedbackList worktree={worktree} kind="ci" verb={`Send log to ${useAgentName(worktree.id)}`} />;
 }
 
 export function NewComments({ worktree }: { worktree: Worktree }): VNode {
-  return <FeedbackList worktree={worktree} kind="review" verb="Send to Claude" />;
+  return <FeedbackList worktree={worktree} kind="review" verb={`Send to ${useAgentName(worktree.id)}`} />;
 }
 
 function FeedbackList(

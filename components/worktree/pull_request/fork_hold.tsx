@@ -2,6 +2,7 @@
 
 import { ShieldAlert } from "lucide-preact";
 import type { VNode } from "preact";
+import { useAgentName } from "../../client/use_agents.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { useApi } from "../../client/live.ts";
 import { Button } from "../../ui/button.tsx";
@@ -15,6 +16,7 @@ export function ForkHold({ worktree }: { worktree: Worktree }): VNode {
   const api = useApi();
   const trust = useAction(() => api.pullRequests.trust(worktree.id));
   const removal = useRemoval(worktree);
+  const agent = useAgentName(worktree.id);
   const owner = worktree.pullRequest?.fork;
   return (
     <ScriptPanel
@@ -25,7 +27,7 @@ export function ForkHold({ worktree }: { worktree: Worktree }): VNode {
     >
       <p class="-mt-2 text-sm text-muted">
         It comes from a fork, and nothing has run. If you go on, files such as .env are copied beside it, and setup and
-        Claude run it with your rights. Read the changes first.
+        {agent} run it with your rights. Read the changes first.
       </p>
       <Notice>{trust.error}</Notice>
       <Actions>

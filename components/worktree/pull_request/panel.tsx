@@ -3,6 +3,7 @@
 import { ExternalLink, GitMerge } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { useAgentName } from "../../client/use_agents.ts";
 import type { FeedbackKind, PullRequest } from "../../../protocol/pull_requests.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { useApi } from "../../client/live.ts";
@@ -22,6 +23,7 @@ export function PullRequestPanel({ worktree, pullRequest }: { worktree: Worktree
   const api = useApi();
   const { id } = worktree;
   const { url, title, state, draft, checks, review, unresolved, feedback, autoMerge, problem } = pullRequest;
+  const agent = useAgentName(id);
   const [isMerging, setMerging] = useState(false);
   const MergeForm = useModule(loadForm, isMerging)?.MergeForm;
   const action = useAction((request: "markReady" | "cancelAutoMerge") => api.pullRequests[request](id));
@@ -55,7 +57,12 @@ export function PullRequestPanel({ worktree, pullRequest }: { worktree: Worktree
         {state === "open" && worktree.setup !== "untrusted" && (
           <div class="flex flex-wrap gap-1.5 @max-xl:grow @max-xl:*:grow">
             {checks === "failed" && (
-              <SendButton worktreeId={id} kind="ci" variant={variantFor("ci")} title="Hand the failed checks to Claude">
+              <SendButton
+                worktreeId={id}
+                kind="ci"
+                variant={variantFor("ci")}
+                title={`Hand the failed checks to ${agent}`}
+              >
                 Send log
               </SendButton>
             )}
@@ -64,7 +71,7 @@ export function PullRequestPanel({ worktree, pullRequest }: { worktree: Worktree
                 worktreeId={id}
                 kind="review"
                 variant={variantFor("review")}
-                title="Hand the unresolved comments to Claude"
+                title={`Hand the unresolved comments to ${agent}`}
               >
                 Send comments
               </SendButton>

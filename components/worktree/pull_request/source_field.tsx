@@ -43,5 +43,5 @@ export function SourceField(
 
 function describe({ kind, number, title, author, fork }: TaskSource): string {
   const what = `${kind === "issue" ? "Issue" : "Pull request"} #${number} by ${author}: “${makeVisible(title)}”.`;
-  return `${what} ${fork ? "It comes from a fork, so nothing runs until you confirm." : "Claude gets its text."}`;
+  return `${what} ${fork ? "It comes from a fork, so nothing runs until you confirm." : "The agent gets its text."}`;
 }

@@ -12,7 +12,10 @@ export function CheckSettings({ draft }: { draft: SettingsDraft }): VNode {
         <span class="block text-xs text-muted">It runs code that the agent wrote, as you, without asking.</span>
       </Choice>
       {draft.values.autoCheck && (
-        <Field label="Times to send a failure back to Claude by itself" hint="With 0, a failure always waits for you.">
+        <Field
+          label="Times to send a failure back to the agent by itself"
+          hint="With 0, a failure always waits for you."
+        >
           <TextInput {...draft.number("autoFixRounds")} min={0} max={10} class="max-w-24" />
         </Field>
       )}

@@ -1,8 +1,9 @@
-// "New task": a worktree, and Claude on it.
+// "New task": a worktree, and an agent on it.
 
 import { SlidersHorizontal } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { agentName, DEFAULT_AGENT } from "../../../protocol/agents.ts";
 import type { Controls, PermissionMode } from "../../../protocol/controls.ts";
 import type { NewTask as Request } from "../../../protocol/worktrees.ts";
 import { useApi, useLive } from "../../client/live.ts";
@@ -23,6 +24,7 @@ import { StartChoice, startFields } from "../backlog/start_choice.tsx";
 import { BranchField, BranchSuggestions } from "../branch_field.tsx";
 import { SourceField } from "../pull_request/source_field.tsx";
 import { AddRepo } from "./add_repo.tsx";
+import { AgentField, useAgentChoice } from "./agent_field.tsx";
 import { startTasks } from "./start_tasks.ts";
 
 /** Until the agent has been asked for its own, which takes it a moment. */
@@ -53,7 +55,10 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
   const [isUploading, setUploading] = useState(false);
   const repo = live.repo(chosen) ?? live.repo(lastUsed) ?? live.repos.value[0];
   const onGitHub = live.worktrees.value.some((it) => it.repoId === repo?.id && it.onGitHub);
-  const agent = "claude";
+  const agentChoice = useAgentChoice(repo?.id);
+  const agent = agentChoice.id;
+  // Another agent has other models and modes.
+  useLayoutEffect(() => (setModes(undefined), setOtherModels(otherModels.map(() => ""))), [agent]);
   const [controls, setControls] = useStored(`task.controls.${agent}.${repo?.id}`, NO_CONTROLS);
   // What is uploaded is on one machine.
   const uploadsKey = `task.uploads.${repo?.machine ?? ""}`;
@@ -65,6 +70,8 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
   const start = useAction(async (repoId: string) => {
     const request: Request = {
       repoId,
+      // A task for the default agent names none, which a machine with an older release takes too.
+      agent: agent === DEFAULT_AGENT ? undefined : agent,
       prompt,
       from: onGitHub ? from : undefined,
       branch: branch.trim(),
@@ -108,7 +115,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
               id="task-prompt"
               autofocus
               rows={4}
-              placeholder="What should Claude do?"
+              placeholder={`What should ${agentName(agent)} do?`}
               value={prompt}
               onInput={({ currentTarget }) => setPrompt(currentTarget.value)}
             />
@@ -136,6 +143,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
         )}
         {onGitHub && <SourceField repoId={repo.id} value={from} onInput={setFrom} />}
         <MachineField value={repo.machine} onChange={chooseMachine} needsRepo />
+        <AgentField {...agentChoice} />
         <div class="grid grid-cols-2 gap-3">
           <Field label="Repository">
             <Select value={repo.id} onChange={({ currentTarget }) => chooseRepo(currentTarget.value)}>
@@ -147,14 +155,14 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
           <ControlSelect
             label="Permissions"
             blank="Your default"
-            choices={modes ?? USUAL_MODES}
+            choices={modes ?? (agent === DEFAULT_AGENT ? USUAL_MODES : [])}
             value={controls.permissionMode ?? ""}
             onChange={(permissionMode) => setControls({ ...controls, permissionMode })}
           />
           <BranchField label="Branch" placeholder="Automatic" value={branch} onInput={setBranch} />
           <BranchField label="Base" placeholder={repo.defaultBranch} value={base} onInput={setBase} />
           <StartChoice repoId={repo.id} value={when} onChange={setWhen} />
-          {!from && <AttemptsField repoId={repo.id} others={otherModels} onChange={setOtherModels} />}
+          {!from && <AttemptsField agent={agent} repoId={repo.id} others={otherModels} onChange={setOtherModels} />}
           {showsMore && extras && (
             <extras.MoreFields
               {...{ agent, controls, folder }}

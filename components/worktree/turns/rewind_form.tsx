@@ -24,8 +24,8 @@ export function RewindForm({ turn, onClose }: { turn: Turn; onClose(): void }): 
     <Modal title="Rewind to before this turn?" onClose={onClose}>
       {turn.prompt && <blockquote class="line-clamp-3 border-l-2 pl-3 text-sm wrap-anywhere">{turn.prompt}</blockquote>}
       <p class="text-sm text-muted">
-        The files and commits go back, so all work since goes too. Ignored files and pushed or landed commits stay.
-        Claude is told with your next prompt. You can undo this on the worktree's page.
+        The files and commits go back, so all work since goes too. Ignored files and pushed or landed commits stay. The
+        agent is told with your next prompt. You can undo this on the worktree's page.
       </p>
       <TurnCaveats turn={{ caveats: turn.caveats.filter((it) => it === "missed_start") }} />
       <Notice>{rewind.error}</Notice>

@@ -32,11 +32,11 @@ export function TaskForm({ turn, onClose }: { turn: Turn; onClose(): void }): VN
             After this turn, to build on it
           </Choice>
         </div>
-        <Field label="Prompt" hint="Claude starts a new conversation in a new worktree. This one stays as it is.">
+        <Field label="Prompt" hint="The agent starts a new conversation in a new worktree. This one stays as it is.">
           <TextArea
             autofocus
             rows={4}
-            placeholder="What should Claude do?"
+            placeholder="What should it do?"
             value={prompt}
             onInput={({ currentTarget }) => setTyped(currentTarget.value)}
           />

@@ -1,11 +1,14 @@
 // Claude Code as an agent of Arboretum's.
 
+import type { AgentInfo } from "../../../protocol/agents.ts";
 import type { AgentOptions, Controls } from "../../../protocol/controls.ts";
 import { Emitter } from "../../../protocol/emitter.ts";
 import type { Context } from "../../context.ts";
+import { OLDEST } from "../../platform/compare_versions.ts";
 import type { Screen } from "../../terminal/shim/protocol.ts";
 import type { AgentAdapter, AgentDriver, AgentEvent, AttachTarget } from "../adapter.ts";
 import type { ExitExplanation, LaunchPlan, LaunchRequest } from "../adapter.ts";
+import { AgentProgram, type ProgramRequirements } from "../program.ts";
 import { ConfigDirs } from "./config_dirs.ts";
 import { checkModelAndEffort } from "./controls/flags.ts";
 import { ClaudeOptions } from "./controls/options.ts";
@@ -21,7 +24,15 @@ import { explainExit } from "./screen/exit.ts";
 import { StatusFiles } from "./status_files.ts";
 import { ClaudeTranscripts } from "./transcripts/reader.ts";
 
-export class ClaudeAdapter implements AgentAdapter {
+const CLAUDE_CODE: ProgramRequirements = {
+  name: "Claude Code",
+  oldest: OLDEST.claude,
+  install:
+    "Install it with `npm install -g @anthropic-ai/claude-code`, or start Arboretum with --claude-bin and its path",
+  update: "Run `claude update`",
+};
+
+export class ClaudeAdapter implements AgentAdapter, Disposable {
   readonly id = "claude";
   readonly transcripts: ClaudeTranscripts;
   readonly discovery: ClaudeProcesses;
@@ -29,6 +40,7 @@ export class ClaudeAdapter implements AgentAdapter {
   readonly gateConfirmed: Emitter<string> = new Emitter();
   readonly rules: ClaudeRules = new ClaudeRules();
   readonly #context: Context;
+  readonly #program: AgentProgram;
   readonly #configDirs: ConfigDirs;
   readonly #modes: PermissionModes;
   readonly #options: ClaudeOptions;
@@ -38,6 +50,7 @@ export class ClaudeAdapter implements AgentAdapter {
 
   private constructor(context: Context) {
     this.#context = context;
+    this.#program = new AgentProgram(this.id, context.options.claudeBin, CLAUDE_CODE, context.options);
     this.#configDirs = new ConfigDirs(context);
     this.#modes = new PermissionModes(context.options);
     this.#options = new ClaudeOptions(context.options);
@@ -51,6 +64,10 @@ export class ClaudeAdapter implements AgentAdapter {
     // On a full disk the last start's script will do, and without one, dialogs are read from the screen.
     await writeHookScript(context.options.dataDir).catch(context.log.failure("hook.write"));
     return new ClaudeAdapter(context);
+  }
+
+  describe(): Promise<AgentInfo> {
+    return this.#program.describe();
   }
 
   options(cwd: string): Promise<AgentOptions> {

@@ -7,7 +7,7 @@ import type { DaemonOptions } from "../../context.ts";
 import { writeFileAtomic } from "../../platform/atomic_write.ts";
 import { shellWords } from "../../self.ts";
 import { findProgram, interpreterOf } from "../../terminal/launch.ts";
-import type { LaunchPlan, LaunchRequest } from "../adapter.ts";
+import { type LaunchPlan, type LaunchRequest, MAX_ARGUMENT_BYTES } from "../adapter.ts";
 import { modelAndEffortFlags } from "./controls/flags.ts";
 import { hookGroups } from "./hooks/events.ts";
 import { gateHooks } from "./hooks/gate.ts";
@@ -16,9 +16,6 @@ import { statusFileOf } from "./status_files.ts";
 import { statusLineSetting } from "./status_line.ts";
 import { configDirOf } from "./transcripts/files.ts";
 import { readSetting } from "./user_settings.ts";
-
-/** The system refuses an argument of 128 KiB. A longer first prompt is typed in instead. */
-const MAX_ARGUMENT_BYTES = 100 * 1024;
 
 type Additions = { args: string[]; env: Record<string, string> };
 
@@ -43,6 +40,7 @@ export async function planLaunch(
   const chosen = modelAndEffortFlags(request);
   args.push(...chosen.args);
   Object.assign(env, chosen.env);
+  if (request.readOnly) args.push("--tools", "Read,Grep,Glob", "--strict-mcp-config");
   const sendsPrompt = prompt !== "" && Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
   // Even after "--", a prompt of one word would run the subcommand of that name.
   if (sendsPrompt) args.push("--", /\s/.test(prompt) ? prompt : `${prompt} `);

@@ -1,11 +1,11 @@
 // Web Push, as the rest of the daemon sees it: each item of the queue goes to the devices that want it.
 
+import { agentName, isAgent } from "../../../protocol/agents.ts";
 import type { AttentionItem } from "../../../protocol/attention.ts";
 import type { Emitter } from "../../../protocol/emitter.ts";
 import type { Overview } from "../../../protocol/live.ts";
 import type { Announcement, NewsKind, PushLogEntry, PushMessage } from "../../../protocol/push.ts";
 import { onMachine, placeOf, placesIn, worktreePlace } from "../../../protocol/standing.ts";
-import { agentName } from "../../../protocol/usage.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import type { Devices } from "../../auth/devices.ts";
 import type { Context } from "../../context.ts";
@@ -127,7 +127,9 @@ export class Push extends DisposableStack {
     const places = placesIn(overview);
     const [session, worktree] = [sessions.find(({ id }) => id === item.sessionId), places.worktree(item.worktreeId)];
     if (!item.sessionId) return worktree && { item, worktree, place: worktreePlace(worktree, places) };
-    return session?.command === "claude" ? { item, session, worktree, place: placeOf(session, places) } : undefined;
+    return session && isAgent(session.command)
+      ? { item, session, worktree, place: placeOf(session, places) }
+      : undefined;
   }
 }
 

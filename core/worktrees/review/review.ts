@@ -62,7 +62,7 @@ export class Review {
     const comparison = await this.#scopes.compare(inspection, scope);
     const generated = await findGenerated(git, reading.head, comparison.files);
 
-    const { viewed: marks, reviewed } = this.#records.get(id);
+    const { viewed: marks, reviewed, agentReview } = this.#records.get(id);
     const [uncommitted, viewed] = [new Set(reading.status.changed), new Set(marks)];
     const files = comparison.files.map((file) => ({
       ...file,
@@ -79,6 +79,7 @@ export class Review {
       excluded,
       commits,
       ...comments,
+      ...agentReview && { agentReview },
       target: reading.base.target,
       revision: this.#sentLists.remember(files),
     };

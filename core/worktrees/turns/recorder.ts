@@ -18,7 +18,7 @@ const MAX_PROMPT_CHARS = 16_000;
 /** A prompt and the start of its turn are reported within this of each other, in either order. */
 const SAME_MOMENT_MS = 5000;
 
-type Session = Pick<SessionSummary, "id" | "worktreeId" | "claudeSessionId" | "activity" | "createdAt">;
+type Session = Pick<SessionSummary, "id" | "worktreeId" | "claudeSessionId" | "activity" | "createdAt" | "readOnly">;
 type Listenable<T> = Pick<Emitter<T>, "on">;
 
 export interface TurnSources {
@@ -137,8 +137,8 @@ export class TurnRecorder extends DisposableStack {
     this.#prepared.delete(sessionId);
     const isLate = this.#unsettled.delete(sessionId) && at < this.#openedAt;
     const session = this.#deps.sessions.find(sessionId);
-    const worktreeId = session?.worktreeId;
-    if (!worktreeId || this.#open.has(sessionId)) return;
+    const worktreeId = this.#worktreeOf(sessionId);
+    if (!session || !worktreeId || this.#open.has(sessionId)) return;
 
     const isPrepared = prepared &&
       (prompt ? prompt.includes(prepared.prompt) : Date.now() - prepared.heldAt! < SAME_MOMENT_MS);
@@ -163,7 +163,7 @@ export class TurnRecorder extends DisposableStack {
     const endedAt = Date.now();
     this.#open.delete(sessionId);
     this.#prepared.delete(sessionId);
-    const worktreeId = open?.worktreeId ?? session?.worktreeId;
+    const worktreeId = open?.worktreeId ?? this.#worktreeOf(sessionId);
     if (!worktreeId) return;
     if (open) open.record.claudeSessionId ??= session?.claudeSessionId ?? null;
     if (open && !wasSeen) open.record.caveats.push("missed_end");
@@ -281,7 +281,8 @@ export class TurnRecorder extends DisposableStack {
   }
 
   #worktreeOf(sessionId: string): string | undefined {
-    return this.#deps.sessions.find(sessionId)?.worktreeId ?? undefined;
+    const session = this.#deps.sessions.find(sessionId);
+    return session?.readOnly ? undefined : session?.worktreeId ?? undefined;
   }
 }
 

@@ -15,12 +15,12 @@ export async function startTaskFromTurn(
   { from = "before", ...task }: TaskFromTurn,
   requestId?: string,
 ): Promise<Task> {
-  const { repoId, base, folder } = worktrees.get(worktreeId);
+  const { repoId, agent, base, folder } = worktrees.get(worktreeId);
   const target = await readCheckpoint(checkpoints.git(worktreeId), turns.checkpointOf(worktreeId, turnId, from));
   const fill = async (git: Git): Promise<void> => {
     const now = await captureCheckpoint(git, checkpoints.directory);
     await restoreFiles(git, checkpoints.directory, await planFiles(git, now, target, () => true));
     if (!target.isMidOperation) await restoreIndex(git, now, target, () => true);
   };
-  return await tasks.start({ ...task, repoId, base, folder, origin: { commit: target.head, fill } }, requestId);
+  return await tasks.start({ ...task, repoId, agent, base, folder, origin: { commit: target.head, fill } }, requestId);
 }

@@ -30,6 +30,11 @@ export class ClaudeTranscripts implements TranscriptReader {
     this.#configDirs = configDirs;
   }
 
+  /** A file's name does not mark it as Claude's, so this reader goes last among several. */
+  agentOf(): string {
+    return "claude";
+  }
+
   all(): Promise<Map<string, TranscriptFile>> {
     return allTranscripts(this.#configDirs());
   }

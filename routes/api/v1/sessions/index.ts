@@ -6,7 +6,7 @@ import { readJson } from "../../../(_http)/body.ts";
 import { Name, UploadIds } from "../../../(_http)/fields.ts";
 
 const Body: v.GenericSchema<NewSession> = v.object({
-  command: v.picklist(["claude", "shell", "bash"]),
+  command: Name,
   cwd: v.optional(Name),
   worktreeId: v.optional(Name),
   prompt: v.optional(v.string()),

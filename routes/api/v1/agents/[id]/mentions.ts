@@ -10,11 +10,12 @@ const Query = v.object({ q: Blank, sessionId: Blank, repoId: Blank, base: Blank,
 export const handler: Handlers = define.handlers({
   async GET({ url, params, state: { daemon: { sessions, repos, fileSearch, options } } }) {
     const { q, sessionId, repoId, base, folder } = readQuery(url, Query);
-    const adapter = sessions.adapter(params.id);
     const repo = sessionId ? undefined : repos.tracker(repoId);
     const paths = repo
       ? await fileSearch.inBranch(repo.git, { base: base.trim() || repo.record.settings.defaultBranch, folder }, q)
       : await fileSearch.onDisk(new Git(sessions.get(sessionId).cwd, options.env), q);
-    return Response.json({ items: paths.map((path) => ({ path, mention: adapter.mention(path) })) });
+    return Response.json({
+      items: paths.map((path) => ({ path, mention: sessions.catalog.mention(params.id, path) })),
+    });
   },
 });

@@ -10,6 +10,6 @@ export const handler: Handlers = define.handlers({
   async GET({ url, params, state: { daemon } }) {
     const { repoId, sessionId } = readQuery(url, Query);
     const cwd = sessionId ? daemon.sessions.get(sessionId).cwd : repoId && daemon.repos.tracker(repoId).record.path;
-    return Response.json(await daemon.sessions.adapter(params.id).options(cwd || daemon.options.home));
+    return Response.json(await daemon.sessions.catalog.options(params.id, cwd || daemon.options.home));
   },
 });
