@@ -83,10 +83,10 @@ export class Rig extends AsyncDisposableStack {
 }
 
 export class ClaudeSession {
-  readonly #rig: Rig;
+  readonly #rig: Pick<Rig, "daemon" | "use">;
   readonly #seen = new Set<string>();
 
-  constructor(rig: Rig, readonly id: string) {
+  constructor(rig: Pick<Rig, "daemon" | "use">, readonly id: string) {
     this.#rig = rig;
   }
 
