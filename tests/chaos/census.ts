@@ -1,14 +1,14 @@
 // What the daemon and its shims hold while nothing is under way, and whether that has grown.
 
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { descriptors, mebibytes, shimsOf, TICKS } from "../support/processes.ts";
 import { shimOf } from "../support/shims.ts";
 import { until } from "../support/until.ts";
 import type { Stage } from "./stage.ts";
 
-/** The daemon holds as many idle HTTP connections as the actors' pool happens to keep. A shim has no such excuse. */
+/** A hook's connection, or a read of git, may be under way in the daemon. A shim has no such excuse. */
 const SPARE_DESCRIPTORS = { daemon: 16, shim: 0 };
 /** A collected heap swings by this much with no leak behind it. */
 const SPARE_MIB = { daemon: 48, shim: 16 };
@@ -18,9 +18,15 @@ export type Census = { kind: "daemon" | "shim"; descriptors: number; mebibytes: 
 export function takeCensus({ rig, residents }: Stage): Census {
   return [rig.daemon.pid, ...residents.map(shimOf)].map((pid, index) => ({
     kind: index === 0 ? "daemon" : "shim",
-    descriptors: descriptors(pid),
+    descriptors: descriptors(pid) - (index === 0 ? connectionsTo(new URL(rig.daemon.url).port) : 0),
     mebibytes: mebibytes(pid, "RssAnon"),
   }));
+}
+
+/** Those that are open at both ends, which are as many as the actors' pool happens to keep. */
+function connectionsTo(port: string): number {
+  const established = new RegExp(`^ *\\d+: \\w+:0*${Number(port).toString(16)} \\S+ 01 `, "gim");
+  return readFileSync("/proc/net/tcp", "utf8").match(established)?.length ?? 0;
 }
 
 /** Connections close and heaps shrink a little after the work has ended, so this waits for them. */
