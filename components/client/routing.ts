@@ -9,7 +9,7 @@ export interface Router {
 }
 
 /** About this device, or about all machines at once. */
-const OWN_ROUTES = /^\/(absence|attention|auth|devices|machines|pairing|push)\b/;
+const OWN_ROUTES = /^\/(absence|attention|auth|devices|machines|pairing|push|saved-prompts)\b/;
 const ID_IN_PATH = /^\/(?:sessions|worktrees|repos|history)\/([\w-]+)|[?&](?:repoId|worktreeId|sessionId)=([\w-]+)/;
 
 export class RoutedApi extends Api {

@@ -20,7 +20,7 @@ export async function benchMachines(rounds: number): Promise<Figure[]> {
   const others = await repeat(MACHINES, async (n) => {
     const home = stack.use(new Sandbox());
     const daemon = stack.use(await TestDaemon.start(home));
-    await addRepo(daemon, busyRepo(home, `project-${n}`, 8));
+    await addRepo(daemon, busyRepo(home, `project-${n}`, 10));
     await addMachine(hub, `box-${n}`, home.dataDir);
     await untilMachine(hub, `box-${n}`, "online");
     return daemon;

@@ -92,6 +92,11 @@ Deno.test("another machine is found, followed and called, and a lost link ends n
     await refused(api.get("/machines/box/devices"), 403, /never passed on/);
   });
 
+  await t.step("a prompt's file is kept on the machine that will read it", async () => {
+    const { id } = await api.post<{ id: string }>("/machines/box/uploads?name=build%20log.txt", new Blob(["failed"]));
+    assert.equal(await Deno.readTextFile(join(box.sandbox.dataDir, "uploads", id)), "failed");
+  });
+
   const start = { method: "POST", headers: { "idempotency-key": "k" }, body: '{"command":"bash"}' };
   const startShell = async () =>
     await (await hub.fetch("/api/v1/machines/box/sessions", start)).json() as SessionSummary;
