@@ -68,9 +68,16 @@ export function lastWords(session: SessionSummary): string {
   return obstacleIn(session)?.obstacle ?? withoutMarkup(outcome?.message ?? "");
 }
 
-/** Drops the marks of code, bold and headings, which are noise in a single line. */
+/** Drops the marks of code, bold, headings, links and tables, which are noise in a single line. */
 export function withoutMarkup(markdown: string): string {
-  return markdown.replace(/`+|\*\*|^#+ /gm, "");
+  return markdown
+    .replace(/^\|[-:| ]+$\n?/gm, "")
+    .replace(
+      /^\|(.*)$/gm,
+      (_, row: string) => `${row.split("|").map((cell) => cell.trim()).filter(Boolean).join(", ")};`,
+    )
+    .replace(/\[([^[\]]+)\]\([^()\s]+\)/g, "$1")
+    .replace(/`+|\*\*|^#+ /gm, "");
 }
 
 export function titleOf({ title, command }: SessionSummary): string {

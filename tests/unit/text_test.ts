@@ -7,6 +7,7 @@ import { renderToString } from "preact-render-to-string";
 import { highlight } from "../../components/ui/text/highlight.ts";
 import { Prose } from "../../components/ui/text/prose.tsx";
 import { UnifiedDiff } from "../../components/ui/text/unified_diff.tsx";
+import { withoutMarkup } from "../../protocol/standing.ts";
 
 const prose = (text: string) => renderToString(h(Prose, { text })).replace(/ class="[^"]*"/g, "").slice(5, -6);
 
@@ -30,6 +31,11 @@ Deno.test("no mix of markup gives an element that runs or fetches, or a link off
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
+Deno.test("a summary of one line has no marks of tables or links", () => {
+  const reply = "See [the docs](https://a.example).\n| File | Change |\n| :-- | --- |\n| `a.js` | **New** |\nRun a | b";
+  assert.equal(withoutMarkup(reply), "See the docs.\nFile, Change;\na.js, New;\nRun a | b");
 });
 
 Deno.test("words that Markdown would hide are shown", () => {
