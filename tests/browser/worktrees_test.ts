@@ -124,6 +124,8 @@ browserTest("the diff follows edits, keeps a draft, and works by keyboard on the
 
   await list!.getByRole("button", { name: "Comment on line 1" }).focus();
   for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  const add = (await page.getByRole("button", { name: "Add comment" }).boundingBox())!;
+  assert(add.y + add.height <= 640, "the form opens wholly on the screen");
   await page.getByRole("textbox", { name: "Comment" }).fill("Too long");
   tree.write({ "list.txt": "above\n" + tree.read("list.txt") });
   await list!.getByText("above").waitFor();

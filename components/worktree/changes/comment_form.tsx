@@ -24,6 +24,7 @@ export function CommentForm({ drafts, draft, detached }: { drafts: Drafts; draft
     const box = form.current!.querySelector("textarea")!;
     if (draft.selection) {
       box.focus();
+      form.current!.scrollIntoView({ block: "nearest" });
       box.setSelectionRange(...draft.selection);
       draft.selection = undefined;
     }
