@@ -3,6 +3,7 @@
 import { GitBranch, Radio } from "lucide-preact";
 import type { VNode } from "preact";
 import { agentName, DEFAULT_AGENT } from "../../protocol/agents.ts";
+import { queryOf } from "../../protocol/changes.ts";
 import type { HistoryItem, PastConversation } from "../../protocol/history.ts";
 import { folderName } from "../../protocol/standing.ts";
 import { useLive } from "../client/live.ts";
@@ -22,11 +23,11 @@ interface Props {
 /** `query` is the search that found it. */
 export function HistoryRow({ item, query }: { item: HistoryItem; query: string }): VNode {
   const { claudeSessionId, agent = DEFAULT_AGENT, title, lastPrompt, updatedAt, match } = item;
-  const atMatch = match ? `?${new URLSearchParams({ at: match.entryId, q: query })}` : "";
+  const search = queryOf({ at: match?.entryId, q: query || undefined });
   const session = useLiveSession(claudeSessionId);
   return (
     <Row>
-      <a href={`/history/${claudeSessionId}${atMatch}`} class="group flex min-w-0 flex-1 flex-col gap-0.5">
+      <a href={`/history/${claudeSessionId}${search}`} class="group flex min-w-0 flex-1 flex-col gap-0.5">
         <span class="flex items-center gap-2">
           <span class="truncate text-sm font-medium group-hover:underline">{title ?? UNTITLED}</span>
           {agent !== DEFAULT_AGENT && <Badge>{agentName(agent)}</Badge>}

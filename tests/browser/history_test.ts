@@ -27,7 +27,7 @@ browserTest("the history fills by itself, pages, searches, and says why a conver
   await page.getByText("Task 1.").waitFor();
   assert.equal(await page.getByRole("button", { name: "Resume" }).count(), 60);
 
-  await page.getByRole("searchbox").fill("task 42");
+  await page.getByRole("searchbox").fill("gone/42");
   await page.getByText("1 conversation", { exact: true }).waitFor();
   await page.getByRole("link", { name: /^Task 42/ }).tap();
   await page.getByRole("link", { name: "Back to history" }).tap();
