@@ -17,7 +17,8 @@ import { LimitWait } from "../usage/limit_wait.tsx";
 import { RetryButton } from "./retry_button.tsx";
 import { SetupWait } from "./setup_wait.tsx";
 
-export function Dock({ session }: { session: SessionSummary }): VNode | null {
+/** With `hasKeys`, letters answer a permission or a plan. Digits pick the page's tabs, so they answer nothing. */
+export function Dock({ session, hasKeys }: { session: SessionSummary; hasKeys?: boolean }): VNode | null {
   const { dialog, status, managed, command, claudeSessionId, cwd } = session;
   const resume = claudeSessionId && (
     <Resume item={{ claudeSessionId, agent: command, cwd, updatedAt: session.createdAt }} />
@@ -33,7 +34,12 @@ export function Dock({ session }: { session: SessionSummary }): VNode | null {
       <div class="flex w-full max-w-4xl min-w-0 flex-col gap-2">
         {dialog && (
           <div class="relative min-h-0 overflow-y-auto rounded-lg">
-            <DialogCard key={dialog.id} sessionId={session.id} dialog={dialog} />
+            <DialogCard
+              key={dialog.id}
+              sessionId={session.id}
+              dialog={dialog}
+              hasKeys={hasKeys && (dialog.kind === "permission" || dialog.kind === "plan")}
+            />
           </div>
         )}
         <Notice>{inTrouble && lastWords(session)}</Notice>

@@ -91,7 +91,7 @@ export function SessionView({ session, tab: wanted, onTab, conversation, isPassi
           >
             {panels[tab]}
           </div>
-          <Dock session={session} />
+          <Dock session={session} hasKeys />
         </div>
         {/* The server keeps its room, so that the terminal starts at its final size. */}
         {isSplit && (

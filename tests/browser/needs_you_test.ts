@@ -177,7 +177,7 @@ browserTest("the composer queues while Claude works, cancels, stops the turn, an
   await page.locator("main header").getByText("Error").waitFor();
 });
 
-browserTest("keys that lead to a waiting session stay the page's, and never answer its dialog", async () => {
+browserTest("keys that lead to a waiting session stay the page's, and only Y allows its dialog", async () => {
   await using workshop = await openWorkshop();
   const { browser, claude, daemon, repo } = workshop;
   const { id } = await daemon.untilSession((await claude({ prompt: "@bash" })).id, ({ dialog }) => dialog);
@@ -215,6 +215,12 @@ browserTest("keys that lead to a waiting session stay the page's, and never answ
   await onScreen("Interrupted");
   await page.keyboard.press("1");
   await page.getByRole("tab", { name: "Conversation", selected: true }).waitFor();
+
+  // Only a key that is meant for the dialog answers it.
+  await daemon.api.post(`/sessions/${id}/prompt`, { text: "@bash:touch by-key.txt" });
+  await page.getByRole("button", { name: "Allow", exact: true, disabled: false }).waitFor();
+  await page.keyboard.press("y");
+  await daemon.untilSession(id, ({ activity }) => activity === "idle" && repo.has("by-key.txt"));
 });
 
 browserTest(

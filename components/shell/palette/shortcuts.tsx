@@ -27,6 +27,7 @@ const GROUPS: Record<string, [keys: string[], does: string][]> = {
   "Session": [
     [["1", "2", "3"], "Conversation, Terminal, Changes"],
     [["[", "]"], "Previous, next session"],
+    [["Y", "X", "R"], "Allow, deny, give a reason"],
     [["C"], "Write a prompt"],
     [["T"], "Type in the terminal"],
   ],
