@@ -36,7 +36,7 @@ browserTest("attempts with two models show side by side, and keeping one sends t
   await press("New task");
   await page.getByLabel("Prompt").fill("Follow up");
   await page.getByRole("combobox", { name: "Start" }).selectOption({ label: "After sign-a lands" });
-  await press("Start task");
+  await press("Add to backlog");
   await page.getByText("follow-up is in the backlog").waitFor();
   await b!.getByRole("button", { name: "Keep" }).click();
   await page.getByRole("heading", { name: "sign-b", level: 1 }).waitFor();

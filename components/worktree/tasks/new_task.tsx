@@ -187,7 +187,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
         <Notice>{start.error}</Notice>
         <Actions>
           <Button type="submit" variant="primary" busy={start.busy} disabled={isUploading}>
-            Start task
+            {when === "now" ? "Start task" : "Add to backlog"}
             <span aria-hidden="true" class="flex touch:hidden">
               <Key>Ctrl Enter</Key>
             </span>
