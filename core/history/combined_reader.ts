@@ -12,6 +12,7 @@ export function combineReaders(readers: TranscriptReader[]): TranscriptReader {
     findSubagent: (conversation, id) => readerOf(conversation.path).findSubagent(conversation, id),
     summarize: (transcript) => readerOf(transcript.path).summarize(transcript),
     readLine: (transcript, line, chars) => readerOf(transcript.path).readLine(transcript, line, chars),
+    readImage: async (transcript, line, index) => await readerOf(transcript.path).readImage?.(transcript, line, index),
     startTally: (path) => readerOf(path).startTally(path),
   };
 }

@@ -13,16 +13,19 @@ import type { Context } from "../context.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import type { Catalog } from "./catalog.ts";
-import { expandedEntry, pageAfter, pageAround, pageBefore, PREVIEW } from "./pages.ts";
+import { expandedEntry, lineOfEntry, pageAfter, pageAround, pageBefore, PREVIEW } from "./pages.ts";
 import { Tallier } from "./tallier.ts";
 import { Transcript } from "./transcript.ts";
 import type { TranscriptFile } from "./transcript_file.ts";
-import type { TranscriptReader } from "./transcript_reader.ts";
+import type { StoredImage, TranscriptReader } from "./transcript_reader.ts";
 
 /** A page waits this long for its totals. That counts tens of megabytes; a longer transcript opens without them. */
 const TALLY_PATIENCE_MS = 100;
 /** More than are ever on screen together. */
 const KEPT_TALLIERS = 32;
+
+/** A transcript is untrusted, and any other type, such as SVG, could hold a script. */
+const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 
 /** With none, the last page. */
 export interface PageRequest {
@@ -75,6 +78,16 @@ export class Conversations implements Disposable {
       const entry = await expandedEntry(this.#reader, transcript, entryId);
       if (!entry) throw new Refusal("not_found", `Cannot find the entry "${entryId}" in this conversation`);
       return entry;
+    });
+  }
+
+  image(ref: TranscriptRef, entryId: string, index: number): Promise<StoredImage> {
+    return this.#reading(ref, async (path) => {
+      using transcript = await Transcript.open(path);
+      const line = await lineOfEntry(transcript, entryId);
+      const image = line && await this.#reader.readImage?.(transcript, line, index);
+      if (image && IMAGE_TYPE.test(image.mediaType)) return image;
+      throw new Refusal("not_found", `Cannot find that image in the entry "${entryId}"`);
     });
   }
 

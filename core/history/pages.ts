@@ -55,9 +55,14 @@ export async function expandedEntry(
   transcript: Transcript,
   entryId: string,
 ): Promise<Entry | undefined> {
+  const line = await lineOfEntry(transcript, entryId);
+  return line && (await entriesAt(reader, transcript, line, EXPANDED)).find(({ id }) => id === entryId);
+}
+
+export async function lineOfEntry(transcript: Transcript, entryId: string): Promise<Line | undefined> {
   const offset = /^\d+-\d+$/.test(entryId) ? parseInt(entryId) : transcript.size;
-  const { done, value: line } = await transcript.linesFrom(offset).next();
-  return done ? undefined : (await entriesAt(reader, transcript, line, EXPANDED)).find(({ id }) => id === entryId);
+  const { done, value } = await transcript.linesFrom(offset).next();
+  return done ? undefined : value;
 }
 
 export async function entriesAt(

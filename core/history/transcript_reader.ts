@@ -16,7 +16,14 @@ export interface TranscriptReader {
   summarize(transcript: Transcript): Promise<Summary | undefined>;
   /** Undefined for a line that cannot be read or holds no entry. A text of more than `chars` may be cut short. */
   readLine(transcript: Transcript, line: Line, chars: number): Promise<LineContent | undefined>;
+  /** An image of the prompt on that line. Missing for an agent whose transcripts do not hold them. */
+  readImage?(transcript: Transcript, line: Line, index: number): Promise<StoredImage | undefined>;
   startTally(path: string): TallyCounter;
+}
+
+export interface StoredImage {
+  mediaType: string;
+  base64: string;
 }
 
 export interface LineContent {

@@ -80,6 +80,11 @@ browserTest("it follows at the end, and keeps the reader's place as pages arrive
 
   await page.getByRole("button", { name: "Go to the end" }).tap();
   assert(await isOnScreen(said(page, "Meanwhile")));
+
+  // An image that could hold a script is not served.
+  const data = btoa('<svg xmlns="http://www.w3.org/2000/svg"/>');
+  writer.prompt([{ type: "image", source: { type: "base64", media_type: "image/svg+xml", data } }]);
+  await said(page, "1 image attached").waitFor();
 });
 
 browserTest("a line marks what is new since the user last looked, on whichever device", async () => {

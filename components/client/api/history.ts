@@ -26,6 +26,10 @@ export class HistoryApi {
     return this.#http.get(`/history/${claudeSessionId}/entries/${entryId}?${toQuery({ subagent })}`);
   }
 
+  imageUrl({ claudeSessionId, subagent }: TranscriptRef, entryId: string, index: number): string {
+    return this.#http.urlOf(`/history/${claudeSessionId}/images/${entryId}?${toQuery({ index, subagent })}`);
+  }
+
   tally({ claudeSessionId, subagent }: TranscriptRef): Promise<Tally> {
     return this.#http.get(`/history/${claudeSessionId}/tally?${toQuery({ subagent })}`);
   }

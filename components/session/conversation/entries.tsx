@@ -8,10 +8,10 @@ import { CodeBlock } from "../../ui/text/code.tsx";
 import { Prose } from "../../ui/text/prose.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { count } from "../../ui/words.ts";
 import { Clipped } from "./clipped.tsx";
 import { type Feed, useFeed } from "./feed.ts";
 import { Fold } from "./fold.tsx";
+import { PromptImages } from "./prompt_images.tsx";
 import { SentAt } from "./sent_at.tsx";
 import { Tool } from "./tool.tsx";
 import { TurnChanges } from "./turn_changes.tsx";
@@ -67,7 +67,7 @@ function Words({ feed, entry }: { feed: Feed; entry: Said }): VNode {
           <span class="sr-only select-none">You:</span>
           <p class={entry.kind === "command" ? "font-mono text-xs leading-5" : ""}>{text}</p>
           {entry.kind === "prompt" && entry.images > 0 && (
-            <p class="text-xs text-muted">{count(entry.images, "image")} attached</p>
+            <PromptImages transcript={feed.ref} entryId={entry.id} total={entry.images} />
           )}
           {isWithdrawn && (
             <p class="mt-1 flex items-center gap-1.5 text-xs font-medium">

@@ -175,5 +175,7 @@ browserTest("images are attached by picker, paste and drop, survive a reload, an
   await browser.assertAccessible();
   await page.getByRole("button", { name: "Send" }).tap();
   assert.equal((await rig.model.request("What is wrong here?")).images, 3);
+  const sent = page.getByRole("link", { name: "Image 3", exact: true }).locator("img");
+  assert.deepEqual(await sent.evaluate(size), [192, 192]);
   await page.getByLabel("Attached images").waitFor({ state: "detached" });
 });

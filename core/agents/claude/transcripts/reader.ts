@@ -3,14 +3,14 @@
 import type { Entry } from "../../../../protocol/conversation.ts";
 import { pageBefore, WHOLE } from "../../../history/pages.ts";
 import { count, fields, text, timeOf } from "../../../history/records.ts";
-import { type Line, Transcript } from "../../../history/transcript.ts";
+import { type Line, MAX_RECORD_BYTES, Transcript } from "../../../history/transcript.ts";
 import { fileAt, type TranscriptFile } from "../../../history/transcript_file.ts";
-import type { LineContent, TallyCounter, TranscriptReader } from "../../../history/transcript_reader.ts";
+import type { LineContent, StoredImage, TallyCounter, TranscriptReader } from "../../../history/transcript_reader.ts";
 import { titleOf } from "../../../history/summary.ts";
 import type { ToolCall } from "../dialogs/tool_call.ts";
 import { entriesOf, isReadable } from "./entries.ts";
 import { allTranscripts, findSubagent, findTranscript, metaOf, subagentsOf } from "./files.ts";
-import { readRecord } from "./records.ts";
+import { blocksOf, readRecord } from "./records.ts";
 import { summarize } from "./summary.ts";
 import { UsageCounter } from "./tally.ts";
 
@@ -49,6 +49,13 @@ export class ClaudeTranscripts implements TranscriptReader {
   async readLine(transcript: Transcript, line: Line, chars: number): Promise<LineContent | undefined> {
     const record = await readRecord(transcript, line, isReadable, chars);
     return record && { uuid: text(record.uuid), at: timeOf(record), bodies: entriesOf(record) };
+  }
+
+  async readImage(transcript: Transcript, line: Line, index: number): Promise<StoredImage | undefined> {
+    const record = await readRecord(transcript, line, (kind) => kind === "user", MAX_RECORD_BYTES);
+    const blocks = blocksOf(fields(record?.message).content ?? fields(record?.attachment).prompt);
+    const { media_type, data } = fields(blocks.filter(({ type }) => type === "image")[index]?.source);
+    return data ? { mediaType: text(media_type), base64: text(data) } : undefined;
   }
 
   startTally(): TallyCounter {
