@@ -42,6 +42,7 @@ Deno.test("past conversations are listed and read, bad requests are refused, and
       cwd: "/home/dev/code/shop",
       title: "cart-fix",
       match: { entryId: "63953-0", snippet: "/rename cart-fix" },
+      agent: "claude",
       gitBranch: "fix",
       lastPrompt: "wt @bash:pwd",
       updatedAt: "2026-12-25T11:03",

@@ -43,4 +43,10 @@ browserTest("a prompt of each agent is answered from one queue, and one reviews 
   await page.getByRole("button", { name: "1 comment" }).waitFor();
   await tap("Send to Claude");
   assert(!(await rig.models.claude.request("This is never read.")).prompt.includes("Name the unit."));
+
+  await Deno.remove(`${rig.sandbox.root}/codex-bin/codex`);
+  await browser.visit("/");
+  await Promise.all([page.waitForResponse(/\/agents\?/), tap("New task")]);
+  await page.getByPlaceholder("What should Claude do?").waitFor();
+  assert.equal(await page.getByRole("combobox", { name: "Agent" }).count(), 0);
 });

@@ -76,3 +76,9 @@ Deno.test("an edit is matched with its patch, though its path starts on a line o
   assert.deepEqual([format, description], ["diff", "/home/user/shop/new.js"]);
   assert.equal(contentOf({ ...menu, text }, [{ patch: patch.replace("new.js", "other.js") }]).format, "screen");
 });
+
+Deno.test("the end of a reply is no part of the menu below it", () => {
+  const screen = capture("model-menu");
+  const lines = screen.lines.flatMap((line) => line.startsWith("■") ? ["• Done.", "", "  Worked for 1s"] : line);
+  assert.equal(contentOf(menuOn({ ...screen, lines })!, []).title, "Select Model and Effort");
+});

@@ -38,8 +38,7 @@ export function readMenu(screen: Pick<Screen, "lines" | "report">): CodexMenu {
     : hasTitle
     ? "question"
     : "choice";
-  // The conversation's own lines start at the left edge, and a dialog's are indented.
-  const start = hasTitle ? titleAt : kind === "choice" ? startOfIndented(before) : 0;
+  const start = hasTitle ? titleAt : kind === "choice" ? startOfMenu(before) : 0;
   const text = before.slice(start).map((line) => kind === "unknown" ? line : line.replace(/^ {2}/, "")).join("\n");
   return { kind, rows, hasTitle, question: "", text: text.replace(/^\n+|\s+$/g, ""), above: before.slice(0, start) };
 }
@@ -67,7 +66,9 @@ function findRows(lines: string[]): { rows: Row[]; top: number } {
   return rows.filter(({ focused }) => focused).length === 1 ? { rows, top } : none;
 }
 
-function startOfIndented(lines: string[]): number {
-  const lastOfConversation = lines.findLastIndex((line) => /^\S|^ {2}>_ /.test(line));
-  return lastOfConversation < 0 ? 0 : Math.max(lines.indexOf("", lastOfConversation), lastOfConversation);
+/** Two blank lines set a menu off from the conversation. Failing that, it follows the last line at the left edge. */
+function startOfMenu(lines: string[]): number {
+  const afterGap = lines.findLastIndex((line, at) => line && lines[at - 1] === "" && lines[at - 2] === "");
+  const lastAtEdge = lines.findLastIndex((line) => /^\S|^ {2}>_ /.test(line));
+  return Math.max(0, afterGap, lastAtEdge < 0 ? 0 : lines.indexOf("", lastAtEdge), lastAtEdge);
 }
