@@ -61,7 +61,7 @@ browserTest("a task is written, steered and allowed with no terminal", async (t)
       { name: 'crash #1 "é".log', mimeType: "text/plain", buffer: Buffer.from("LOG_LINE\n") },
     ]);
     await page.getByLabel("Remove crash_1_é_.log").waitFor();
-    await tap("Start task");
+    await tap("Add to backlog");
 
     const { id } = await daemon.untilWorktree(null, ({ waiting }) => waiting);
     for (const folder of ["images", "uploads"].map((name) => join(sandbox.dataDir, name))) {
