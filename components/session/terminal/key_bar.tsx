@@ -78,7 +78,7 @@ export function KeyBar({ terminal, tucked, children }: KeyBarProps): VNode {
       <fieldset
         aria-label="Terminal keys"
         disabled={!terminal}
-        class="flex min-w-0 overflow-x-auto [scrollbar-width:none] disabled:opacity-50"
+        class="flex min-w-0 overflow-x-auto [scrollbar-width:none] disabled:overflow-x-hidden disabled:opacity-50"
       >
         {key("Esc", "Esc")}
         <KeyCap
