@@ -4,14 +4,14 @@ import { askingTheSame } from "../../protocol/same_request.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 
 function asking(id: string, differences: Partial<Dialog> = {}): SessionSummary {
-  const path = `/work/${id}/cart.js`;
+  const path = `/shop/${id}/cart.js`;
   const dialog: Dialog = {
     ...{ id, openedAt: id.length, kind: "permission", title: "Edit a file", format: "diff", description: path },
     detail: `--- ${path}\n+++ ${path}\n@@ -1,1 +1,1 @@\n-a\n+b\n`,
     options: [{ id, label: "Allow once", intent: "allow" }, { id: "deny", label: "Deny", intent: "deny" }],
     ...differences,
   };
-  return { id, cwd: `/work/${id}`, dialog } as SessionSummary;
+  return { id, cwd: `/shop/${id}`, dialog } as SessionSummary;
 }
 
 Deno.test("requests are the same only if all that their cards show is", () => {
@@ -22,7 +22,7 @@ Deno.test("requests are the same only if all that their cards show is", () => {
   for (
     const difference of [
       { title: "Edit a file, at every match" },
-      { description: "/work/a/cart.js" },
+      { description: "/shop/a/cart.js" },
       { detail: "--- x\n+++ x\n@@ -1,1 +1,1 @@\n-a\n+c\n" },
       { reason: "A hook asks" },
       { subagent: "reviewer" },

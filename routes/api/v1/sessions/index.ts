@@ -1,25 +1,18 @@
 import * as v from "valibot";
 import { define, type Handlers } from "../../../../host/define.ts";
-import { Cols, Rows } from "../../../../protocol/client_messages.ts";
 import type { NewSession } from "../../../../protocol/sessions.ts";
 import { readJson } from "../../../(_http)/body.ts";
-import { Name, UploadIds } from "../../../(_http)/fields.ts";
+import { Name } from "../../../(_http)/fields.ts";
+import { LAUNCH_FIELDS } from "../../../(_http)/task_fields.ts";
 
 const Body: v.GenericSchema<NewSession> = v.object({
   command: Name,
   cwd: v.optional(Name),
   worktreeId: v.optional(Name),
-  prompt: v.optional(v.string()),
-  images: UploadIds,
-  files: UploadIds,
-  permissionMode: v.optional(Name),
-  model: v.optional(Name),
-  effort: v.optional(Name),
+  ...LAUNCH_FIELDS,
   resume: v.optional(Name),
   fork: v.optional(v.boolean()),
   takeOver: v.optional(v.boolean()),
-  cols: v.optional(Cols),
-  rows: v.optional(Rows),
 });
 
 export const handler: Handlers = define.handlers({
