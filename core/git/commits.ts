@@ -1,5 +1,6 @@
 // How commits are related.
 
+import { hookRunner } from "./hooks.ts";
 import type { Git } from "./run.ts";
 
 export async function isAncestor(git: Git, ancestor: string, descendant: string): Promise<boolean> {
@@ -54,8 +55,7 @@ export function scaffoldCommit(git: Git, tree: string, parents: string[], messag
 
 /** A commit as `git merge` would make it, with the user's hooks and signature. It moves no branch and no file. */
 export async function userCommit(git: Git, tree: string, parents: string[], message: string): Promise<string> {
-  const hook = (...args: string[]): Promise<string> =>
-    git.with({ GIT_EDITOR: ":" }).run(["hook", "run", "--ignore-missing", ...args], { slow: true });
+  const [hook, isSigned] = await Promise.all([hookRunner(git), git.isEnabled("commit.gpgSign")]);
   const isMerge = parents.length > 1;
   const file = await Deno.makeTempFile({ prefix: "arboretum-message-" });
   try {
@@ -64,9 +64,8 @@ export async function userCommit(git: Git, tree: string, parents: string[], mess
     await hook("prepare-commit-msg", "--", file, isMerge ? "merge" : "message");
     await hook("commit-msg", "--", file);
     const input = await git.run(["stripspace"], { input: await Deno.readTextFile(file) });
-    const sign = await git.isEnabled("commit.gpgSign") ? ["--gpg-sign"] : [];
-    const args = [...sign, ...parents.flatMap((parent) => ["-p", parent]), tree];
-    return await git.line(["commit-tree", ...args], { input, slow: true });
+    const args = [...isSigned ? ["--gpg-sign"] : [], ...parents.flatMap((parent) => ["-p", parent]), tree];
+    return await git.line(["commit-tree", ...args], { input, slow: isSigned });
   } finally {
     await Deno.remove(file);
   }

@@ -1,4 +1,4 @@
-// Finding the user's git hooks from a linked worktree.
+// Finding the user's git hooks from a linked worktree, and running them.
 
 import { isAbsolute, resolve } from "node:path";
 import { isReachable } from "../platform/paths.ts";
@@ -18,4 +18,16 @@ export async function withHooks(git: Git, mainCheckout: string): Promise<{ git: 
   const warning =
     `${missing}. Arboretum ran the main checkout's hooks, but commits made in a session run none. ${advice}`;
   return { git: git.configured("core.hooksPath", fallback), warning };
+}
+
+/** Running a hook takes a fork of the daemon, which a repository without that hook is spared. */
+export async function hookRunner(git: Git): Promise<(name: string, ...args: string[]) => Promise<void>> {
+  const [folder, inConfig] = await Promise.all([
+    git.line(["rev-parse", "--git-path", "hooks"]),
+    git.ask(["config", "--name-only", "--get-regexp", "^hook\\."]),
+  ]);
+  return async (name, ...args) => {
+    if (!inConfig && !await isReachable(resolve(git.cwd, folder, name))) return;
+    await git.with({ GIT_EDITOR: ":" }).run(["hook", "run", "--ignore-missing", name, ...args], { slow: true });
+  };
 }
