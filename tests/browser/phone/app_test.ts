@@ -62,6 +62,7 @@ browserTest("an open page and its worker pick up a new release, and a mere resta
   ]);
 
   await page.getByRole("button", { name: "Add repository" }).click();
+  await page.getByRole("dialog").waitFor();
   daemon.options.program = program;
   await Promise.all([page.waitForResponse((response) => response.status() === 404), daemon.restart()]);
   await page.getByRole("button", { name: "Close" }).click();
