@@ -19,7 +19,7 @@ const CI_FILE = anyOf(
   /(^|\/)Jenkinsfile$/,
 );
 const HOOK_FILE = anyOf(
-  /(^|\/)(\.husky|\.githooks|\.git-hooks|\.claude\/hooks)\//,
+  /(^|\/)(\.husky|\.githooks|\.git-hooks|\.claude\/hooks|\.codex)\//,
   /(^|\/)(\.pre-commit-config|\.?lefthook)\.ya?ml$/,
   /(^|\/)(\.claude\/settings(\.local)?\.json|\.mcp\.json|\.arboretum\.jsonc|\.envrc)$/,
 );

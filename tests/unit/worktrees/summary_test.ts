@@ -31,13 +31,19 @@ Deno.test("a summary marks what deserves a look, lists that first, and never quo
     "skipped.test.js": `// Of tax\n${tests.replace('test("rounds', 'test.skip("rounds')}`,
     "renamed.test.js": 'it("is", f);\n',
   });
-  tree.write({ ".github/workflows/ci.yml": "on: push\n", ".husky/pre-push": "true\n", "a.js": "items.skip(2);\n" });
+  tree.write({
+    ".github/workflows/ci.yml": "on: push\n",
+    ".husky/pre-push": "true\n",
+    ".codex/config.toml": "\n",
+    "a.js": "items.skip(2);\n",
+  });
   tree.write({ "z.js": `\nconst id = "${MADE_UP_KEY}";\n`, ".env.example": "TOKEN=\n" });
   await project.row(tree);
 
   const summary = await project.services.summaries.of(tree.id);
   assert.deepEqual(summary.flags.map(({ kind, path, detail }) => [kind, path, detail].join(" ").trim()), [
     "secret z.js line 2",
+    "hook .codex/config.toml",
     "ci .github/workflows/ci.yml",
     "hook .husky/pre-push",
     "test_deleted fewer.test.js 1 test fewer",
@@ -46,7 +52,7 @@ Deno.test("a summary marks what deserves a look, lists that first, and never quo
     "test_skipped skipped.test.js line 3",
     "test_deleted tests/gone.js",
   ]);
-  assert.deepEqual([summary.fileCount, summary.files[0]?.path, summary.files[0]?.added], [10, "z.js", 2]);
+  assert.deepEqual([summary.fileCount, summary.files[0]?.path, summary.files[0]?.added], [11, "z.js", 2]);
   assert(!JSON.stringify(summary).includes(MADE_UP_KEY));
 
   tree.write({ "z.js": "const id = env.ID;\n" });
