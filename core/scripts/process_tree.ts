@@ -2,11 +2,13 @@
 
 import { readdir, readFile } from "node:fs/promises";
 import { setTimeout as delay } from "node:timers/promises";
+import pLimit from "p-limit";
 
 /** Each run of a script has its own value, which whatever it starts inherits. */
 export const MARK_VARIABLE = "ARBORETUM_SCRIPT_ID";
 const GRACE_MS = 2000;
 const POLL_MS = 100;
+const READS_AT_ONCE = 8;
 
 interface ListedProcess {
   pid: number;
@@ -46,18 +48,19 @@ function signal(pid: number, name: Deno.Signal): void {
   }
 }
 
-/** Zombies are left out. */
+/** Zombies are left out, and so are the kernel's threads, which have no group. */
 async function listProcesses(entry: string): Promise<ListedProcess[]> {
   if (Deno.build.os === "darwin") return await listWithPs(entry);
   const read = (path: string): Promise<string> => readFile(path, "latin1").catch(() => "");
-  const listed: ListedProcess[] = [];
-  for (const pid of (await readdir("/proc")).filter((name) => /^\d+$/.test(name))) {
-    const [stat, environment] = await Promise.all([read(`/proc/${pid}/stat`), read(`/proc/${pid}/environ`)]);
+  const pids = (await readdir("/proc")).filter((name) => /^\d+$/.test(name));
+  const listed = await pLimit(READS_AT_ONCE).map(pids, async (pid) => {
+    const stat = await read(`/proc/${pid}/stat`);
     const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (!group || state === "Z") continue;
-    listed.push({ pid: +pid, parent: Number(parent), group: +group, isMarked: environment.includes(entry) });
-  }
-  return listed;
+    if (!Number(group) || state === "Z") return [];
+    const isMarked = (await read(`/proc/${pid}/environ`)).includes(entry);
+    return { pid: Number(pid), parent: Number(parent), group: Number(group), isMarked };
+  });
+  return listed.flat();
 }
 
 /** Untested on macOS, where `-E` adds the environment to the command of each of the user's processes. */

@@ -2,7 +2,6 @@
 
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Hooks, ScriptOutput } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
@@ -178,7 +177,7 @@ export class ScriptRunner implements AsyncDisposable {
     const deadline = terminal.state.createdAt + (run.timeoutSeconds ?? Infinity) * 1000;
     let printedAt = Date.now();
     const pause = (): Promise<void> =>
-      deadline === Infinity && Date.now() - printedAt > QUIET_MS ? this.#whileQuiet(terminal) : delay(POLL_MS);
+      this.#pause(terminal, { isQuiet: deadline === Infinity && Date.now() - printedAt > QUIET_MS });
     for (let shownRevision = 0; !this.#closed; await pause()) {
       const { status, stopped, cutShort, exitCode, endedAt } = terminal.state;
       const code = await readExitStatus(this.#statusFile(run));
@@ -200,13 +199,14 @@ export class ScriptRunner implements AsyncDisposable {
     }
   }
 
-  /** Resolves early if the script prints, is stopped or exits. */
-  async #whileQuiet(terminal: TerminalProcess): Promise<void> {
+  /** Resolves early if the script is stopped or exits, or if a quiet one prints. */
+  async #pause(terminal: TerminalProcess, { isQuiet }: { isQuiet: boolean }): Promise<void> {
+    if (terminal.state.status === "exited") return;
     const { promise, resolve } = Promise.withResolvers<void>();
     using listening = new DisposableStack();
-    listening.defer(terminal.screenChanged.on(resolve));
+    if (isQuiet) listening.defer(terminal.screenChanged.on(resolve));
     listening.defer(this.#terminals.changed.on((changed) => changed === terminal && resolve()));
-    await within(QUIET_POLL_MS, promise);
+    await within(isQuiet ? QUIET_POLL_MS : POLL_MS, promise);
   }
 
   /** Both at once, since a process that has cleared its environment is found only while its parent lives. */

@@ -7,6 +7,7 @@ import { addMachine, TestSshd, untilMachine } from "../support/sshd.ts";
 import { atMost, type Figure, median, repeat, timed } from "./report.ts";
 import { addRepo, busyRepo, loadTimes } from "./scene.ts";
 import { arboretum } from "./servers.ts";
+import { PROMPT } from "./terminal.ts";
 
 const MACHINES = 10;
 const KEYS = 300;
@@ -42,6 +43,7 @@ async function keys(press: () => Promise<number>): Promise<number> {
 async function echo(hub: TestDaemon): Promise<number> {
   await using shell = await arboretum(hub, "/machines/box-0").shell();
   using viewer = await shell.attach();
+  await viewer.time("", PROMPT);
   await viewer.time("stty raw -echo; echo '#'raw'#'; cat\r", "#raw#");
   return await keys(() => viewer.time("x", "x"));
 }

@@ -13,7 +13,7 @@ const FILE_BYTES = 40e6;
 const KEYS = 300;
 const KEY_EVERY_MS = 3;
 const FLOOD_MS = 1000;
-const PROMPT = "$";
+export const PROMPT = "$";
 /** One that no escape sequence of tmux contains. */
 const KEY = "%";
 
