@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { useLive } from "../client/live.ts";
 import { Confirm } from "./confirm.tsx";
 import { closeOverlay, currentOverlay, openOverlay, type Overlay } from "./open_overlay.ts";
 import { Palette } from "./palette/palette.tsx";
@@ -16,6 +17,7 @@ function isPaletteKey({ key, metaKey, ctrlKey, shiftKey, target }: KeyboardEvent
 }
 
 export function Overlays(): VNode | null {
+  const { repos } = useLive();
   useKeys({
     n: () => openOverlay({ name: "newTask" }),
     "?": () => openOverlay({ name: "shortcuts" }),
@@ -35,6 +37,7 @@ export function Overlays(): VNode | null {
   const overlay = currentOverlay.value;
   switch (overlay?.name) {
     case "newTask":
+      if (repos.value.length === 0) return <Fetched overlay={{ name: "addRepo" }} />;
       return <NewTask repoId={overlay.repoId} onClose={closeOverlay} />;
     case "palette":
       return <Palette onClose={closeOverlay} />;

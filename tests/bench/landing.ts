@@ -23,6 +23,8 @@ async function landAll(): Promise<number> {
     trees.push((await forest.create(`task-${n}`)).write({ [path(n)]: "changed\n", [`new-${n}.ts`]: "new\n" }) as Tree);
   }
   await forest.list();
+  // Or the store's first writes would wait for the 18,000 files that were just made to reach the disk.
+  await new Deno.Command("sync").output();
   const queue = new TestQueue(forest.daemon, forest.repo.id);
   const start = Date.now();
   await queue.join(trees);

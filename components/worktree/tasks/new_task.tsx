@@ -23,7 +23,6 @@ import { AttemptsField } from "../backlog/attempts_field.tsx";
 import { StartChoice, startFields } from "../backlog/start_choice.tsx";
 import { BranchField, BranchSuggestions } from "../branch_field.tsx";
 import { SourceField } from "../pull_request/source_field.tsx";
-import { AddRepo } from "./add_repo.tsx";
 import { AgentField, useAgentChoice } from "./agent_field.tsx";
 import { startTasks } from "./start_tasks.ts";
 
@@ -38,7 +37,7 @@ const NO_UPLOADS: string[] = [];
 
 const loadExtras = () => import("./task_extras.tsx");
 
-export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void }): VNode {
+export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void }): VNode | null {
   const api = useApi();
   const live = useLive();
   const [lastUsed, setLastUsed] = useStored("task.repo", "");
@@ -100,7 +99,7 @@ export function NewTask({ repoId, onClose }: { repoId?: string; onClose(): void 
     const there = live.repos.value.filter(({ machine }) => machine === name);
     chooseRepo((there.find((it) => it.name === repo?.name) ?? there[0]!).id);
   }
-  if (!repo) return <AddRepo onClose={onClose} />;
+  if (!repo) return null;
 
   return (
     <Modal title="New task" onClose={onClose}>
