@@ -4,7 +4,7 @@ import { Folder, FolderPlus } from "lucide-preact";
 import type { VNode } from "preact";
 import { onMachine } from "../../protocol/standing.ts";
 import { useApi, useLive } from "../client/live.ts";
-import { addRepo } from "../worktree/tasks/add_repo.tsx";
+import { addRepo } from "../worktree/repos/adding.ts";
 import { Button } from "../ui/button.tsx";
 import { Card, Section } from "../ui/layout.tsx";
 import { Path } from "../ui/path.tsx";

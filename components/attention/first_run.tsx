@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { useApi, useLive } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
 import { openOverlay } from "../shell/open_overlay.ts";
-import { addRepo } from "../worktree/tasks/add_repo.tsx";
+import { addRepo } from "../worktree/repos/adding.ts";
 import { Button } from "../ui/button.tsx";
 import { Card, Row, Section } from "../ui/layout.tsx";
 import { Empty } from "../ui/notice.tsx";

@@ -78,7 +78,9 @@ export class LandingRecords {
   /** Readers see it at once. It is taken back if it cannot be saved, since no step may outrun its journal. */
   async save(record: LandingRecord): Promise<void> {
     const ended = this.list(record.repoId).filter((it) => hasEnded(it) && it.id !== record.id);
-    await this.#table.set(record.id, record).finally(() => {
+    const saving = this.#table.set(record.id, record);
+    this.show(record.worktreeId);
+    await saving.finally(() => {
       this.show(record.worktreeId);
       this.#context.topics.publish(`landings:${record.repoId}`);
     });

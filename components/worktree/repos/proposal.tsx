@@ -6,13 +6,13 @@ import type { Proposal } from "../../../protocol/proposal.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
 import type { Repo } from "../../../protocol/worktrees.ts";
 import { useApi } from "../../client/live.ts";
-import { openOverlay } from "../../shell/open_overlay.ts";
 import { Button } from "../../ui/button.tsx";
 import { Actions, Modal } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { CodeBlock } from "../../ui/text/code.tsx";
 import { toast, toastError } from "../../ui/toast.tsx";
 import { useAction } from "../../ui/use_action.ts";
+import { offerProposal } from "./adding.ts";
 import { SETUP_OPTIONS } from "./setup_fields.tsx";
 
 const TEXTS = [
@@ -21,13 +21,6 @@ const TEXTS = [
   ["run", "Run", "starts the application"],
   ["copyFiles", "Ignored files to copy", "into each new worktree"],
 ] as const;
-
-/** Opens the dialog, and says so, if there is anything to accept. */
-export function offerProposal(repo: Repo, proposal: Proposal, onAccepted?: () => void): boolean {
-  const hasAny = Object.keys(proposal.settings).length > 0;
-  if (hasAny) openOverlay({ name: "proposal", repo, proposal, onAccepted });
-  return hasAny;
-}
 
 interface Props {
   repo: Repo;

@@ -3,7 +3,6 @@
 import { CornerLeftUp, Folder, FolderGit2, type LucideIcon } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { DaemonApi } from "../../client/api.ts";
 import { useLive } from "../../client/live.ts";
 import { useResource } from "../../client/use_resource.ts";
 import { MachineField } from "../../machines/machine_field.tsx";
@@ -11,17 +10,8 @@ import { Button } from "../../ui/button.tsx";
 import { Field, TextInput, VERBATIM } from "../../ui/field.tsx";
 import { Actions, Modal } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { toast } from "../../ui/toast.tsx";
 import { submits, useAction } from "../../ui/use_action.ts";
-import { offerProposal } from "../repos/proposal.tsx";
-
-export async function addRepo(api: DaemonApi, path: string, onAdded?: () => void): Promise<void> {
-  const repo = await api.repos.add(path);
-  const proposal = await api.repos.proposal(repo.id).catch(() => undefined);
-  onAdded?.();
-  // The repository is added either way, and its page can propose again.
-  if (!proposal || !offerProposal(repo, proposal)) toast(`Added ${repo.name}`);
-}
+import { addRepo } from "../repos/adding.ts";
 
 export function AddRepo({ onClose }: { onClose(): void }): VNode {
   const [machine, setMachine] = useState<string>();
