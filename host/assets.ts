@@ -17,10 +17,10 @@ export function serveAsset(asset: Asset, req: Request, url: URL): Response {
   });
   if (req.headers.get("if-none-match") === etag) return new Response(null, { status: 304, headers });
 
-  const gzip = Uint8Array.fromBase64(asset.gzip);
-  if (!req.headers.get("accept-encoding")?.includes("gzip")) {
-    return new Response(new Uint8Array(gunzipSync(gzip)), { headers });
-  }
-  headers.set("content-encoding", "gzip");
-  return new Response(gzip, { headers });
+  const accepted = req.headers.get("accept-encoding") ?? "";
+  const encoding = (["br", "gzip"] as const).find((name) => asset[name] && accepted.includes(name));
+  const bytes = Uint8Array.fromBase64(asset[encoding ?? "gzip"]!);
+  if (!encoding) return new Response(new Uint8Array(gunzipSync(bytes)), { headers });
+  headers.set("content-encoding", encoding);
+  return new Response(bytes, { headers });
 }

@@ -4,9 +4,10 @@ import { createHash } from "node:crypto";
 import { existsSync, globSync, rmSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { refuseWindows } from "../core/platform/windows.ts";
 import { deno } from "./deno.ts";
+import { bundleIslands, withImports } from "./island_scripts.ts";
 import type { Asset } from "./manifest.ts";
 
 const TYPES: Record<string, string> = {
@@ -36,38 +37,21 @@ function hash(...contents: (string | Uint8Array)[]): string {
 
 function asset(path: string, content: string | Uint8Array): [string, Asset] {
   const type = TYPES[extname(path)] ?? "application/octet-stream";
-  return [path, { type, hash: hash(content), gzip: gzipSync(content, { level: 9 }).toString("base64") }];
+  const gzip = gzipSync(content, { level: 9 }).toString("base64");
+  const br = /\.(js|css)$/.test(path) ? brotliCompressSync(content).toString("base64") : undefined;
+  return [path, { type, hash: hash(content), gzip, br }];
 }
 
-/** Returns the scripts by their URL path. They are in a folder named after the build, so they can be cached for good. */
-async function bundleIslands(islands: string[], buildId: string): Promise<Map<string, string>> {
-  const entries = islands.map((file) => {
-    const entry = `_build/tmp/${nameOf(file)}.ts`;
-    const imports = `import Island from "../../${file}";\nimport { hydrateIsland } from "../../host/hydrate.ts";\n`;
-    Deno.writeTextFileSync(entry, `${imports}hydrateIsland("${nameOf(file)}", Island);\n`);
-    return entry;
-  });
-  // The bundler makes a chunk for each set of entries that share a module, which is some 40 for the dashboard. Once
-  // every entry imports all of those, a second pass joins them.
-  const pieces = await split(entries, "_build/tmp/pieces");
-  const [, ...common] = withImports("_build/tmp/pieces/dashboard.js", pieces);
-  const imports = common.map((file) => `import "./${basename(file)}";`).join("");
-  for (const [file, source] of pieces) {
-    if (!/^(chunk-|login\.js)/.test(basename(file))) Deno.writeTextFileSync(file, imports + source);
-  }
-  const scripts = await split(islands.map((file) => `_build/tmp/pieces/${nameOf(file)}.js`), "_build/tmp/js");
-  return new Map([...scripts].map(([file, source]) => [`/_js/${buildId}/${basename(file)}`, source]));
-}
-
-async function split(entries: string[], folder: string): Promise<Map<string, string>> {
-  await deno("bundle", "--platform=browser", "--minify", "--code-splitting", `--outdir=${folder}`, ...entries);
-  return new Map(find(`${folder}/*.js`).map((file) => [file, read(file)]));
-}
-
-/** A script of static/, such as the service worker. The build's id makes it differ in every release. */
-async function bundleScript(file: string, buildId: string): Promise<[string, Asset]> {
+/** A script of static/, such as the service worker. It reads `constants` as `BUILD`. */
+async function bundleScript(file: string, constants: object): Promise<[string, Asset]> {
   await deno("bundle", "--platform=browser", "--minify", "--format=iife", "--output=_build/tmp/script.js", file);
-  return asset(`/${nameOf(file)}.js`, `const BUILD_ID = "${buildId}";\n${read("_build/tmp/script.js")}`);
+  return asset(`/${nameOf(file)}.js`, `const BUILD = ${JSON.stringify(constants)};\n${read("_build/tmp/script.js")}`);
+}
+
+async function minifyStyles(css: string): Promise<string> {
+  await Deno.writeTextFile("_build/tmp/styles.css", css);
+  await deno("bundle", "--minify", "--external=*.woff2", "--output=_build/tmp/small.css", "_build/tmp/styles.css");
+  return read("_build/tmp/small.css");
 }
 
 /**
@@ -91,16 +75,6 @@ async function bundleIcons(sources: string[]): Promise<void> {
     read("_build/lucide.js").replace(/\b(key: "\w+"|aliases: \[[^\]]*\]),?/g, ""),
   );
   await Deno.writeTextFile("_build/icons.ts", `// @ts-types="lucide-preact-whole"\nexport * from "./lucide.js";\n`);
-}
-
-/** `url`, and whatever it imports statically, however indirectly. */
-function withImports(url: string, scripts: Map<string, string>): string[] {
-  const urls = new Set([url]);
-  for (const each of urls) {
-    const imports = scripts.get(each)?.matchAll(/(?:from|import)"\.\/([\w.-]+\.js)"/g) ?? [];
-    for (const [, name = ""] of imports) urls.add(url.replace(basename(url), name));
-  }
-  return [...urls];
 }
 
 function manifestSource(routes: string[], islands: { file: string; scripts: string[] }[]): string {
@@ -127,12 +101,14 @@ async function buildPages(buildId: string): Promise<void> {
   const scripts = await bundleIslands(islands, buildId);
   const assets = [
     ...[...scripts].map(([path, source]) => asset(path, source)),
-    asset("/styles.css", await compileStyles(read("static/styles.css"), markup)),
+    asset("/styles.css", await minifyStyles(await compileStyles(read("static/styles.css"), markup))),
     ...find("static/**/*.{html,png,svg,txt,webmanifest,woff2}").map((file) =>
       asset(file.slice("static".length), Deno.readFileSync(file))
     ),
   ];
-  for (const file of find("static/*.ts")) assets.push(await bundleScript(file, buildId));
+  const pageScripts = [...scripts.keys()].filter((url) => /^(dashboard|session|worktree)[._]/.test(basename(url)));
+  const constants = { id: buildId, pageScripts: [...new Set(pageScripts.flatMap((url) => withImports(url, scripts)))] };
+  for (const file of find("static/*.ts")) assets.push(await bundleScript(file, constants));
 
   const routes = find("routes/**/*.{ts,tsx}").filter((file) => !file.includes("/(_"));
   const entries = islands.map((file) => ({

@@ -5,6 +5,8 @@ export interface Asset {
   hash: string;
   /** Base64. */
   gzip: string;
+  /** Base64 of Brotli, for scripts and styles. Browsers ask for it only over HTTPS and on loopback. */
+  br?: string;
 }
 
 export interface Manifest {

@@ -1,7 +1,8 @@
 // Several attempts at one prompt, side by side.
 
 import type { VNode } from "preact";
-import { Shell } from "../components/shell/shell.tsx";
+import { App } from "../components/pages/app.tsx";
+import { Frame } from "../components/shell/frame.tsx";
 import { AttemptsView } from "../components/worktree/backlog/attempts_view.tsx";
 import type { Overview } from "../protocol/live.ts";
 
@@ -12,8 +13,10 @@ export interface AttemptsProps {
 
 export default function Attempts({ overview, group }: AttemptsProps): VNode {
   return (
-    <Shell overview={overview} title="Attempts">
-      <AttemptsView group={group} />
-    </Shell>
+    <App overview={overview}>
+      <Frame title="Attempts">
+        <AttemptsView group={group} />
+      </Frame>
+    </App>
   );
 }

@@ -2,7 +2,8 @@
 
 import type { VNode } from "preact";
 import { HistorySearch } from "../components/history/history_search.tsx";
-import { Shell } from "../components/shell/shell.tsx";
+import { App } from "../components/pages/app.tsx";
+import { Frame } from "../components/shell/frame.tsx";
 import { PageBody } from "../components/ui/layout.tsx";
 import type { HistoryList } from "../protocol/history.ts";
 import type { Overview } from "../protocol/live.ts";
@@ -15,10 +16,12 @@ export interface HistoryPageProps {
 
 export default function HistoryPage({ overview, ...props }: HistoryPageProps): VNode {
   return (
-    <Shell overview={overview} title="History" page="history">
-      <PageBody title="History">
-        <HistorySearch {...props} />
-      </PageBody>
-    </Shell>
+    <App overview={overview}>
+      <Frame title="History" page="history">
+        <PageBody title="History">
+          <HistorySearch {...props} />
+        </PageBody>
+      </Frame>
+    </App>
   );
 }

@@ -6,7 +6,8 @@ import { Conversation } from "../components/session/conversation/conversation.ts
 import { Place, UNTITLED } from "../components/history/history_row.tsx";
 import { MatchReader, type Sought } from "../components/history/match_reader.tsx";
 import { Resume } from "../components/history/resume.tsx";
-import { Shell } from "../components/shell/shell.tsx";
+import { App } from "../components/pages/app.tsx";
+import { Frame } from "../components/shell/frame.tsx";
 import { IconButton } from "../components/ui/button.tsx";
 import type { ConversationPage } from "../protocol/conversation.ts";
 import type { PastConversation } from "../protocol/history.ts";
@@ -26,18 +27,20 @@ export default function PastConversationPage({ overview, item, initial, q, sough
   const title = item.title ?? UNTITLED;
   const back = q ? `/history?${new URLSearchParams({ q })}` : "/history";
   return (
-    <Shell overview={overview} title={title} page="history" ownHeader>
-      <header class="flex min-h-13 items-center gap-1 border-b bg-surface px-1 sm:gap-2 sm:px-2">
-        <IconButton icon={ArrowLeft} label="Back to history" href={back} />
-        <div class="min-w-0 flex-1">
-          <h1 class="truncate text-sm font-semibold">{title}</h1>
-          <Place item={item} />
-        </div>
-        <Resume item={item} />
-      </header>
-      {sought
-        ? <MatchReader initial={initial} {...sought} />
-        : <Conversation claudeSessionId={item.claudeSessionId} initial={initial} />}
-    </Shell>
+    <App overview={overview}>
+      <Frame machine={overview.machine} title={title} page="history" ownHeader>
+        <header class="flex min-h-13 items-center gap-1 border-b bg-surface px-1 sm:gap-2 sm:px-2">
+          <IconButton icon={ArrowLeft} label="Back to history" href={back} />
+          <div class="min-w-0 flex-1">
+            <h1 class="truncate text-sm font-semibold">{title}</h1>
+            <Place item={item} />
+          </div>
+          <Resume item={item} />
+        </header>
+        {sought
+          ? <MatchReader initial={initial} {...sought} />
+          : <Conversation claudeSessionId={item.claudeSessionId} initial={initial} />}
+      </Frame>
+    </App>
   );
 }

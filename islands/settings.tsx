@@ -11,7 +11,8 @@ import { Notifications } from "../components/settings/notifications.tsx";
 import { PushLog } from "../components/settings/push_log.tsx";
 import { TerminalSettings } from "../components/settings/terminal.tsx";
 import { openOverlay } from "../components/shell/open_overlay.ts";
-import { Shell } from "../components/shell/shell.tsx";
+import { App } from "../components/pages/app.tsx";
+import { Frame } from "../components/shell/frame.tsx";
 import { Trash } from "../components/worktree/trash/trash.tsx";
 import { UsageSettings } from "../components/usage/auto_continue.tsx";
 import { Button } from "../components/ui/button.tsx";
@@ -34,32 +35,34 @@ export interface SettingsProps {
 
 export default function Settings({ overview, deviceId, devices, push, pushLog, trash }: SettingsProps): VNode {
   return (
-    <Shell overview={overview} title="Settings" page="settings">
-      <PageBody title="Settings">
-        <Devices initial={devices} ownId={deviceId} />
-        <Notifications initial={push} />
-        <PushLog initial={pushLog} />
-        <UsageSettings />
-        <TerminalSettings />
-        <Section title="Backlog" actions={<AgentLimit />}>
-          <p class="text-sm text-muted">
-            A task that waits for a slot starts while fewer agents than this are at work.
-          </p>
-        </Section>
-        <Section
-          id="repositories"
-          title="Repositories"
-          actions={<Button icon={Plus} onClick={() => openOverlay({ name: "addRepo" })}>Add repository</Button>}
-        >
-          <RepoList />
-        </Section>
-        <Machines />
-        <Section id="trash" title="Trash">
-          <Trash initial={trash} />
-        </Section>
-        <EachMachine Part={RemoteTrash} />
-      </PageBody>
-    </Shell>
+    <App overview={overview}>
+      <Frame title="Settings" page="settings">
+        <PageBody title="Settings">
+          <Devices initial={devices} ownId={deviceId} />
+          <Notifications initial={push} />
+          <PushLog initial={pushLog} />
+          <UsageSettings />
+          <TerminalSettings />
+          <Section title="Backlog" actions={<AgentLimit />}>
+            <p class="text-sm text-muted">
+              A task that waits for a slot starts while fewer agents than this are at work.
+            </p>
+          </Section>
+          <Section
+            id="repositories"
+            title="Repositories"
+            actions={<Button icon={Plus} onClick={() => openOverlay({ name: "addRepo" })}>Add repository</Button>}
+          >
+            <RepoList />
+          </Section>
+          <Machines />
+          <Section id="trash" title="Trash">
+            <Trash initial={trash} />
+          </Section>
+          <EachMachine Part={RemoteTrash} />
+        </PageBody>
+      </Frame>
+    </App>
   );
 }
 

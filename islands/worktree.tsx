@@ -1,16 +1,17 @@
-// The page of one worktree.
+// The application, opened at a worktree.
 
 import type { VNode } from "preact";
-import { NextTask } from "../components/attention/next_task.tsx";
-import { Shell } from "../components/shell/shell.tsx";
-import { type WorktreeData, WorktreeView } from "../components/worktree/worktree_view.tsx";
+import { App } from "../components/pages/app.tsx";
+import { WorktreePage } from "../components/pages/worktree_page.tsx";
+import type { WorktreeData } from "../components/worktree/worktree_view.tsx";
 import type { Overview } from "../protocol/live.ts";
 
-export default function WorktreePage({ overview, ...data }: WorktreeData & { overview: Overview }): VNode {
+export type WorktreeProps = WorktreeData & { overview: Overview };
+
+export default function Worktree({ overview, ...data }: WorktreeProps): VNode {
   return (
-    <Shell ownHeader overview={overview} title={data.name}>
-      <WorktreeView {...data} />
-      <NextTask after={data.id} />
-    </Shell>
+    <App overview={overview}>
+      <WorktreePage {...data} />
+    </App>
   );
 }

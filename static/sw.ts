@@ -8,7 +8,8 @@ import { machinePrefix } from "../protocol/machines.ts";
 import type { PushMessage } from "../protocol/push.ts";
 import { Api, type ApiOptions } from "../protocol/rest.ts";
 
-declare const BUILD_ID: string;
+/** The id makes this script differ in every release. `pageScripts` draw the dashboard, a session and a review. */
+declare const BUILD: { id: string; pageScripts: string[] };
 
 const OFFLINE_PAGE = "/offline.html";
 const OFFLINE_FILES = [OFFLINE_PAGE, "/offline.js", "/styles.css", "/icon.svg"];
@@ -21,7 +22,7 @@ const worker = globalThis as unknown as WorkerScope;
 const api = apiOn();
 
 worker.addEventListener("install", (event) => {
-  event.waitUntil(caches.open(BUILD_ID).then((cache) => cache.addAll(OFFLINE_FILES)).then(() => worker.skipWaiting()));
+  event.waitUntil(caches.open(BUILD.id).then((cache) => cache.addAll(OFFLINE_FILES)).then(() => worker.skipWaiting()));
 });
 
 worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
@@ -52,8 +53,11 @@ function apiOn(machine?: string): DaemonApi {
 }
 
 async function takeOver(): Promise<void> {
-  for (const name of await caches.keys()) if (name !== BUILD_ID) await caches.delete(name);
+  for (const name of await caches.keys()) if (name !== BUILD.id) await caches.delete(name);
   await worker.clients.claim();
+  // Into the browser's own cache, so that the first move to another page does not wait for a slow link. It is not
+  // awaited, since the worker serves nothing until it is active.
+  for (const url of BUILD.pageScripts) fetch(url, { priority: "low" }).then((it) => it.blob()).catch(() => {});
 }
 
 async function pageOrOffline(request: Request): Promise<Response> {

@@ -41,8 +41,6 @@ export class Live implements Router {
   readonly usage: Signal<Usage>;
   /** The other machines, whose rows are in the lists above too. */
   readonly machines: Signal<Machine[]>;
-  /** The machine that the page is about, if it is another. */
-  readonly pageMachine: string | undefined;
   /** The link was lost or could not be made, so what is shown may be stale. */
   readonly offline: Signal<boolean> = signal(false);
   readonly #connections = new Connections();
@@ -57,7 +55,6 @@ export class Live implements Router {
   constructor(overview: Overview) {
     const { home, sessions, repos, worktrees, attention, usage = NO_USAGE, machines = [] } = overview;
     this.machines = signal(machines);
-    this.pageMachine = overview.machine;
     this.#home = home;
     this.#noteRuns(overview);
     this.sessions = signal(sessions);
@@ -205,7 +202,7 @@ export const MachineContext: Context<string | undefined> = createContext<string 
 
 export function useLive(): Live {
   const live = useContext(LiveContext);
-  if (!live) throw new Error("useLive() works only inside <Shell>");
+  if (!live) throw new Error("useLive() works only inside <App>");
   return live;
 }
 

@@ -17,12 +17,20 @@ import { LimitWait } from "../usage/limit_wait.tsx";
 import { RetryButton } from "./retry_button.tsx";
 import { SetupWait } from "./setup_wait.tsx";
 
-/** With `hasKeys`, letters answer a permission or a plan. Digits pick the page's tabs, so they answer nothing. */
-export function Dock({ session, hasKeys }: { session: SessionSummary; hasKeys?: boolean }): VNode | null {
+interface DockProps {
+  session: SessionSummary;
+  /** Letters answer a permission or a plan. Digits pick the page's tabs, so they answer nothing. */
+  hasKeys?: boolean;
+  /** The terminal shows the dialog already. */
+  isBelowTerminal?: boolean;
+}
+
+export function Dock({ session, hasKeys, isBelowTerminal }: DockProps): VNode | null {
   const { dialog, status, managed, command, claudeSessionId, cwd } = session;
   const resume = claudeSessionId && (
     <Resume item={{ claudeSessionId, agent: command, cwd, updatedAt: session.createdAt }} />
   );
+  const isDecision = dialog?.kind === "permission" || dialog?.kind === "plan";
   const standing = standingOf(session);
   const hasFailed = standing === "error" || (standing === "limit" && !session.limitWait);
   const inTrouble = standing === "unresponsive" || standing === "retrying";
@@ -38,7 +46,8 @@ export function Dock({ session, hasKeys }: { session: SessionSummary; hasKeys?: 
               key={dialog.id}
               sessionId={session.id}
               dialog={dialog}
-              hasKeys={hasKeys && (dialog.kind === "permission" || dialog.kind === "plan")}
+              hasKeys={hasKeys && isDecision}
+              startsFolded={isBelowTerminal && isDecision}
             />
           </div>
         )}

@@ -8,18 +8,21 @@ import { isFollowed } from "../../protocol/agents.ts";
 import type { ReviewView } from "../../protocol/changes.ts";
 import type { ConversationPage } from "../../protocol/conversation.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { Changes } from "../worktree/changes/changes.tsx";
 import { WorktreeLinks } from "../worktree/files/worktree_links.tsx";
 import { Conversation } from "./conversation/conversation.tsx";
 import { useAttention } from "../client/use_attention.ts";
 import { Terminal } from "./terminal/terminal.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Tabs } from "../ui/tabs.tsx";
+import { useModule } from "../ui/text/use_module.ts";
 import { useKeys } from "../ui/use_keys.ts";
 import { useMedia } from "../ui/use_media.ts";
 import { useStored } from "../ui/use_stored.ts";
 import { Dock } from "./dock.tsx";
 import { SessionHeader } from "./header.tsx";
+
+const loadChanges = (): Promise<typeof import("../worktree/changes/changes.tsx")> =>
+  import("../worktree/changes/changes.tsx");
 
 const LABELS = { conversation: "Conversation", terminal: "Terminal", changes: "Changes" };
 export type Tab = keyof typeof LABELS;
@@ -39,6 +42,8 @@ export function SessionView({ session, tab: wanted, onTab, conversation, isPassi
   const [view, setView] = useState<ReviewView>({});
   const [wantsSplit, setWantsSplit] = useStored("session.split", true);
   const isWide = useMedia("(width >= 80rem)");
+  const Changes = useModule(loadChanges, worktreeId !== null && (wanted === "changes" || (wantsSplit && isWide)))
+    ?.Changes;
   // In the terminal, the digit that was meant to pick a tab would answer the dialog.
   const eager = !session.dialog && !isPassing;
   const panels: Record<Tab, ComponentChildren> = {
@@ -51,7 +56,7 @@ export function SessionView({ session, tab: wanted, onTab, conversation, isPassi
     ),
     // A session that was cut short has left no last screen.
     terminal: managed && !(session.cutShort && isFollowed(session)) && <Terminal session={session} eager={eager} />,
-    changes: worktreeId && <Changes worktreeId={worktreeId} view={view} onView={setView} />,
+    changes: worktreeId && (Changes ? <Changes worktreeId={worktreeId} view={view} onView={setView} /> : <div />),
   };
   const tabs = (Object.keys(LABELS) as Tab[]).filter((tab) => panels[tab]);
   const tab = tabs.includes(wanted) ? wanted : tabs[0] ?? wanted;
@@ -91,7 +96,7 @@ export function SessionView({ session, tab: wanted, onTab, conversation, isPassi
           >
             {panels[tab]}
           </div>
-          <Dock session={session} hasKeys />
+          <Dock session={session} hasKeys isBelowTerminal={tab === "terminal"} />
         </div>
         {/* The server keeps its room, so that the terminal starts at its final size. */}
         {isSplit && (

@@ -1,13 +1,15 @@
-// Going to another page, which the session page does without a load when it is another session.
+// Asking for another page. `App` answers, and draws the page in place when it can.
 
-/** Cancel it to handle the address in place. Its `detail` is the path. */
-export const NAVIGATE_EVENT = "arboretum:navigate";
+import { Emitter } from "../../protocol/emitter.ts";
 
-/** True when the page itself took the address. */
-export function offerNavigation(path: string): boolean {
-  return !dispatchEvent(new CustomEvent(NAVIGATE_EVENT, { detail: path, cancelable: true }));
+export interface Navigation {
+  path: string;
+  /** The page takes this one's place in the browser's history. */
+  replace?: boolean;
 }
 
-export function navigate(path: string): void {
-  if (!offerNavigation(path)) location.assign(path);
+export const navigationRequested: Emitter<Navigation> = new Emitter();
+
+export function navigate(path: string, options?: Omit<Navigation, "path">): void {
+  navigationRequested.emit({ path, ...options });
 }

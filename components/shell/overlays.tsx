@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { useLive } from "../client/live.ts";
 import { Confirm } from "./confirm.tsx";
+import { navigate } from "./navigate.ts";
 import { closeOverlay, currentOverlay, openOverlay, type Overlay } from "./open_overlay.ts";
 import { Palette } from "./palette/palette.tsx";
 import { NewTask } from "../worktree/tasks/new_task.tsx";
@@ -21,7 +22,7 @@ export function Overlays(): VNode | null {
   useKeys({
     n: () => openOverlay({ name: "newTask" }),
     "?": () => openOverlay({ name: "shortcuts" }),
-    d: () => location.assign("/"),
+    d: () => navigate("/"),
   });
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {

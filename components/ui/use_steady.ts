@@ -1,16 +1,30 @@
 // Keeps a tap meant for one thing from landing on what has just taken its place.
 
 import type { RefObject } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** Longer than it takes to notice a change and hold back a finger that is already moving. */
 const SETTLE_MS = 500;
 
+let isHydrating = true;
+
+/** From now on, what appears was not in the server's HTML. */
+export function endHydration(): void {
+  isHydrating = false;
+}
+
+/** For how long the server's HTML has been on the screen, if what is being drawn came in that. */
+function shownAlreadyMs(): number {
+  const [paint] = isHydrating ? performance.getEntriesByName("first-contentful-paint") : [];
+  const [page] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return paint && page ? performance.now() - Math.max(paint.startTime, page.domInteractive) : 0;
+}
+
 /** True once `value` has stayed the same for a moment. */
 export function useSettled(value: unknown): boolean {
   const [settled, setSettled] = useState<{ value: unknown }>();
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled({ value }), SETTLE_MS);
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => setSettled({ value }), SETTLE_MS - shownAlreadyMs());
     return () => {
       clearTimeout(timer);
       setSettled(undefined);
@@ -26,8 +40,13 @@ function layoutTop(element: Element | null): number {
 
 /** True once the element has been on the page, in the same place, for a moment. */
 export function useSteady(ref: RefObject<HTMLElement>): boolean {
-  const [top, setTop] = useState<number>();
-  const measure = (): void => setTop(layoutTop(ref.current));
+  const lastTop = useRef<number>();
+  const [moves, setMoves] = useState(0);
+  function measure(): void {
+    const top = layoutTop(ref.current);
+    if (top !== (lastTop.current ?? top)) setMoves((count) => count + 1);
+    lastTop.current = top;
+  }
   useLayoutEffect(measure);
   useEffect(() => {
     // Whatever pushes the element along also changes the size of something around it.
@@ -35,5 +54,5 @@ export function useSteady(ref: RefObject<HTMLElement>): boolean {
     for (let box = ref.current; box; box = box.parentElement) observer.observe(box);
     return () => observer.disconnect();
   }, []);
-  return useSettled(top);
+  return useSettled(moves);
 }

@@ -6,6 +6,7 @@ import { branchName } from "../../protocol/standing.ts";
 import { type RemovedWorktree, TRASH_DAYS } from "../../protocol/trash.ts";
 import { useApi, useLive } from "../client/live.ts";
 import { useResource } from "../client/use_resource.ts";
+import { navigate } from "../shell/navigate.ts";
 import { Button } from "../ui/button.tsx";
 import { Empty } from "../ui/notice.tsx";
 import { toastError } from "../ui/toast.tsx";
@@ -22,7 +23,7 @@ export function Removed({ id, initial }: { id: string; initial?: RemovedWorktree
   const { data: removal } = useResource((api) => api.worktrees.removal(id), { key: id, topic: "trash", initial });
   const restored = useLive().worktree(removal?.restoredAs ?? null);
   const bringBack = useAction((trashId: string) =>
-    restore(api, trashId).then((it) => it.id === id || location.replace(`/worktrees/${it.id}`), toastError)
+    restore(api, trashId).then((it) => it.id === id || navigate(`/worktrees/${it.id}`, { replace: true }), toastError)
   );
 
   const trashId = removal?.trashId;

@@ -9,6 +9,7 @@ import type { RemovedWorktree } from "../../protocol/trash.ts";
 import type { Undo } from "../../protocol/turns.ts";
 import type { SetupReport } from "../../protocol/worktrees.ts";
 import { useLive } from "../client/live.ts";
+import { navigate } from "../shell/navigate.ts";
 import { AgentPanel } from "./agent_panel.tsx";
 import { WaitingTask } from "./backlog/waiting_task.tsx";
 import { Changes } from "./changes/changes.tsx";
@@ -23,12 +24,9 @@ import { useReviewView } from "./use_review_view.ts";
 
 export interface WorktreeData {
   id: string;
-  /** The page's title. */
-  name: string;
   /** What the address asks for. */
   view?: ReviewView;
   setup?: SetupReport;
-  hasRunScript?: boolean;
   /** Missing if the worktree cannot be read. */
   changes?: ChangesData;
   undos?: Undo[];
@@ -37,7 +35,7 @@ export interface WorktreeData {
 }
 
 export function WorktreeView(
-  { id, setup, hasRunScript, changes, undos, removal, view: initialView }: WorktreeData,
+  { id, setup, changes, undos, removal, view: initialView }: WorktreeData,
 ): VNode {
   const [view, setView] = useReviewView(id, initialView);
   const live = useLive();
@@ -48,7 +46,7 @@ export function WorktreeView(
   const atFirst = useRef(newest);
   useEffect(() => {
     const wasWaiting = typeof setup?.waitingPrompt === "string";
-    if (wasWaiting && newest && newest !== atFirst.current) location.replace(`/sessions/${newest}`);
+    if (wasWaiting && newest && newest !== atFirst.current) navigate(`/sessions/${newest}`, { replace: true });
   }, [newest]);
 
   if (!worktree) return <Removed id={id} initial={removal} />;
@@ -56,7 +54,7 @@ export function WorktreeView(
   const hasMore = isUnderWay || worktree.changedFiles > 0 || worktree.ahead > 0;
   return (
     <>
-      <Header worktree={worktree} hasRunScript={hasRunScript} />
+      <Header worktree={worktree} hasRunScript={live.repo(worktree.repoId)?.hasRun} />
       <Teardown worktreeId={id} />
       <Undos worktreeId={id} initial={undos} />
       {worktree.setup === "untrusted"

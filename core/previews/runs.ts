@@ -82,11 +82,6 @@ export class Runs extends DisposableStack {
   }
 
   /** Whether there is one, approved or not. */
-  async hasScript(id: string): Promise<boolean> {
-    const { worktrees, repos } = this.#deps;
-    return await chooseHook(repos.tracker(worktrees.get(id).repoId), "run").catch(() => "") !== "";
-  }
-
   async report(id: string): Promise<RunReport> {
     const { worktrees, repos, scripts } = this.#deps;
     const hook = await chooseHook(repos.tracker(worktrees.get(id).repoId), "run").catch((error: Error) => error);

@@ -3,7 +3,7 @@ import { Refusal } from "../../core/platform/refusal.ts";
 import { define, type Handlers, type Page } from "../../host/define.ts";
 import Session, { type SessionProps } from "../../islands/session.tsx";
 import type { ConversationPage } from "../../protocol/conversation.ts";
-import { overviewOn, pageData } from "../(_http)/remote_page.ts";
+import { pageData } from "../(_http)/remote_page.ts";
 
 export const handler: Handlers<SessionProps> = define.handlers({
   async GET({ req, params, state: { daemon } }) {
@@ -18,7 +18,7 @@ export const handler: Handlers<SessionProps> = define.handlers({
       : link
       ? await pageData<ConversationPage>(daemon, link, `/history/${claudeSessionId}/entries`, ["entries"])
       : await daemon.history.conversations.page({ claudeSessionId });
-    return { data: { overview: overviewOn(daemon, link), sessionId: id, isPhone, conversation } };
+    return { data: { overview: daemon.overview(), sessionId: id, isPhone, conversation } };
   },
 });
 

@@ -21,6 +21,8 @@ export async function benchDashboard(): Promise<Figure[]> {
 /** Every script that Chromium fetches for the page, as it came over the wire. */
 async function scriptBytes(daemon: TestDaemon): Promise<number> {
   await using browser = await TestBrowser.open(daemon);
+  // The larger of the two encodings.
+  await browser.context.setExtraHTTPHeaders({ "accept-encoding": "gzip" });
   const sizes: Promise<number>[] = [];
   browser.page.on("response", (response) => {
     if (response.request().resourceType() !== "script") return;

@@ -11,6 +11,7 @@ import { benchIdle } from "./idle.ts";
 import { benchLanding } from "./landing.ts";
 import { benchLaunch } from "./launch.ts";
 import { benchMachines } from "./machines.ts";
+import { benchPhone } from "./phone.ts";
 import { type Figure, figureTable, growthTable, missesMust } from "./report.ts";
 import { benchSearch } from "./search.ts";
 import { benchTerminal } from "./terminal.ts";
@@ -28,6 +29,7 @@ const SECTIONS: Record<string, () => Promise<string>> = {
   launch: () => benchLaunch(rounds).then(judge),
   idle: () => benchIdle().then(judge),
   dashboard: () => benchDashboard().then(judge),
+  phone: () => benchPhone(rounds).then(judge),
   busy: () => benchBusy(rounds).then(judge),
   checkpoints: () => benchCheckpoints(rounds).then(judge),
   landing: () => benchLanding(rounds).then(judge),

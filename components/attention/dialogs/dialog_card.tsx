@@ -1,8 +1,8 @@
 // One open dialog, whole, with the means to answer it.
 
-import { Bot } from "lucide-preact";
+import { Bot, ChevronDown } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { agentName, DEFAULT_AGENT } from "../../../protocol/agents.ts";
 import type { Answer, Dialog } from "../../../protocol/dialogs.ts";
 import { makeVisible } from "../../../protocol/visible.ts";
@@ -14,7 +14,7 @@ import { Markdown } from "../../ui/text/markdown.tsx";
 import { UnifiedDiff } from "../../ui/text/unified_diff.tsx";
 import { useModule } from "../../ui/text/use_module.ts";
 import { Badge } from "../../ui/badge.tsx";
-import { Button } from "../../ui/button.tsx";
+import { Button, IconButton } from "../../ui/button.tsx";
 import { Code } from "../../ui/layout.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { useAction } from "../../ui/use_action.ts";
@@ -31,18 +31,22 @@ interface DialogCardProps {
   dialog: Dialog;
   /** The keyboard answers this card. */
   hasKeys?: boolean;
+  /** It is one line and its buttons until the user unfolds it. */
+  startsFolded?: boolean;
   /** Says whose dialog it is. */
   children?: ComponentChildren;
 }
 
 /** Key it by the dialog's id, so that nothing typed or chosen carries over to the next one. */
-export function DialogCard({ sessionId, dialog, hasKeys = false, children }: DialogCardProps): VNode {
+export function DialogCard({ sessionId, dialog, hasKeys = false, startsFolded, children }: DialogCardProps): VNode {
   const api = useApi();
   const card = useRef<HTMLElement>(null);
   const steady = useSteady(card);
   // After a restart, the same dialog offers the screen's options in place of the hook's.
   // Its reason can come a moment after the dialog, since only the screen has it.
   const sameOptions = useSettled([dialog.reason, ...dialog.options.map(({ id }) => id)].join());
+  const [isUnfolded, setUnfolded] = useState(false);
+  const isFolded = startsFolded && !isUnfolded;
   const typed = useRef("");
   const answer = useAction(async (choice: Omit<Answer, "dialogId">) => {
     const text = typed.current;
@@ -78,13 +82,22 @@ export function DialogCard({ sessionId, dialog, hasKeys = false, children }: Dia
     <article ref={card} aria-label={dialog.title} class="rounded-lg border border-attention-line bg-surface">
       {children}
       <div class="flex flex-col gap-2 px-3 pt-2.5">
-        <div class="flex flex-wrap items-center gap-x-2">
+        <div class={`flex items-center gap-x-2 ${isFolded ? "" : "flex-wrap"}`}>
           <h3 class="text-sm font-semibold wrap-anywhere">{makeVisible(dialog.title)}</h3>
           {dialog.subagent && <Badge icon={Bot}>Subagent: {dialog.subagent}</Badge>}
-          {about && <p class="min-w-0 text-sm text-muted wrap-anywhere">{makeVisible(about)}</p>}
+          {isFolded
+            ? (
+              <>
+                <p class="flex-1 truncate font-mono text-xs text-muted">
+                  {makeVisible(dialog.format === "diff" ? about : dialog.detail)}
+                </p>
+                <IconButton icon={ChevronDown} label="Show all of it" class="-my-2" onClick={() => setUnfolded(true)} />
+              </>
+            )
+            : about && <p class="min-w-0 text-sm text-muted wrap-anywhere">{makeVisible(about)}</p>}
         </div>
-        <Notice tone="attention">{dialog.reason && <p>{makeVisible(dialog.reason)}</p>}</Notice>
-        {!dialog.questions && dialog.detail && <Detail dialog={dialog} />}
+        <Notice tone="attention">{!isFolded && dialog.reason && <p>{makeVisible(dialog.reason)}</p>}</Notice>
+        {!isFolded && !dialog.questions && dialog.detail && <Detail dialog={dialog} />}
         <Notice tone="attention">
           {dialog.truncated && "Only part of this can be shown. Check the terminal before you allow it."}
         </Notice>

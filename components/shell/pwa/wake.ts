@@ -7,7 +7,8 @@ const ASLEEP_MS = 5000;
 /** Calls `listener` whenever a visible page may have been cut off without knowing it. */
 export function onWake(listener: () => void): void {
   const wake = (): void => void (document.hidden || listener());
-  for (const event of ["online", "pageshow", "focus"]) addEventListener(event, wake);
+  for (const event of ["online", "focus"]) addEventListener(event, wake);
+  addEventListener("pageshow", ({ persisted }) => persisted && wake());
   document.addEventListener("visibilitychange", wake);
   (navigator as { connection?: EventTarget }).connection?.addEventListener("change", wake);
 
