@@ -88,9 +88,9 @@ export function folderName(path: string): string {
   return path.split("/").at(-1) || path;
 }
 
-/** What a worktree goes by: its branch, or its folder while it has none. */
-export function branchName({ branch, path }: { branch: string | null; path: string }): string {
-  return branch ?? `${folderName(path)} (detached)`;
+/** What a worktree goes by: the name that the user gave it, or else its branch, or else its folder. */
+export function branchName({ name, branch, path }: Pick<Worktree, "name" | "branch" | "path">): string {
+  return name ?? branch ?? `${folderName(path)} (detached)`;
 }
 
 export interface Places {

@@ -7,6 +7,8 @@ export interface TrashEntry {
   repoName: string;
   path: string;
   branch: string | null;
+  /** As `Worktree.name`. */
+  name?: string;
   removedAt: number;
   expiresAt: number;
   /** Null until it has been measured. */

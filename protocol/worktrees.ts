@@ -29,6 +29,8 @@ export interface Worktree extends WorktreeAnnotations, OnMachine {
   repoId: string;
   path: string;
   branch: string | null;
+  /** What the user has called the task, if its branch could not take that name. */
+  name?: string;
   main: boolean;
   base: string;
   /** The subfolder in which its sessions start, if its task named one. */
@@ -97,6 +99,23 @@ export interface NewWorktree {
   /** A new branch, or an existing local or remote one. */
   branch: string;
   base?: string;
+}
+
+/** The body of `POST /worktrees/:id/rename`. */
+export interface NewName {
+  name: string;
+  /** The name that the user saw. The request is refused if the task has got another since. */
+  from?: string;
+}
+
+/** The result of `GET /worktrees/:id/rename`. */
+export interface RenamePlan {
+  /** Why the branch keeps its name, as a sentence. Null if it is renamed with the task. */
+  branchKept: string | null;
+}
+
+export interface Renamed extends RenamePlan {
+  worktree: Worktree;
 }
 
 /** The body of `POST /tasks`: a worktree, its setup, and then Claude. */

@@ -33,7 +33,7 @@ function holding(worktrees: PlacedWorktree[], cwd: string): PlacedWorktree {
 }
 
 export function named(worktrees: PlacedWorktree[], name: string): PlacedWorktree {
-  const onBranch = worktrees.filter((it) => it.branch === name || nameOf(it) === name);
+  const onBranch = worktrees.filter((it) => [it.name, it.branch, nameOf(it)].includes(name));
   const fits = onBranch.length > 0 ? onBranch : worktrees.filter(({ id }) => name !== "" && id.startsWith(name));
   if (fits.length === 1) return fits[0]!;
   if (fits.length === 0) throw new Refusal("not_found", `No worktree has the branch or id "${name}"`);

@@ -23,6 +23,8 @@ import { UsageApi } from "./api/usage.ts";
 import { WorktreesApi } from "./api/worktrees.ts";
 
 export interface DaemonApi {
+  /** For the classes of `api/` that are fetched only with the dialog that uses them. */
+  http: Api;
   agents: AgentsApi;
   attention: AttentionApi;
   backlog: BacklogApi;
@@ -47,6 +49,7 @@ export interface DaemonApi {
 
 export function daemonApi(http: Api): DaemonApi {
   return {
+    http,
     agents: new AgentsApi(http),
     attention: new AttentionApi(http),
     backlog: new BacklogApi(http),

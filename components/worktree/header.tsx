@@ -1,6 +1,6 @@
 // The top of a worktree's page: where it is, and how it stands.
 
-import { ArrowLeft, GitBranch, GitCompareArrows, LoaderCircle, Lock, Trash2 } from "lucide-preact";
+import { ArrowLeft, GitBranch, GitCompareArrows, LoaderCircle, Lock, Pencil, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useInstalledAgents } from "../client/use_agents.ts";
@@ -12,11 +12,15 @@ import { worktreeActions } from "../session/actions.ts";
 import { Badge } from "../ui/badge.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
+import { useModule } from "../ui/text/use_module.ts";
 import { TaskCost } from "../usage/task_cost.tsx";
 import { BaseForm } from "./base_form.tsx";
+import { useEditor } from "./editor/use_editor.tsx";
 import { useRemoval } from "./removal.tsx";
 import { RunButton, useLinkedRunLog } from "./run/run_button.tsx";
 import { ServerRows } from "./run/server_rows.tsx";
+
+const loadRename = (): Promise<typeof import("./rename_form.tsx")> => import("./rename_form.tsx");
 
 export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunScript?: boolean }): VNode {
   const api = useApi();
@@ -25,6 +29,9 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
   const agents = useInstalledAgents(repoId).map(({ id }) => id);
   const removal = useRemoval(worktree);
   const [isChangingBase, setChangingBase] = useState(false);
+  const [isRenaming, setRenaming] = useState(false);
+  const RenameForm = useModule(loadRename, isRenaming)?.RenameForm;
+  const editor = useEditor(worktree);
   const sessions = live.sessions.value.filter((it) => it.worktreeId === id && it.status !== "exited");
   // Coming to review a turn's work counts as having looked at it. A later reply may go unnoticed under the diff.
   const [reviewed] = useState(() => new Map(sessions.map(({ id, outcome }) => [id, outcome?.at])));
@@ -48,6 +55,7 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
             <a href={`/repos/${repoId}`} class="max-w-32 shrink-0 truncate underline lg:max-w-80 hover:text-ink">
               {onMachine(worktree.machine, live.repo(repoId)?.name ?? "")}
             </a>
+            {worktree.name && branch && <span class="truncate">· on {branch}</span>}
             {branch !== base && <span class="truncate">· from {base}</span>}
             {worktree.folder && <span class="truncate">· in {worktree.folder}</span>}
             {distance && !landed && <span class="shrink-0">· {distance}</span>}
@@ -60,6 +68,8 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
           label="Worktree actions"
           items={[
             ...worktreeActions(api, worktree, agents),
+            ...editor.items,
+            !main && { label: "Rename", icon: Pencil, run: () => setRenaming(true) },
             { label: "Change base", icon: GitCompareArrows, run: () => setChangingBase(true) },
             !main && { label: "Remove worktree", icon: Trash2, danger: true, run: removal.run },
           ]}
@@ -67,6 +77,8 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
       </div>
       <ServerRows worktree={worktree} class="-mt-1 -mb-0.5 -ml-1.5" />
       {isChangingBase && <BaseForm worktree={worktree} onClose={() => setChangingBase(false)} />}
+      {isRenaming && RenameForm && <RenameForm worktree={worktree} onClose={() => setRenaming(false)} />}
+      {editor.dialog}
       {removal.dialog}
     </header>
   );

@@ -2,6 +2,7 @@
 
 import { Emitter } from "../../protocol/emitter.ts";
 import { hasEnded, isInLine, type LandingCause, type LandingState } from "../../protocol/landings.ts";
+import { branchName } from "../../protocol/standing.ts";
 import { newId } from "../platform/ids.ts";
 import type { Log } from "../platform/log.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
@@ -126,6 +127,8 @@ export class LandingQueue implements AsyncDisposable {
       await landings.mark(id, { state: "cancelled", reason: "Its worktree was removed" });
       return "moved";
     }
+    const name = branchName(worktrees.get(worktreeId));
+    if (name !== record.name) return await landings.amend(id, { name }).then(() => "moved");
     landings.show(worktreeId);
     if (!isInLine(record) || isBehind) return "yields";
     if (

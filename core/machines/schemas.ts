@@ -82,6 +82,7 @@ export const WorktreeSchema: Schema<Worktree> = object({
   ...{ changedFiles: count, added: count, removed: count, ahead: count, behind: count, fileCount: optional(count, 0) },
   ...{ folder: optional(text), locked: optional(text), problem: optional(text), undoableLanding: optional(text) },
   ...{ excluded: optional(count), snoozed: optional(flag), isVerdictDue: optional(flag), onGitHub: optional(flag) },
+  name: optional(text),
   operation: nullable(picklist(["merge", "rebase", "cherry-pick", "revert", "bisect"])),
   setup: nullable(picklist(["untrusted", "unapproved", "running", "failed", "offered"])),
   conflicts: array(object({ worktreeId: nullable(Id), files: array(text), ref: optional(text) })),

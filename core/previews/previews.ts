@@ -8,6 +8,7 @@ import { COMMAND_LINE, type Devices } from "../auth/devices.ts";
 import { isLoopback } from "../auth/origins.ts";
 import type { Context } from "../context.ts";
 import { Refusal } from "../platform/refusal.ts";
+import { firstBranch } from "../repos/renames.ts";
 import { PORTS } from "../worktrees/script_spec.ts";
 import { labelOf, type Worktrees } from "../worktrees/worktrees.ts";
 import { type Grant, Grants, type PreviewTarget } from "./grants.ts";
@@ -135,7 +136,8 @@ export class Previews extends DisposableStack implements PreviewSource {
       throw new Refusal("forbidden", `Cannot preview port ${port}: ${reason}`, "foreign_port");
     }
     const mainPort = this.#mainPort(worktree);
-    return { port: port ?? mainPort, label: hostLabel(worktree, port === mainPort ? undefined : port) };
+    const branch = firstBranch(worktrees.records.get(worktreeId), worktree.branch);
+    return { port: port ?? mainPort, label: hostLabel({ ...worktree, branch }, port === mainPort ? undefined : port) };
   }
 
   async locate(worktreeId: string, wanted: number | null): Promise<Upstream | Unavailable> {
@@ -192,7 +194,7 @@ export class Previews extends DisposableStack implements PreviewSource {
 }
 
 /** Such as `fix-cart-3fa85f64`. It stays the same, so the application keeps its cookies and its storage. */
-function hostLabel(worktree: Worktree, port: number | undefined): string {
-  const words = branchName(worktree).toLowerCase().slice(0, 40).match(/[a-z\d]+/g) ?? [];
-  return [...words, worktree.id.slice(0, 8), ...port ? [port] : []].join("-");
+function hostLabel({ id, branch, path }: Worktree, port: number | undefined): string {
+  const words = branchName({ branch, path }).toLowerCase().slice(0, 40).match(/[a-z\d]+/g) ?? [];
+  return [...words, id.slice(0, 8), ...port ? [port] : []].join("-");
 }

@@ -43,6 +43,12 @@ export interface WorktreeRecord {
   repoId: string;
   /** Names the request that made it, so that a repeat of that request makes no other. */
   requestId?: string;
+  /** What the user has called the task, if its branch could not take that name. */
+  name?: string;
+  /** Of its branch, oldest first. */
+  renames?: BranchRename[];
+  /** Saved before git renames the branch, and dropped by `settleRenames`. */
+  renaming?: BranchRename;
   base?: string;
   /** Where `base` is another task's branch: the base of that task, which takes over once it has landed and is gone. */
   nextBase?: string;
@@ -76,6 +82,12 @@ export interface WorktreeRecord {
   merged?: MergedWork;
   /** The last landing, for Undo. */
   landing?: { target: string; before: string; after: string };
+}
+
+export interface BranchRename {
+  from: string;
+  to: string;
+  at: number;
 }
 
 export interface WaitingRecord {

@@ -133,6 +133,7 @@ export class RepoState {
       setup: this.#records.get(id)?.setup?.state ?? null,
       ...reading?.pushed && reading.incoming > 0 &&
         { incoming: { from: reading.pushed.name, commits: reading.incoming } },
+      ...this.#records.get(id)?.name && { name: this.#records.get(id)?.name },
       ...this.#records.get(id)?.agent && { agent: this.#records.get(id)?.agent },
       ...this.#records.get(id)?.folder && { folder: this.#records.get(id)?.folder },
       ...this.#undoableLanding(id),

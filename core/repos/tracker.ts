@@ -11,9 +11,11 @@ import type { Git } from "../git/run.ts";
 import type { Log } from "../platform/log.ts";
 import { isReachable } from "../platform/paths.ts";
 import { messageOf } from "../platform/refusal.ts";
+import type { Store } from "../platform/store/store.ts";
 import type { Table } from "../platform/store/table.ts";
 import { hookIn, readConfigFile } from "./config.ts";
 import { DEFAULT_SETTINGS, type RepoRecord, type WorktreeRecord } from "./records.ts";
+import { settleRenames } from "./renames.ts";
 import { RepoState } from "./repo_state.ts";
 import { RepoWatcher } from "./watch/repo_watcher.ts";
 
@@ -48,6 +50,7 @@ export class Tracker implements AsyncDisposable {
   /** Worktrees that git may not list just now, because they are being made or moved. */
   readonly #inTransit = new Set<string>();
   readonly #log: Log;
+  readonly #store: Store;
   readonly #watcher: RepoWatcher;
   readonly #reads = pLimit(1);
   readonly #timer = setInterval(() => this.#tick(), TICK_MS);
@@ -62,6 +65,7 @@ export class Tracker implements AsyncDisposable {
   constructor({ options, store, log }: Context, git: Git, record: RepoRecord) {
     this.#record = { ...record, settings: { ...DEFAULT_SETTINGS, ...record.settings } };
     this.#log = log;
+    this.#store = store;
     this.#repos = store.table("repos");
     this.#records = store.table("worktrees");
     this.git = git.at(record.path);
@@ -101,6 +105,11 @@ export class Tracker implements AsyncDisposable {
   async keepingRecord(id: string, work: () => Promise<void>): Promise<void> {
     this.#inTransit.add(id);
     await work().finally(() => this.#inTransit.delete(id));
+  }
+
+  /** For a change that no refresh may see half done. `work` must not wait for a refresh. */
+  betweenRefreshes(work: () => Promise<void>): Promise<void> {
+    return this.#reads(work);
   }
 
   /** Lists afresh, and reads what has changed. `worktree` is read even if no change was seen in it. */
@@ -187,6 +196,7 @@ export class Tracker implements AsyncDisposable {
       it.repoId === this.#record.id && !this.#inTransit.has(id)
     );
     const listed = await state.list(this.#record);
+    await settleRenames(this.#store, this.#record.id, state.refs).catch(this.#log.failure("worktree.rename"));
     if (isFirst) this.updated.emit();
     // Another worktree at the same path will have the same id, and must not inherit these.
     const orphans = settled.filter(([id, it]) =>

@@ -1,6 +1,7 @@
 // Where a worktree's scripts run, and what they are told.
 
 import type { Worktree } from "../../protocol/worktrees.ts";
+import { firstBranch } from "../repos/renames.ts";
 import type { ScriptSpec } from "../scripts/script_runner.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { refuseIfUntrusted } from "./untrusted.ts";
@@ -24,7 +25,7 @@ export async function worktreeVariables(
     ARBORETUM_REPO: repos.tracker(worktree.repoId).record.path,
     ARBORETUM_WORKTREE: worktree.path,
     ARBORETUM_FOLDER: worktree.folder ?? ".",
-    ARBORETUM_BRANCH: worktree.branch ?? "",
+    ARBORETUM_BRANCH: firstBranch(worktrees.records.get(worktree.id), worktree.branch) ?? "",
     ARBORETUM_PORT: String(await reservePort(worktrees, worktree.id)),
   };
 }

@@ -182,6 +182,6 @@ export class Worktrees {
 }
 
 /** How a message names a worktree. */
-export function labelOf({ branch, path }: Pick<Worktree, "branch" | "path">): string {
-  return `"${branch ?? path}"`;
+export function labelOf({ name, branch, path }: Pick<Worktree, "name" | "branch" | "path">): string {
+  return `"${name ?? branch ?? path}"`;
 }

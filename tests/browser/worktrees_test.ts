@@ -1,6 +1,7 @@
 // A worktree's life in the browser.
 
 import assert from "node:assert/strict";
+import { editorLink } from "../../components/worktree/editor/links.ts";
 import { browserTest, DESK, PHONE, TestBrowser } from "../support/browser.ts";
 import { prepareClaude } from "../support/claude.ts";
 import { FILES, numbered, TestForest } from "../support/forest.ts";
@@ -192,4 +193,39 @@ browserTest("a repository's settings are saved, and forgetting it and removing f
   await forest.api.post("/repos", { path: TestRepo.create(forest.sandbox, "blog").path });
   await page.getByRole("heading", { name: "blog" }).waitFor();
   assert.deepEqual(await page.getByRole("heading", { name: /^(blog|shop)$/ }).allInnerTexts(), ["blog", "shop"]);
+});
+
+browserTest("a task is renamed from its menu, and opened in the editor that this browser chose", async () => {
+  await using forest = await TestForest.open();
+  const tree = await forest.create("work");
+  await using browser = await TestBrowser.open(forest.daemon, {
+    ...DESK,
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  const page = await browser.visit(tree.url);
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  const choose = (name: string) => press("Worktree actions").then(() => press(name));
+
+  await choose("Rename");
+  await page.getByText("The branch gets this name too").waitFor();
+  await page.getByLabel("Name", { exact: true }).fill("cart");
+  await press("Rename");
+  await page.getByRole("heading", { name: "cart" }).waitFor();
+  assert.equal(tree.git("branch", "--show-current"), "cart");
+  await choose("Copy path");
+  await page.getByText("Copied the path").waitFor();
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), tree.path);
+
+  // The link is noted and not followed, since this machine may have the editor.
+  await page.evaluate("HTMLAnchorElement.prototype.click = function () { window.opened = this.href; }");
+  await choose("Open in editor");
+  await press("Zed");
+  assert.equal(await page.evaluate("opened"), `zed://file${tree.path}`);
+  await browser.visit(tree.url);
+  await press("Worktree actions");
+  await page.getByRole("button", { name: "Open in Zed" }).waitFor();
+  assert.deepEqual([editorLink("vscode", "/a b/#1", "me@box"), editorLink("zed", "/a", "ssh://box:2222")], [
+    "vscode://vscode-remote/ssh-remote+me@box/a%20b/%231",
+    "zed://ssh/box:2222/a",
+  ]);
 });

@@ -34,9 +34,10 @@ export function Trash({ initial }: { initial: TrashEntry[] }): VNode {
   );
 }
 
-function Entry({ entry: { id, repoName, path, branch, removedAt, bytes, warning } }: { entry: TrashEntry }): VNode {
+function Entry({ entry }: { entry: TrashEntry }): VNode {
+  const { id, repoName, path, removedAt, bytes, warning } = entry;
   const api = useApi();
-  const name = branchName({ branch, path });
+  const name = branchName(entry);
   const [asking, setAsking] = useState(false);
   const bringBack = useAction(() => restore(api, id).catch(toastError));
   const purge = useAction(() => api.trash.purge(id));

@@ -5,11 +5,12 @@ import { join } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import { MAX_TURNS, MAX_UNDOS } from "../../../protocol/turns.ts";
 import type { Context } from "../../context.ts";
-import { captureCheckpoint, type Checkpoint, commitCheckpoint } from "../../git/checkpoint.ts";
+import { captureCheckpoint, type Checkpoint, commitCheckpoint, readCheckpoint } from "../../git/checkpoint.ts";
 import { Git } from "../../git/run.ts";
 import { newId } from "../../platform/ids.ts";
 import { isReachable } from "../../platform/paths.ts";
 import type { Table } from "../../platform/store/table.ts";
+import { branchSince } from "../../repos/renames.ts";
 import type { Dependencies } from "../dependencies.ts";
 import type { TrashRecord } from "../trash/record.ts";
 import { refsOf, type SeriesRecord, type TurnRecord, type UndoRecord } from "./records.ts";
@@ -63,6 +64,14 @@ export class Checkpoints implements AsyncDisposable {
 
   async captureCommit(worktreeId: string): Promise<string> {
     return await commitCheckpoint(this.git(worktreeId), await this.capture(worktreeId));
+  }
+
+  /** A checkpoint that was made at the time `at`, with the name that its branch has now. */
+  async read(worktreeId: string, commit: string, at: number): Promise<Checkpoint> {
+    const checkpoint = await readCheckpoint(this.git(worktreeId), commit);
+    const name = checkpoint.branch?.replace("refs/heads/", "");
+    const record = this.#deps.worktrees.records.get(worktreeId);
+    return name ? { ...checkpoint, branch: `refs/heads/${branchSince(record, name, at)}` } : checkpoint;
   }
 
   /** Oldest first, and so are the undos. */

@@ -1,22 +1,22 @@
 // Rewind: a worktree as it was before one of its turns.
 
 import type { Restored } from "../../../protocol/turns.ts";
-import { readCheckpoint } from "../../git/checkpoint.ts";
 import type { Turns } from "../turns/turns.ts";
+import type { Checkpoints } from "./checkpoints.ts";
 import type { Undos } from "./undos.ts";
 
 const QUOTED_CHARS = 80;
 
 export function rewind(
-  { turns, undos }: { turns: Turns; undos: Undos },
+  { turns, undos, checkpoints }: { turns: Turns; undos: Undos; checkpoints: Checkpoints },
   worktreeId: string,
   turnId: string,
 ): Promise<Restored> {
-  return undos.perform(worktreeId, "rewind", async ({ git }) => ({
-    kind: "rewind",
-    summary: `Rewound to before ${nameOf(turns.get(worktreeId, turnId).prompt)}`,
-    target: await readCheckpoint(git, turns.checkpointOf(worktreeId, turnId, "before")),
-  }));
+  return undos.perform(worktreeId, "rewind", async () => {
+    const { prompt, startedAt } = turns.get(worktreeId, turnId);
+    const target = await checkpoints.read(worktreeId, turns.checkpointOf(worktreeId, turnId, "before"), startedAt);
+    return { kind: "rewind", summary: `Rewound to before ${nameOf(prompt)}`, target };
+  });
 }
 
 function nameOf(prompt: string): string {

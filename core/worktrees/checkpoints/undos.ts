@@ -75,11 +75,12 @@ export class Undos {
   /** Undoing a discard brings back only its file. This is a step like any other, with an undo of its own. */
   async undo(worktreeId: string, undoId: string): Promise<Restored> {
     const find = (): UndoRecord | undefined => this.#checkpoints.undosOf(worktreeId).find(({ id }) => id === undoId);
-    const restored = await this.perform(worktreeId, "undo that in", async ({ git }) => {
+    const restored = await this.perform(worktreeId, "undo that in", async () => {
       const undo = find();
       if (!undo) throw new Refusal("not_found", `There is no undo "${undoId}" in this worktree. It may be too old`);
       const summary = undo.summary.startsWith("Undid: ") ? undo.summary.slice(7) : `Undid: ${undo.summary}`;
-      return { kind: "undo", summary, paths: undo.paths, target: await readCheckpoint(git, undo.before) };
+      const target = await this.#checkpoints.read(worktreeId, undo.before, undo.at);
+      return { kind: "undo", summary, paths: undo.paths, target };
     });
     const undone = find();
     if (undone) await this.#checkpoints.saveUndo(worktreeId, { ...undone, state: "undone" });

@@ -47,7 +47,18 @@ export class Trash implements AsyncDisposable {
     const entries = this.#table.values().filter((entry) => this.#isRestorable(entry));
     return entries.sort((a, b) => b.removedAt - a.removedAt).map((entry) => {
       const { id, repoName, path, branch, removedAt, bytes, warning } = entry;
-      return { id, repoName, path, branch, removedAt, expiresAt: removedAt + KEEP_MS, bytes, warning };
+      const { name } = entry.kept;
+      return {
+        id,
+        repoName,
+        path,
+        branch,
+        ...name && { name },
+        removedAt,
+        expiresAt: removedAt + KEEP_MS,
+        bytes,
+        warning,
+      };
     });
   }
 

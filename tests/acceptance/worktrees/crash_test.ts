@@ -79,3 +79,15 @@ Deno.test("a removal or restore that is cut short is taken back or finished", as
     await assertIntact();
   }
 });
+
+Deno.test("a rename that is cut short takes the tasks that are based on the branch along, or never happened", async () => {
+  await using forest = await open();
+  const parent = await forest.create("parent");
+  parent.commit("Work", { "a.txt": "a" });
+  await forest.expect(parent, { ahead: 1 });
+  const child = await forest.create("child", "parent");
+  for (const [when, base] of [["before", "parent"], ["after", "renamed"]]) {
+    await crash(forest, `${when} branch --move`, () => forest.api.post(`${parent.url}/rename`, { name: "renamed" }));
+    assert.equal((await forest.changes(child)).target, base);
+  }
+});

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { discard } from "../../../core/worktrees/checkpoints/discard.ts";
 import { rewind } from "../../../core/worktrees/checkpoints/rewind.ts";
+import { rename } from "../../../core/worktrees/rename.ts";
 import { type Checkout, TestProject } from "../../support/project.ts";
 import { stateOf, TestAgents } from "../../support/turns.ts";
 
@@ -238,4 +239,18 @@ Deno.test("while git can write no byte, a turn goes on, and a rewind or a discar
   rmSync(isFull(project.home));
   await rewindTo(first);
   assert.deepEqual(stateOf(task), before);
+});
+
+Deno.test("a rewind and its undo move a branch that has been renamed since", async () => {
+  await using scene = await openTask();
+  const { project, task, agent } = scene;
+  const start = task.head;
+  const turn = await agent.turn("Work", () => task.commit("Work", { "a.txt": "a" }));
+  const end = task.head;
+  await rename(project.services, task.id, { name: "second" });
+  const rewound = await scene.rewindTo(turn);
+  assert.deepEqual([rewound.filesOnly, task.git("rev-parse", "second")], [null, start]);
+  await rename(project.services, task.id, { name: "third" });
+  await scene.undo(rewound);
+  assert.deepEqual([task.git("branch", "--show-current"), task.head], ["third", end]);
 });
