@@ -1,14 +1,12 @@
-// The command line: its subcommands, and how a refusal ends it.
+// The command line: its subcommands.
 
 import { Command } from "commander";
-import { Refusal } from "../core/platform/refusal.ts";
 import { VERSION } from "../core/version.ts";
-import { ApiError } from "../protocol/rest.ts";
-import { makeVisible } from "../protocol/visible.ts";
 import { attachCommand } from "./attach.ts";
 import { addGlobalFlags, supplySettings } from "./config.ts";
 import { demoCommand } from "./demo.ts";
 import { doctorCommand } from "./doctor.ts";
+import { exitOnRefusal } from "./exit_on_refusal.ts";
 import { hooksCommand } from "./hooks.ts";
 import { lsCommand } from "./ls.ts";
 import { machineCommand } from "./machine.ts";
@@ -28,13 +26,7 @@ import { stopCommand } from "./stop.ts";
 import { tokenCommand } from "./token.ts";
 
 export async function runProgram(args: string[]): Promise<void> {
-  try {
-    await createProgram().parseAsync(args, { from: "user" });
-  } catch (error) {
-    if (!(error instanceof Refusal || error instanceof ApiError)) throw error;
-    console.error(`arboretum: ${makeVisible(error.message)}`);
-    Deno.exit(1);
-  }
+  await createProgram().parseAsync(args, { from: "user" }).catch(exitOnRefusal);
 }
 
 function createProgram(): Command {

@@ -51,8 +51,8 @@ async function serve(settings: Settings, { args: [word], parent }: Command): Pro
   checkExposure(settings);
   // KV is behind a flag, which `deno run -A arboretum.js` does not pass.
   if (!("openKv" in Deno)) (await import("./restart.ts")).restart();
-  // Imported here, so that the other subcommands do not load the whole daemon.
-  const { runServer } = await import("./server.ts");
+  // Imported here, so that the other subcommands do not load the whole daemon. The build makes it of server.ts.
+  const { runServer } = await import("../_build/server.ts");
   const { host, port, dataDir, claudeBin, codexBin, agents, previewPort, previewOrigin } = settings;
   await runServer({
     host,

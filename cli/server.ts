@@ -9,6 +9,7 @@ import { claimDataDir, httpUrl } from "../core/instance_lock.ts";
 import { messageOf, Refusal } from "../core/platform/refusal.ts";
 import type { OpenPreviewListener } from "../core/previews/previews.ts";
 import { createApp } from "../host/app.ts";
+import { exitOnRefusal } from "./exit_on_refusal.ts";
 
 /** Loaded at the first preview. */
 const openPreviewListener: OpenPreviewListener = async (previews, context) =>
@@ -17,7 +18,8 @@ const openPreviewListener: OpenPreviewListener = async (previews, context) =>
 export async function runServer(options: DaemonOptions): Promise<never> {
   const stopped = Promise.withResolvers<void>();
   for (const signal of ["SIGINT", "SIGTERM"] as const) Deno.addSignalListener(signal, stopped.resolve);
-  await serveUntil(stopped.promise, options);
+  // This file is bundled with its own copy of `Refusal`, which the command line would not know.
+  await serveUntil(stopped.promise, options).catch(exitOnRefusal);
   // Open connections and held hooks end with the process. Clients reconnect, and Claude falls back on its own dialog.
   Deno.exit(0);
 }

@@ -26,7 +26,9 @@ export function selfCommand(args: string[]): Argv {
   // This URL names a version, which `Deno.mainModule` does not.
   if (here.protocol !== "file:") return [EXECUTABLE, "run", ...DENO_FLAGS, main.href, ...args];
   // Deno finds a checkout's deno.json from its entry point.
-  if (here.pathname.endsWith("/core/self.ts")) return [EXECUTABLE, "run", "-A", fileURLToPath(main), ...args];
+  if (/\/(core\/self\.ts|_build\/server\.js)$/.test(here.pathname)) {
+    return [EXECUTABLE, "run", "-A", fileURLToPath(main), ...args];
+  }
   return [EXECUTABLE, "run", ...DENO_FLAGS, fileURLToPath(here), ...args];
 }
 

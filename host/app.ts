@@ -4,7 +4,7 @@ import { h } from "preact";
 import { Refusal } from "../core/platform/refusal.ts";
 import { ASSET_ROUTE, serveAsset } from "./assets.ts";
 import type { Handlers, Middleware, Page, PageProps, RouteContext, State } from "./define.ts";
-import type { Manifest } from "./manifest.ts";
+import type { Manifest, RouteModule } from "./manifest.ts";
 import { createRenderer } from "./render.ts";
 import { createRouter } from "./router.ts";
 
@@ -14,11 +14,15 @@ export function createApp(manifest: Manifest): App {
   const { routes, assets } = manifest;
   const match = createRouter(Object.keys(routes));
   const render = createRenderer(manifest);
-  const middleware = routes["_middleware.ts"]?.default as Middleware;
-  const Document = routes["_app.tsx"]?.default as Page;
+  const modules = new Map<string, RouteModule | undefined>();
 
-  async function run(file: string | undefined, ctx: RouteContext): Promise<Response> {
-    const module = routes[file ?? ""];
+  async function load(file: string): Promise<RouteModule | undefined> {
+    if (!modules.has(file)) modules.set(file, await routes[file]?.load());
+    return modules.get(file);
+  }
+
+  async function run(file: string, ctx: RouteContext): Promise<Response> {
+    const module = await load(file);
     const handlers = module?.handler as Handlers | undefined;
     const method = (ctx.req.method === "HEAD" ? "GET" : ctx.req.method) as keyof Handlers;
     const handle = typeof handlers === "function" ? handlers as Handlers["GET"] : handlers?.[method];
@@ -28,7 +32,8 @@ export function createApp(manifest: Manifest): App {
     if (result instanceof Response) return result;
     const props: PageProps = { ...ctx, data: result.data, Component: () => h(module?.default as Page, props) };
     const headers = { "content-type": "text/html; charset=utf-8" };
-    return new Response(render(h(Document, props)), { status: result.status, headers });
+    const document = h((await load("_app.tsx"))?.default as Page, props);
+    return new Response(await render(document, routes[file]?.islands ?? []), { status: result.status, headers });
   }
 
   return async (req, info, state) => {
@@ -45,8 +50,9 @@ export function createApp(manifest: Manifest): App {
       error: undefined,
       params: (matched?.params ?? {}) as RouteContext["params"],
       route: asset ? ASSET_ROUTE : matched?.pattern ?? null,
-      next: () => asset ? Promise.resolve(serveAsset(asset, req, url)) : run(matched?.file, ctx).catch(fail),
+      next: () => asset ? Promise.resolve(serveAsset(asset, req, url)) : run(matched?.file ?? "", ctx).catch(fail),
     };
+    const middleware = (await load("_middleware.ts"))?.default as Middleware;
     return await Promise.try(middleware, ctx).catch(fail);
   };
 }

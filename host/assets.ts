@@ -1,6 +1,6 @@
 // Serves the built assets from memory.
 
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync, gzipSync } from "node:zlib";
 import type { Asset } from "./manifest.ts";
 
 /** The `ctx.route` of every asset. */
@@ -18,9 +18,11 @@ export function serveAsset(asset: Asset, req: Request, url: URL): Response {
   if (req.headers.get("if-none-match") === etag) return new Response(null, { status: 304, headers });
 
   const accepted = req.headers.get("accept-encoding") ?? "";
-  const encoding = (["br", "gzip"] as const).find((name) => asset[name] && accepted.includes(name));
-  const bytes = Uint8Array.fromBase64(asset[encoding ?? "gzip"]!);
-  if (!encoding) return new Response(new Uint8Array(gunzipSync(bytes)), { headers });
-  headers.set("content-encoding", encoding);
-  return new Response(bytes, { headers });
+  const encoding = ["br", "gzip"].find((name) => accepted.includes(name));
+  if (encoding) headers.set("content-encoding", encoding);
+  const stored = Uint8Array.fromBase64(asset.br);
+  if (encoding === "br") return new Response(stored, { headers });
+  // Browsers ask for Brotli only over HTTPS and on loopback.
+  const plain = brotliDecompressSync(stored);
+  return new Response(new Uint8Array(encoding ? gzipSync(plain, { level: 9 }) : plain), { headers });
 }

@@ -1,10 +1,10 @@
-// Writes _build/: the list of routes and islands, every asset that a browser loads, and the scripts of the shim and the indexer.
+// Writes _build/: the list of routes, every asset of the pages, and the daemon, the shim and the indexer as one script each.
 
 import { createHash } from "node:crypto";
 import { existsSync, globSync, rmSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { brotliCompressSync, gzipSync } from "node:zlib";
+import { brotliCompressSync } from "node:zlib";
 import { refuseWindows } from "../core/platform/windows.ts";
 import { deno } from "./deno.ts";
 import { bundleIslands, withImports } from "./island_scripts.ts";
@@ -37,9 +37,7 @@ function hash(...contents: (string | Uint8Array)[]): string {
 
 function asset(path: string, content: string | Uint8Array): [string, Asset] {
   const type = TYPES[extname(path)] ?? "application/octet-stream";
-  const gzip = gzipSync(content, { level: 9 }).toString("base64");
-  const br = /\.(js|css)$/.test(path) ? brotliCompressSync(content).toString("base64") : undefined;
-  return [path, { type, hash: hash(content), gzip, br }];
+  return [path, { type, hash: hash(content), br: brotliCompressSync(content).toString("base64") }];
 }
 
 /** A script of static/, such as the service worker. It reads `constants` as `BUILD`. */
@@ -78,18 +76,18 @@ async function bundleIcons(sources: string[]): Promise<void> {
 }
 
 function manifestSource(routes: string[], islands: { file: string; scripts: string[] }[]): string {
+  const islandsOf = (route: string): string[] =>
+    islands.filter(({ file }) => read(route).includes(`/${file}"`)).map(({ file, scripts }) =>
+      `{ name: "${nameOf(file)}", load: () => import("../${file}"), scripts: ${JSON.stringify(scripts)} }`
+    );
   return [
     `import type { Manifest } from "../host/manifest.ts";`,
     `import assets from "./assets.json" with { type: "json" };`,
-    ...routes.map((file, i) => `import * as route${i} from "../${file}";`),
-    ...islands.map(({ file }, i) => `import island${i} from "../${file}";`),
     `export const manifest: Manifest = { assets, routes: {`,
-    ...routes.map((file, i) => `  "${file.slice("routes/".length)}": route${i},`),
-    `}, islands: [`,
-    ...islands.map(({ file, scripts }, i) =>
-      `  { name: "${nameOf(file)}", component: island${i}, scripts: ${JSON.stringify(scripts)} },`
+    ...routes.map((file) =>
+      `  "${file.slice("routes/".length)}": { load: () => import("../${file}"), islands: [${islandsOf(file)}] },`
     ),
-    `] };\n`,
+    `} };\n`,
   ].join("\n");
 }
 
@@ -117,6 +115,23 @@ async function buildPages(buildId: string): Promise<void> {
   }));
   await Deno.writeTextFile("_build/assets.json", JSON.stringify(Object.fromEntries(assets)));
   await Deno.writeTextFile("_build/manifest.ts", manifestSource(routes, entries));
+}
+
+/**
+ * Deno takes a third of a second to load the daemon's 800 modules one by one. As one file it also cannot meet a module
+ * of another version, when the checkout is updated while it runs.
+ */
+async function bundleServer(): Promise<void> {
+  // web-push is large, is loaded at the first push, and names an optional package that a second bundling cannot find.
+  await deno(
+    "bundle",
+    "--minify",
+    "--sourcemap=external",
+    "--external=web-push",
+    "--output=_build/server.js",
+    "cli/server.ts",
+  );
+  await Deno.writeTextFile("_build/server.ts", `// @ts-types="../cli/server.ts"\nexport * from "./server.js";\n`);
   // From here on, running the program needs no network.
   await deno("install", "--entrypoint", "main.ts");
 }
@@ -146,3 +161,4 @@ Deno.chdir(fileURLToPath(new URL("..", import.meta.url)));
 await step("shim", SHIM_SOURCES, () => bundleProgram("shim", "runShim"));
 await step("indexer", INDEXER_SOURCES, () => bundleProgram("indexer", "runIndexer"));
 await step("pages", ["{components,islands,routes,protocol,host,static}/**/*.*"], buildPages);
+await step("server", ["{cli,core}/**/*.ts", "_build/pages.id"], bundleServer);

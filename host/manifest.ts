@@ -3,17 +3,25 @@
 export interface Asset {
   type: string;
   hash: string;
-  /** Base64. */
-  gzip: string;
-  /** Base64 of Brotli, for scripts and styles. Browsers ask for it only over HTTPS and on loopback. */
-  br?: string;
+  /** Base64 of Brotli. */
+  br: string;
+}
+
+export interface RouteModule {
+  handler?: unknown;
+  default?: unknown;
+}
+
+export interface Island {
+  name: string;
+  load(): Promise<{ default: unknown }>;
+  /** Its entry, and then what that imports. */
+  scripts: string[];
 }
 
 export interface Manifest {
-  /** Each module of routes/, by its path in there. */
-  routes: Record<string, { handler?: unknown; default?: unknown }>;
-  /** `scripts` starts with the island's entry, and goes on with what that imports. */
-  islands: { name: string; component: unknown; scripts: string[] }[];
+  /** Each module of routes/, by its path in there, with the islands that it imports. It is run at its first request. */
+  routes: Record<string, { load(): Promise<RouteModule>; islands: Island[] }>;
   /** By URL path. */
   assets: Record<string, Asset>;
 }

@@ -3,22 +3,29 @@
 import { type ComponentChildren, createContext, type FunctionComponent, h, options } from "preact";
 import { useContext } from "preact/hooks";
 import { renderToString } from "preact-render-to-string";
-import type { Manifest } from "./manifest.ts";
+import type { Island, Manifest } from "./manifest.ts";
 
 const STYLESHEET = "/styles.css";
 
 /** The scripts that the page needs. Null inside an island, where another island is a plain component. */
 const Scripts = createContext<string[][] | null>(null);
 
-export function createRenderer({ islands, assets }: Manifest): (page: ComponentChildren) => string {
-  const markers = new Map(islands.map((island) => [island.component, marker(island)]));
+/** Renders a page that may have these islands in it. */
+type Renderer = (page: ComponentChildren, islands: Island[]) => Promise<string>;
+
+export function createRenderer({ assets }: Manifest): Renderer {
+  const markers = new Map<unknown, FunctionComponent>();
   const previous = options.vnode;
   options.vnode = (vnode) => {
     vnode.type = markers.get(vnode.type) ?? vnode.type;
     previous?.(vnode);
   };
 
-  return (page) => {
+  return async (page, islands) => {
+    for (const island of islands) {
+      const component = (await island.load()).default as FunctionComponent;
+      if (!markers.has(component)) markers.set(component, marker(island, component));
+    }
     const scripts: string[][] = [];
     const html = renderToString(h(Scripts.Provider, { value: scripts }, page));
     const tags = scripts.flatMap(([entry, ...imports]) => [
@@ -31,14 +38,14 @@ export function createRenderer({ islands, assets }: Manifest): (page: ComponentC
   };
 }
 
-function marker({ name, component, scripts }: Manifest["islands"][number]): FunctionComponent {
+function marker({ name, scripts }: Island, component: FunctionComponent): FunctionComponent {
   // A copy, since a node of the island itself would be marked again.
-  const Island = (props: object): ComponentChildren => (component as FunctionComponent)(props);
+  const Copy = (props: object): ComponentChildren => component(props);
   return function Marker(props: object): ComponentChildren {
     const needed = useContext(Scripts);
-    if (!needed) return h(Island, props);
+    if (!needed) return h(Copy, props);
     needed.push(scripts);
     const attributes = { "data-island": name, "data-props": JSON.stringify(props), style: "display: contents" };
-    return h("div", attributes, h(Scripts.Provider, { value: null }, h(Island, props)));
+    return h("div", attributes, h(Scripts.Provider, { value: null }, h(Copy, props)));
   };
 }

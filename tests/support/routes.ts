@@ -3,8 +3,8 @@
 import { manifest } from "../../_build/manifest.ts";
 import { patternOf } from "../../host/router.ts";
 
-export const ROUTES = Object.entries(manifest.routes)
-  .filter(([file]) => !file.startsWith("_"))
-  .flatMap(([file, { handler }]) =>
-    Object.keys(handler as object).map((method) => ({ method, pattern: patternOf(file) }))
-  );
+export const ROUTES: { method: string; pattern: string }[] = [];
+for (const [file, { load }] of Object.entries(manifest.routes)) {
+  if (file.startsWith("_")) continue;
+  for (const method of Object.keys((await load()).handler as object)) ROUTES.push({ method, pattern: patternOf(file) });
+}

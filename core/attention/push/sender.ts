@@ -1,5 +1,7 @@
 // One request to a push service: encrypted, signed, and its answer put in plain words.
 
+// @ts-types="@types/web-push"
+import type * as WebPush from "web-push";
 import type { NewSubscription, PushMessage } from "../../../protocol/push.ts";
 import type { Context } from "../../context.ts";
 import { messageOf } from "../../platform/refusal.ts";
@@ -14,7 +16,8 @@ const MAX_REASON_CHARS = 200;
 /** The contact that a token names when the daemon has no address that Apple would accept. */
 const PROJECT_URL = "https://jsr.io/@arboretum/daemon";
 
-const loadWebPush = (): Promise<typeof import("./web_push.ts")> => import("./web_push.ts");
+/** Loading it would slow every launch. */
+const loadWebPush = (): Promise<typeof WebPush> => import("web-push");
 
 export type Answer =
   | { verdict: "sent" }
