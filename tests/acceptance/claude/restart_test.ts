@@ -28,8 +28,6 @@ Deno.test("a plan that was held when the daemon died is approved through the scr
   await using rig = await Rig.start();
   const claude = await rig.claude({ prompt: "Plan it @plan", permissionMode: "plan" });
   const before = await claude.dialog();
-  // A dialog is shown before its id is on disk. The store writes in order, so once a prompt is saved, so is the id.
-  await claude.prompt("Afterwards");
   await rig.daemon.restart();
 
   const { dialog } = await claude.until(({ dialog }) => dialog);

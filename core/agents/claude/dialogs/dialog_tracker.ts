@@ -24,11 +24,13 @@ const UNREAD_REASON = "A hook, a rule or a safety check may be why Claude asks. 
 export type ScreenAnswerer<T> = (isIt: Recognizer) => Promise<T>;
 
 export class DialogTracker {
-  current: Dialog | null = null;
   readonly held: HeldRequests;
   readonly #saved: SavedDialog;
   readonly #wake: (afterMs: number) => void;
   #open: DialogIdentity | undefined;
+  #dialog: Dialog | null = null;
+  /** While the open dialog's id is being written: that id, and what clients go on seeing until then. */
+  #saving: { id: string; previous: Dialog | null } | undefined;
   /** A reading that is not yet believed. */
   #candidate: { key: string; since: number } | undefined;
   /** What was answered last, which the screen goes on showing for a moment. */
@@ -41,6 +43,11 @@ export class DialogTracker {
     this.#saved = saved;
     this.#wake = wake;
     this.#open = saved.get();
+  }
+
+  /** What clients are told. An id is on disk first, so that the next daemon gives the dialog the same one. */
+  get current(): Dialog | null {
+    return this.#saving ? this.#saving.previous : this.#dialog;
   }
 
   /** The call that the open dialog is about, if it was opened in this status epoch. */
@@ -65,7 +72,7 @@ export class DialogTracker {
   /** Replies to the dialog's hook if that is held, and otherwise leaves it to `onScreen`. */
   async close<T>(dialogId: string, choice: Choice, onScreen: ScreenAnswerer<T>): Promise<T | undefined> {
     const open = this.#open;
-    if (!open || this.current?.id !== dialogId || this.#typing) throw staleDialog();
+    if (!open || this.#dialog?.id !== dialogId || this.#typing) throw staleDialog();
     const request = this.held.find(dialogId);
     let result: T | undefined;
     try {
@@ -86,8 +93,8 @@ export class DialogTracker {
   #showRequest(request: HeldRequest, statusEpoch: string, reading: Reading | undefined): void {
     const open = this.#open;
     const shown = reading?.shown && shows(reading.shown, request.call) ? reading.shown : undefined;
-    if (open?.id === request.id && open.statusEpoch === statusEpoch && this.current) {
-      if (shown) this.current = { ...this.current, reason: shown.reason };
+    if (open?.id === request.id && open.statusEpoch === statusEpoch && this.#dialog) {
+      if (shown) this.#dialog = { ...this.#dialog, reason: shown.reason };
       return;
     }
     // A slow hook can arrive after its dialog was read from the screen.
@@ -131,21 +138,29 @@ export class DialogTracker {
   #show(proof: Omit<DialogIdentity, "kind">, content: Content): void {
     const { id, openedAt, statusEpoch, fingerprint, outline } = proof;
     const before = this.#open;
+    const previous = this.current;
     this.#open = { ...proof, kind: content.kind };
-    this.current = { ...content, id, openedAt };
+    this.#dialog = { ...content, id, openedAt };
     if (
       before?.id === id && before.statusEpoch === statusEpoch &&
       (before.outline ?? before.fingerprint) === (outline ?? fingerprint)
     ) {
       return;
     }
-    this.#saved.keep(this.#open);
+    const saved = this.#saved.keep(this.#open);
+    if (before?.id === id) return;
+    this.#saving = { id, previous };
+    saved.then(() => {
+      if (this.#saving?.id !== id) return;
+      this.#saving = undefined;
+      this.#wake(0);
+    });
   }
 
   #forget(): void {
     if (this.#open) this.#saved.keep(undefined);
-    this.#open = this.#candidate = undefined;
-    this.current = null;
+    this.#open = this.#candidate = this.#saving = undefined;
+    this.#dialog = null;
   }
 }
 

@@ -26,7 +26,8 @@ type StoredDialog = Omit<DialogIdentity, "statusEpoch" | "fingerprint"> & { stre
 
 export interface SavedDialog {
   get(): DialogIdentity | undefined;
-  keep(identity: DialogIdentity | undefined): void;
+  /** Resolves once it is on disk, or could not be saved: dialogs work on a full disk too. */
+  keep(identity: DialogIdentity | undefined): Promise<void>;
 }
 
 export class SavedDialogs {
@@ -50,11 +51,11 @@ export class SavedDialogs {
     return { ...rest, statusEpoch, fingerprint };
   }
 
-  #keep(sessionId: string, identity?: DialogIdentity): void {
+  #keep(sessionId: string, identity?: DialogIdentity): Promise<void> {
     if (!identity || JSON.stringify(identity.call ?? null).length > MAX_SAVED_CALL_CHARS) {
-      return void this.#table.delete(sessionId).catch(this.#logFailure);
+      return this.#table.delete(sessionId).catch(this.#logFailure);
     }
     const { statusEpoch: stretch, fingerprint: face, ...rest } = identity;
-    this.#table.set(sessionId, { ...rest, stretch, face }).catch(this.#logFailure);
+    return this.#table.set(sessionId, { ...rest, stretch, face }).catch(this.#logFailure);
   }
 }

@@ -1,0 +1,41 @@
+// Which id a dialog has, and when clients are told of it.
+
+import assert from "node:assert/strict";
+import { copyFileSync, globSync, mkdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { DialogTracker } from "../../../core/agents/claude/dialogs/dialog_tracker.ts";
+import { SavedDialogs } from "../../../core/agents/claude/dialogs/saved_dialogs.ts";
+import { Store } from "../../../core/platform/store/store.ts";
+import { Emitter } from "../../../protocol/emitter.ts";
+import { Sandbox } from "../../support/sandbox.ts";
+import { until } from "../../support/until.ts";
+
+const EPOCH = "waiting@1";
+const OPEN = new AbortController().signal;
+const request = (command: string) => ({
+  hook_event_name: "PermissionRequest",
+  session_id: "",
+  tool_name: "Bash",
+  tool_input: { command },
+});
+
+Deno.test("a daemon that is killed as it announces a dialog has that dialog's id on disk", async () => {
+  await using sandbox = new Sandbox();
+  const context = await sandbox.context();
+  const woken = new Emitter();
+  const tracker = new DialogTracker(new SavedDialogs(context).of("session"), () => woken.emit());
+  sandbox.defer(() => tracker.held.release());
+  const remains = join(sandbox.root, "remains");
+  mkdirSync(remains);
+
+  tracker.held.hold(request("ls"), OPEN);
+  const { id } = await until("the dialog", woken, () => {
+    tracker.update(EPOCH, true, undefined);
+    if (!tracker.current) return undefined;
+    for (const file of globSync(`${sandbox.dataDir}/store.db*`)) copyFileSync(file, join(remains, basename(file)));
+    return tracker.current;
+  });
+
+  await using store = await Store.open(join(remains, "store.db"));
+  assert.equal(new SavedDialogs({ ...context, store }).of("session").get()?.id, id);
+});
