@@ -11,6 +11,6 @@ refuseWindows();
 if (Deno.mainModule.startsWith("jsr:")) (await import("./cli/restart.ts")).restart();
 // There is a shim for every session, Claude waits for every hook, and a search for the indexer. They load nothing else.
 if (Deno.args[0] === "shim") await (await import("./cli/shim.ts")).runShim();
-else if (Deno.args[0] === "hook") await (await import("./cli/hook.ts")).runHook(Deno.args[1]);
+else if (Deno.args[0] === "hook") await (await import("./cli/hook.ts")).runHook(Deno.args.slice(1));
 else if (Deno.args[0] === "indexer") await (await import("./cli/indexer.ts")).runIndexer();
 else await (await import("./cli/program.ts")).runProgram(Deno.args);

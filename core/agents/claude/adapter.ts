@@ -14,8 +14,10 @@ import { checkModelAndEffort } from "./controls/flags.ts";
 import { ClaudeOptions } from "./controls/options.ts";
 import { ClaudeRules } from "./controls/rules.ts";
 import { SavedDialogs } from "./dialogs/saved_dialogs.ts";
+import { isSameRequest } from "./dialogs/tool_call.ts";
 import { ClaudeDriver } from "./driver.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
+import { callOf } from "./hooks/held.ts";
 import { writeHookScript } from "./hooks/script.ts";
 import { planLaunch } from "./launch.ts";
 import { PermissionModes } from "./permission_modes.ts";
@@ -31,6 +33,15 @@ const CLAUDE_CODE: ProgramRequirements = {
     "Install it with `npm install -g @anthropic-ai/claude-code`, or start Arboretum with --claude-bin and its path",
   update: "Run `claude update`",
 };
+
+export interface HookCall {
+  /** Comes with the hooks of a session of ours. */
+  sessionId?: string;
+  /** Aborts when Claude stops listening. */
+  closed: AbortSignal;
+  /** The hook has waited for this daemon to start. */
+  isResent: boolean;
+}
 
 export class ClaudeAdapter implements AgentAdapter, Disposable {
   readonly id = "claude";
@@ -109,18 +120,24 @@ export class ClaudeAdapter implements AgentAdapter, Disposable {
     return driver;
   }
 
-  /** `sessionId` comes with the hooks of a session of ours. `closed` aborts when Claude stops listening. */
-  async handleHook(sessionId: string | undefined, event: HookEvent, closed: AbortSignal): Promise<HookReply> {
+  async handleHook(event: HookEvent, { sessionId, closed, isResent }: HookCall): Promise<HookReply> {
     if (event.transcript_path) this.#configDirs.learnFrom(event.transcript_path);
     // The gate is a hook from the same source, so whatever turns that off turns this one off too.
     if (sessionId && event.hook_event_name === "SessionStart") this.gateConfirmed.emit(sessionId);
+    if (isResent && await this.#hasRun(event)) return {};
     const driver = this.#drivers.get(sessionId ?? this.#startedByHand(event.session_id) ?? "");
-    return await driver?.handleHook(event, closed) ?? {};
+    return await driver?.handleHook(event, closed, isResent) ?? {};
   }
 
   [Symbol.dispose](): void {
     this.discovery.dispose();
     this.#statusFiles[Symbol.dispose]();
+  }
+
+  /** Parallel requests share one wait, and a "Yes" in the terminal does not end the hook of the one that it answers. */
+  async #hasRun(event: HookEvent): Promise<boolean> {
+    const pending = await this.transcripts.pendingCalls(event.session_id);
+    return pending.length > 0 && !pending.some((call) => isSameRequest(call, callOf(event)));
   }
 
   /** Holding a hook would stall a script, and a session of ours has hooks of its own. */

@@ -108,7 +108,8 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
         onPromptReturned: (draft) => void (this.#sender && (this.#sender.returnedDraft = draft)),
       }),
     );
-    this.defer(() => this.#dialogs.held.release());
+    // When the daemon stops, a hook in another terminal is left without a reply, and asks the next daemon.
+    this.defer(() => (terminal || !processes.entryOf(sessionId)) && this.#dialogs.held.release());
     if (terminal) {
       const isIdle = (): boolean => activityOf({ status: entry()?.status, look: "ready" }) === "idle";
       this.#sender = new PromptSender({ terminal, isIdle, readKeys: () => this.#readKeys() });
@@ -132,12 +133,12 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     this.#wake(0);
   }
 
-  handleHook(event: HookEvent, closed: AbortSignal): Promise<HookReply> | HookReply {
+  handleHook(event: HookEvent, closed: AbortSignal, isResent: boolean): Promise<HookReply> | HookReply {
     const { held } = this.#dialogs;
     this.#freshEntry();
     if (event.hook_event_name === "UserPromptSubmit") return this.#holdPrompt(event);
     this.#turns.handleHook(event);
-    if (event.hook_event_name === "PermissionRequest") return held.hold(event, closed);
+    if (event.hook_event_name === "PermissionRequest") return held.hold(event, closed, isResent);
     if (event.tool_name) held.finish(event);
     else if (!event.agent_id) held.release(({ call }) => !call.subagent);
     this.#report();

@@ -8,8 +8,8 @@ import { readJson } from "../../(_http)/body.ts";
 export const handler: Handlers = define.handlers({
   async POST({ req, url, state: { daemon } }) {
     const event = await readJson(req, HookEvent, MAX_HOOK_PAYLOAD_BYTES);
-    return Response.json(
-      await daemon.claude.handleHook(url.searchParams.get("session") || undefined, event, req.signal),
-    );
+    const sessionId = url.searchParams.get("session") || undefined;
+    const isResent = url.searchParams.get("resent") === "true";
+    return Response.json(await daemon.claude.handleHook(event, { sessionId, closed: req.signal, isResent }));
   },
 });

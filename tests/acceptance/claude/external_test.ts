@@ -2,10 +2,12 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import type { SessionSummary } from "../../../protocol/sessions.ts";
 import { Rig } from "../../support/claude_rig.ts";
 import { runCli } from "../../support/daemon.ts";
 import { TITLE } from "../../support/scripted_model.ts";
 import { until } from "../../support/until.ts";
+import { UserTerminal } from "../../support/user_terminal.ts";
 
 async function withInstalledHooks(): Promise<Rig> {
   const rig = await Rig.start();
@@ -45,6 +47,34 @@ Deno.test("it is found, answered through the installed hook, and resumed where i
   assert.equal(results[0]!.text, rig.project);
   assert.match(raw, /Build it @bash/);
   assert.partialDeepStrictEqual(await resumed.finished(), { claudeSessionId, cwd: rig.project, managed: true });
+});
+
+Deno.test("its dialog keeps its id across restarts, and one that opened with no daemon is answered too", async () => {
+  await using rig = await withInstalledHooks();
+  const terminal = rig.use(new UserTerminal(rig.sandbox, { cwd: rig.project }));
+  terminal.run("exec claude 'Make them @two'");
+  const byHand = await rig.external();
+  const isAnswerable = ({ dialog }: SessionSummary) => dialog?.options.length;
+  const first = (await byHand.until(isAnswerable)).dialog!;
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    await rig.daemon.restart(signal);
+    const { dialog } = await byHand.until(isAnswerable);
+    assert.deepEqual([dialog!.id, dialog!.detail], [first.id, "touch first.txt"]);
+  }
+
+  // The first is answered in the terminal while no daemon runs. Its hook stays open, and must not come back.
+  await rig.daemon.stop("SIGKILL");
+  const asks = (about: RegExp) => until(`${about}`, terminal.changed, () => about.test(terminal.lines.join("\n")));
+  await asks(/Bash command[^]*touch first[^]*Do you want/);
+  terminal.type("1");
+  await asks(/Bash command[^]*touch second[^]*Do you want/);
+  await rig.daemon.start();
+  const second = (await byHand.until(isAnswerable)).dialog!;
+  assert.equal(second.detail, "touch second.txt");
+  await assert.rejects(byHand.choose(first, "allow"), { code: "stale_dialog" });
+  await byHand.choose(second, "allow");
+  await byHand.finished();
+  assert(rig.has("first.txt") && rig.has("second.txt"));
 });
 
 Deno.test("without the hook, it shows as waiting in another terminal, and can be taken over", async () => {

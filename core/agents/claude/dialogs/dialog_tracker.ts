@@ -9,7 +9,7 @@ import { type Choice, staleDialog } from "../../adapter.ts";
 import { shows } from "./match.ts";
 import type { Reading } from "./reading.ts";
 import type { DialogIdentity, SavedDialog } from "./saved_dialogs.ts";
-import { type Content, describeCall, isSameCall, type ToolCall } from "./tool_call.ts";
+import { type Content, describeCall, isSameCall, isSameRequest, type ToolCall } from "./tool_call.ts";
 import type { Recognizer } from "./answer_on_screen.ts";
 
 /** A new dialog on screen waits this long: for its hook, which knows more, and for Claude to start taking keys. */
@@ -98,8 +98,12 @@ export class DialogTracker {
       return;
     }
     // A slow hook can arrive after its dialog was read from the screen.
-    const isLate = open && !this.held.find(open.id) && open.fingerprint && shown && isSame(open, statusEpoch, reading);
-    if (isLate) Object.assign(request, { id: open.id, openedAt: open.openedAt });
+    const isLate = open?.fingerprint && shown && isSame(open, statusEpoch, reading);
+    const isResent = request.isResent && open?.statusEpoch === statusEpoch && open.call &&
+      isSameRequest(open.call, request.call);
+    if (open && !this.held.find(open.id) && (isLate || isResent)) {
+      Object.assign(request, { id: open.id, openedAt: open.openedAt });
+    }
     const { id, openedAt, call, suggestions } = request;
     const content = describeCall(call);
     const mayHaveReason = content.kind === "permission" && suggestions.length === 0;
@@ -166,8 +170,9 @@ export class DialogTracker {
 
 function isSame(identity: DialogIdentity, statusEpoch: string, reading: Reading | undefined): boolean {
   if (!reading || identity.statusEpoch !== statusEpoch) return false;
-  // A request that was held for another terminal can no longer be answered from here, which makes it a new dialog.
-  if (identity.call && reading.call && reading.shown) return isSameCall(identity.call, reading.call);
+  // Of another terminal's dialog, nothing is known but its call, and that only if no other is pending.
+  if (!reading.shown) return !identity.call || !reading.call || isSameRequest(identity.call, reading.call);
+  if (identity.call && reading.call) return isSameCall(identity.call, reading.call);
   return identity.fingerprint === reading.fingerprint ||
     (reading.outline !== undefined && identity.outline === reading.outline);
 }

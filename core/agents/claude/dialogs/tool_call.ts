@@ -33,6 +33,11 @@ export function isSameCall(a: ToolCall, b: ToolCall): boolean {
   return a.id && b.id ? a.id === b.id : a.name === b.name && isDeepStrictEqual(a.input, b.input);
 }
 
+/** For calls of one wait. A plan comes alone, and its hook has text that the transcript may lack. */
+export function isSameRequest(a: ToolCall, b: ToolCall): boolean {
+  return kindOf(a) === "plan" ? a.name === b.name : isSameCall(a, b);
+}
+
 export function questionsOf({ name, input }: ToolCall): Question[] {
   const parsed = v.safeParse(Questions, input.questions);
   return name === "AskUserQuestion" && parsed.success ? parsed.output : [];

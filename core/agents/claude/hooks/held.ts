@@ -8,7 +8,7 @@ import type { HookEvent, HookReply } from "./events.ts";
  * How long Claude may take to say that it waits, once the hook has run. After that, something else has answered
  * already. If not, the screen still shows the dialog.
  */
-const CONFIRMATION_MS = 3000;
+export const CONFIRMATION_MS = 3000;
 
 /** The registry trails the hook, so a request this young may have met the end of the wait before its own. */
 const REGISTRY_LAG_MS = 250;
@@ -26,6 +26,8 @@ export interface HeldRequest {
   statusEpoch?: string;
   /** Its dialog has been seen in the terminal. */
   seen?: boolean;
+  /** It was made before this daemon started, so the last one may have given it an id. */
+  isResent?: boolean;
 }
 
 export class HeldRequests {
@@ -46,9 +48,9 @@ export class HeldRequests {
   }
 
   /** `closed` aborts when Claude stops listening, as it does on "No" or Esc, but not on "Yes". */
-  hold(event: HookEvent, closed: AbortSignal): Promise<HookReply> {
+  hold(event: HookEvent, closed: AbortSignal, isResent = false): Promise<HookReply> {
     const suggestions = event.permission_suggestions ?? [];
-    const request: HeldRequest = { id: newId(), openedAt: Date.now(), call: callOf(event), suggestions };
+    const request: HeldRequest = { id: newId(), openedAt: Date.now(), call: callOf(event), suggestions, isResent };
     const { promise, resolve } = Promise.withResolvers<HookReply>();
     const giveUp = (): void => {
       this.reply(request, {});
@@ -110,6 +112,6 @@ export class HeldRequests {
   }
 }
 
-function callOf({ tool_name = "", tool_input = {}, agent_id, agent_type }: HookEvent): ToolCall {
+export function callOf({ tool_name = "", tool_input = {}, agent_id, agent_type }: HookEvent): ToolCall {
   return { name: tool_name, input: tool_input, subagent: agent_id ? agent_type || "unnamed" : undefined };
 }

@@ -13,12 +13,24 @@ const USES_CURL = Deno.build.standalone ? "false" : "command -v curl >/dev/null"
 const SCRIPT = `#!/bin/sh
 # Written by Arboretum at each start. Hands a Claude Code hook event to the daemon, and prints its reply.
 # With no daemon it prints nothing, which leaves the matter to the terminal.
-cd "\${0%/*}" && if ${USES_CURL}; then
+post() {
   curl -q --silent --fail --noproxy '*' --unix-socket ${CONTROL_SOCKET} \\
     --header 'Content-Type: application/json' --header 'Expect:' --data-binary @- \\
     "http://localhost${API_PREFIX}/hook?session=$1"
+}
+program() {
+  ${shellWords(selfCommand(["hook"]))} "$@"
+}
+cd "\${0%/*}" && if ! ${USES_CURL}; then
+  program "$1"
+elif [ -n "$1" ]; then
+  post "$1"
 else
-  ${shellWords(selfCommand(["hook"]))} "$1"
+  # A session that was started by hand can be answered only through its hook, so that waits for the next daemon.
+  event=$(cat)
+  printf %s "$event" | post || case $event in
+    *'"PermissionRequest"'*) printf %s "$event" | program "" --resent ;;
+  esac
 fi 2>/dev/null
 exit 0
 `;
