@@ -3,6 +3,7 @@
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Context } from "../context.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
+import { type GraphqlResult, type HttpAnswer, isRateLimited, parseAnswer, parseResult } from "./gh_answer.ts";
 
 const LIMIT_MS = 30_000;
 /** GitHub asks for at least this long after a rate limit that names no time. */
@@ -15,18 +16,10 @@ const ENVIRONMENT = { GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", GH_TE
 
 type Problem = "gh_missing" | "gh_signed_out" | "gh_offline" | "gh_rate_limited";
 
-interface Answer {
+interface Answer extends HttpAnswer {
   /** gh's exit status. */
   code: number;
-  status: number;
-  headers: Map<string, string>;
-  body: string;
   stderr: string;
-}
-
-export interface GraphqlResult<T> {
-  data?: T | null;
-  errors?: { type?: string; message: string }[];
 }
 
 export class Gh implements Disposable {
@@ -63,7 +56,7 @@ export class Gh implements Disposable {
   /** For a query whose parts can fail one by one. */
   async tryGraphql<T>(host: string, query: string, variables: object): Promise<GraphqlResult<T>> {
     const { status, body } = await this.#request(host, ["graphql", "--input", "-"], { query, variables });
-    const { message = `${host} answered with status ${status}`, ...result } = parseJson<T>(body);
+    const { message = `${host} answered with status ${status}`, ...result } = parseResult<T>(body);
     return result.data || result.errors ? result : { errors: [{ message }] };
   }
 
@@ -143,29 +136,4 @@ export class Gh implements Disposable {
     }
     return problem;
   }
-}
-
-/** The status is 0 if no answer came. */
-function parseAnswer(output: string): Omit<Answer, "code" | "stderr"> {
-  const [all = "", status = "0", head = ""] = /^HTTP\/\S+ (\d+).*\r?\n((?:.+\r?\n)*)\r?\n/.exec(output) ?? [];
-  const headers = head.matchAll(/^([^:\n]+): (.*)/gm).map(([, name = "", value = ""]) =>
-    [name.toLowerCase(), value] as const
-  );
-  return { status: Number(status), headers: new Map(headers), body: output.slice(all.length) };
-}
-
-function parseJson<T>(body: string): GraphqlResult<T> & { message?: string } {
-  try {
-    return JSON.parse(body) ?? {};
-  } catch {
-    return {};
-  }
-}
-
-/** GraphQL reports its own limit with status 200. */
-function isRateLimited({ status, headers, body }: Answer): boolean {
-  const { errors = [], message = "" } = parseJson(body);
-  if (status === 429 || errors.some(({ type }) => type?.startsWith("RATE_LIMIT"))) return true;
-  const isSpent = headers.has("retry-after") || headers.get("x-ratelimit-remaining") === "0";
-  return status === 403 && (isSpent || /rate limit/i.test(message));
 }

@@ -1,6 +1,6 @@
 // Settings files: one JSON object, with the comments and trailing commas that people write.
 
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { getNodeValue, type Node, parse, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
 export interface Setting<Name> {
   name: Name;
@@ -30,4 +30,13 @@ export function parseSettings<Name extends string>(text: string, names: readonly
     settings.push({ name, value: getNodeValue(node), line: lineOf(offset) });
   }
   return settings;
+}
+
+/** As much of it as can be read. Undefined if it is nested so deeply that the parser runs out of stack. */
+export function parseLeniently(text: string, errors: ParseError[] = []): unknown {
+  try {
+    return parse(text, errors, { allowTrailingComma: true });
+  } catch {
+    return undefined;
+  }
 }

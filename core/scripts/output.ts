@@ -7,12 +7,13 @@ const MAX_CHARS = 64 * 1024;
 const ESC = "\x1b";
 /** A snapshot skips over blank cells, such as a tab leaves. */
 const CURSOR_FORWARD = new RegExp(`${ESC}\\[(\\d+)C`, "g");
-const COLOUR = new RegExp(`(${ESC}\\[[\\d;:]*m)`);
-const TITLE = new RegExp(`${ESC}\\].*?\x07`, "g");
+const COLOUR = new RegExp(`(${ESC}\\[[\\d;:]*m)`, "g");
+/** Such as a title, or the address of a link. */
+const OSC = new RegExp(`${ESC}\\][^${ESC}\x07]*(\x07|${ESC}\\\\)`, "g");
 
 /** The end of a terminal's snapshot, or of a log. */
 export function readableOutput(printed: string): ScriptOutput {
-  const spaced = printed.slice(-2 * MAX_CHARS).replace(TITLE, "").replace(
+  const spaced = printed.slice(-2 * MAX_CHARS).replace(OSC, "").replace(
     CURSOR_FORWARD,
     (_, cells: string) => " ".repeat(Math.min(+cells, 1000)),
   );
@@ -28,5 +29,5 @@ export function readableOutput(printed: string): ScriptOutput {
 }
 
 function plain(line: string): string {
-  return stripVTControlCharacters(line).trimEnd();
+  return line.replace(COLOUR, "").trimEnd();
 }

@@ -18,8 +18,8 @@ const ALIASES: Record<string, string> = {
   ...{ opt: "alt", option: "alt", meta: "alt", cmd: "super", command: "super", win: "super" },
 };
 /** As the kitty keyboard protocol numbers them. Claude Code reads it whether or not the terminal has offered it. */
-const MODIFIERS: Record<string, number> = { shift: 1, alt: 2, ctrl: 4, super: 8 };
-const NAMED_KEYS: Record<string, number> = { enter: 13, escape: 27, tab: 9, space: 32, backspace: 127 };
+const MODIFIERS = new Map(Object.entries({ shift: 1, alt: 2, ctrl: 4, super: 8 }));
+const NAMED_KEYS = new Map(Object.entries({ enter: 13, escape: 27, tab: 9, space: 32, backspace: 127 }));
 
 const Block = v.object({ context: v.literal("Chat"), bindings: v.record(v.string(), v.nullable(v.string())) });
 const File = v.pipe(v.string(), v.parseJson(), v.object({ bindings: v.array(v.unknown()) }));
@@ -58,9 +58,9 @@ function encode(keys: string): string | undefined {
   const strokes = keys.split(" ").map((stroke) => {
     const names = stroke.split("+");
     const key = names.pop() ?? "";
-    const code = key.length === 1 ? key.charCodeAt(0) : NAMED_KEYS[key];
-    const modifiers = names.reduce((sum, name) => sum + (MODIFIERS[name] ?? NaN), 0);
-    if (typeof code !== "number" || Number.isNaN(modifiers)) return undefined;
+    const code = key.length === 1 ? key.charCodeAt(0) : NAMED_KEYS.get(key);
+    const modifiers = names.reduce((sum, name) => sum + (MODIFIERS.get(name) ?? NaN), 0);
+    if (code === undefined || Number.isNaN(modifiers)) return undefined;
     return modifiers === 0 ? String.fromCharCode(code) : `\x1b[${code};${modifiers + 1}u`;
   });
   return strokes.includes(undefined) ? undefined : strokes.join("");

@@ -2,9 +2,9 @@
 
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { parse } from "jsonc-parser";
 import { Git } from "../../git/run.ts";
 import { fields } from "../../history/records.ts";
+import { parseLeniently } from "../../platform/jsonc.ts";
 
 export interface SettingsPlace {
   cwd: string;
@@ -22,7 +22,7 @@ export async function readSetting(name: string, { cwd, configDir, env }: Setting
     join(configDir, "settings.json"),
   ];
   const texts = await Promise.all(paths.map((path) => readFile(path, "utf8").catch(() => "")));
-  return texts.map((text) => fields(parse(text.trim()))[name]).find((value) => value !== undefined);
+  return texts.map((text) => fields(parseLeniently(text.trim()))[name]).find((value) => value !== undefined);
 }
 
 export async function mainCheckoutOf(git: Git): Promise<string | undefined> {

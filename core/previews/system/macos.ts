@@ -51,12 +51,12 @@ export class MacosSystem implements System {
 }
 
 /** Each line is one field: `p` begins a process, and `t`, `d` and `n` are a socket's family, id and address. */
-function parseLsof(printed: string): Listener[] {
+export function parseLsof(printed: string): Listener[] {
   const fields: Record<string, string> = {};
   const listeners = new Map<string, Listener>();
   for (const line of printed.split("\n")) {
     fields[line.charAt(0)] = line.slice(1);
-    const [, bound, port] = line.match(/^n\[?(.+?)\]?:(\d+)$/) ?? [];
+    const [, bound, port] = line.match(/^n\[?(?:::ffff:)?(.+?)\]?:(\d+)$/) ?? [];
     const address = bound && loopbackAddress(bound !== "*" ? bound : fields.t === "IPv6" ? "::" : "0.0.0.0");
     const id = `${fields.d} ${line}`;
     if (address && !listeners.has(id)) listeners.set(id, { id, port: Number(port), address, pid: Number(fields.p) });

@@ -23,7 +23,7 @@ const INSTALLS: Record<Manager | "modernYarn", [string, string]> = {
 const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "optionalDependencies", "workspaces"];
 
 /** What `npm init` and `npm create` write in place of tests, and a runner that is told to stay open. */
-const IS_NO_CHECK = /no tests? (specified|yet)|^\s*(echo\b[^&;|]*|exit 0|true)?\s*$|--watch(All)?(?![\w-]|[= ]false)/i;
+const IS_NO_CHECK = /no tests? (specified|yet)|^(echo\b[^&;|]*|exit 0|true)?$|--watch(All)?(?![\w-]|[= ]false)/i;
 
 export async function javascriptCommands(project: Project): Promise<Commands | undefined> {
   const locked = MANAGERS.filter((manager) => project.find(...LOCK_FILES[manager]));
@@ -89,7 +89,7 @@ function scriptCommands(scripts: Record<string, string>, runner: string): { chec
 function scriptsIn(field: unknown): Record<string, string> {
   const entries = Object.entries(isObject(field) ? field : {}).map(([name, script]) => {
     const parts = isObject(script) ? [script.dependencies, script.command].flat() : [script];
-    return [name, parts.filter((part) => typeof part === "string").join(" && ")];
+    return [name, parts.filter((part) => typeof part === "string").join(" && ").trim()];
   });
   return Object.fromEntries(entries);
 }

@@ -1,7 +1,8 @@
 // A repository's files as a new worktree would get them, and what one toolchain makes of them.
 
-import { parse, type ParseError } from "jsonc-parser";
+import type { ParseError } from "jsonc-parser";
 import { type Git, records } from "../../git/run.ts";
+import { parseLeniently } from "../../platform/jsonc.ts";
 
 /** Far more than any manifest or Makefile that a person wrote. */
 const MAX_BYTES = 4 * 1024 * 1024;
@@ -58,7 +59,7 @@ export class Project {
     const noted = this.notes.length;
     const text = await this.text(name);
     const errors: ParseError[] = [];
-    const value: unknown = parse(text, errors, { allowTrailingComma: true });
+    const value = parseLeniently(text, errors);
     if (errors.length === 0 && isObject(value)) return value;
     const line = text.slice(0, errors[0]?.offset ?? 0).split(/\r\n?|\n/).length;
     if (this.notes.length === noted) this.notes.push(`${name} was left out, because line ${line} is not valid JSON.`);

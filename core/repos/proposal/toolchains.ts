@@ -5,7 +5,7 @@ import type { Commands, Project } from "./project.ts";
 export async function cargoCommands(project: Project): Promise<Commands | undefined> {
   if (!project.find("Cargo.toml")) return undefined;
   await project.noteIfMissing("cargo");
-  const isWorkspace = /^\s*\[workspace[\].]/m.test(await project.text("Cargo.toml"));
+  const isWorkspace = /^[ \t]*\[workspace[\].]/m.test(await project.text("Cargo.toml"));
   return {
     // With no lock file, fetching would write one.
     setup: project.find("Cargo.lock") && "cargo fetch --locked",
@@ -27,12 +27,13 @@ export async function goCommands(project: Project): Promise<Commands | undefined
 export async function uvCommands(project: Project): Promise<Commands | undefined> {
   const manifest = await project.text(project.find("pyproject.toml"));
   const isLocked = project.find("uv.lock");
-  if (!isLocked && !/^\s*\[+tool\.uv[\].]/m.test(manifest)) return undefined;
+  if (!isLocked && !/^[ \t]*\[+tool\.uv[\].]/m.test(manifest)) return undefined;
   await project.noteIfMissing("uv");
   const isDjango = project.find("manage.py");
   const hasPytest = /["']pytest\b/.test(manifest.replace(/#.*/g, ""));
   // `uv sync` installs the "dev" group, but no extra.
-  const extras = manifest.match(/^\s*\[project\.optional-dependencies\]([^]*?)(?=^\s*\[[\w.-]+\]|(?![^]))/m)?.[1] ?? "";
+  const extras =
+    manifest.match(/^[ \t]*\[project\.optional-dependencies\]([^]*?)(?=^[ \t]*\[[\w.-]+\]|(?![^]))/m)?.[1] ?? "";
   const withExtras = /["']pytest\b/.test(extras) ? " --all-extras" : "";
   return {
     setup: `uv sync${isLocked ? " --locked" : ""}${withExtras}`,

@@ -5,7 +5,8 @@ import { spellRawBytes } from "../../../protocol/raw_bytes.ts";
 import { fenced } from "../hand_back.ts";
 
 /** Such as "src/cart.ts:12: text", with whatever list marks, emphasis or range a model adds. */
-const FINDING = /^\s*(?:[-*]\s+|\d+[.)]\s+)?[`*]*(.+?)[`*]*:(\d+)(?:[-–]\d+)?[`*]*(?::|\s+[-–—])[`*]*\s+(\S.*)$/;
+const FINDING =
+  /^(?:[-*] {1,4}|\d+[.)] {1,4})?[`*]{0,4}(.+?)[`*]{0,4}:(\d+)(?:[-–]\d+)?[`*]{0,4}(?::|\s+[-–—])[`*]{0,4}\s+(\S.*)$/;
 const MARKS: Partial<Record<DiffLine["kind"], string>> = { added: "+", removed: "-", context: " " };
 
 export interface Finding {
@@ -38,8 +39,8 @@ export function readFindings(reply: string, paths: string[]): { findings: Findin
   const findings: Finding[] = [];
   const rest: string[] = [];
   let latest: Finding | undefined;
-  for (const line of reply.split("\n")) {
-    const [, named = "", number, text = ""] = FINDING.exec(line.replace(/^`([^`]+)`$/, "$1")) ?? [];
+  for (const line of reply.split(/\r?\n/)) {
+    const [, named = "", number, text = ""] = FINDING.exec(line.trimStart().replace(/^`([^`]+)`$/, "$1")) ?? [];
     const path = paths.find((it) => it === named.replace(/^\.\//, ""));
     if (path) findings.push(latest = { path, line: Number(number), text });
     else if (latest && /^\s+\S/.test(line)) latest.text += `\n${line.trim()}`;

@@ -1,8 +1,9 @@
 // What a change to a package manifest adds: dependencies, and scripts that run at every install.
 
 import { basename } from "node:path";
-import { parse } from "jsonc-parser";
 import type { Flag } from "../../../protocol/work_summary.ts";
+import { fields } from "../../history/records.ts";
+import { parseLeniently } from "../../platform/jsonc.ts";
 import { someOf } from "../names.ts";
 import { looksSecret } from "./secrets.ts";
 
@@ -14,7 +15,7 @@ const READERS: [RegExp, (text: string) => string[]][] = [
   [/^(package\.json|deno\.jsonc?|composer\.json)$/, jsonDependencies],
   [/^(Cargo\.toml|pyproject\.toml|Pipfile)$/, tomlDependencies],
   [/^requirements.*\.(txt|in)$/, (text) => captures(text, /^([a-z][\w.-]*)/gim)],
-  [/^go\.mod$/, (text) => captures(text, /^(?:require |\t)(\S+) v\S+$/gm)],
+  [/^go\.mod$/, (text) => captures(text, /^(?:require |\t)(\S+) v\S+[ \t]*$/gm)],
   [/^Gemfile$/, (text) => captures(text, /^[ \t]*gem ["']([\w.-]+)/gm)],
   [/^pom\.xml$/, (text) => captures(text, /<artifactId>([\w.-]+)</g)],
   [/^build\.gradle(\.kts)?$/, (text) => captures(text, /["']([\w.-]+:[\w.-]+)[:"']/g)],
@@ -26,12 +27,12 @@ export function isManifest(path: string): boolean {
 }
 
 export function manifestFlags(path: string, before: string, after: string): Flag[] {
-  const read = (text: string): Set<string> => new Set(readerOf(path)?.(text));
+  const read = (text: string): Set<string> => new Set(readerOf(path)?.(text.trim()));
   const added = [...read(after).difference(read(before))].filter((name) => !looksSecret(name));
   const flags: Flag[] = added.length > 0 ? [{ kind: "dependency", path, detail: someOf(added) }] : [];
   if (basename(path) !== "package.json") return flags;
 
-  const [old, scripts] = [before, after].map((text): Record<string, unknown> => Object(parse(text)?.scripts));
+  const [old, scripts] = [before, after].map((text) => fields(fields(parseLeniently(text)).scripts));
   const changed = INSTALL_SCRIPTS.filter((name) => scripts?.[name] && scripts[name] !== old?.[name]);
   return changed.length > 0 ? [...flags, { kind: "hook", path, detail: changed.join(", ") }] : flags;
 }
@@ -41,8 +42,8 @@ function readerOf(path: string): ((text: string) => string[]) | undefined {
 }
 
 function jsonDependencies(text: string): string[] {
-  const sections = Object.entries(Object(parse(text))).filter(([name]) => JSON_SECTIONS.test(name));
-  return sections.flatMap(([, section]) => Object.keys(Object(section)));
+  const sections = Object.entries(fields(parseLeniently(text))).filter(([name]) => JSON_SECTIONS.test(name));
+  return sections.flatMap(([, section]) => Object.keys(fields(section)));
 }
 
 /** Cargo, Poetry and Pipenv have a key for each dependency. Python's own standard has lists of requirements. */

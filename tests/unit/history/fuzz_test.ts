@@ -9,21 +9,12 @@ import { entriesOf } from "../../../core/agents/claude/transcripts/entries.ts";
 import { sniff } from "../../../core/agents/claude/transcripts/records.ts";
 import { OPENING_BYTES } from "../../../core/history/transcript.ts";
 import type { Entry } from "../../../protocol/conversation.ts";
+import { mutate } from "../../support/fuzz.ts";
 import { openHistory, outline } from "../../support/history.ts";
 import { RECORDED, RECORDED_DIR } from "../../support/transcripts.ts";
 
 const seed = 20_260_101;
 const recorded = readFileSync(`${RECORDED_DIR}/-home-dev-code-shop/${RECORDED.long}.jsonl`, "utf8").trim().split("\n");
-
-/** Replaces the value that `path` leads to, each step of it picking among the keys there. */
-function mutate(value: unknown, [step, ...path]: number[], replacement: unknown): unknown {
-  const keys = typeof value === "object" && value ? Object.keys(value) : [];
-  if (step === undefined || keys.length === 0) return replacement;
-  const key = keys[step % keys.length]!;
-  const copy = structuredClone(value) as Record<string, unknown>;
-  copy[key] = mutate(copy[key], path, replacement);
-  return copy;
-}
 
 const mutant = fc.tuple(
   fc.constantFrom(...recorded.filter((line) => line.includes('"message"'))),

@@ -23,7 +23,7 @@ export function readMode(grid: Grid): string | undefined {
   if (!findInputBox(grid)) return undefined;
   const footer = grid.lines.slice(grid.lines.findLastIndex((line) => line.startsWith("──")) + 1);
   const name = footer.map((line) => line.match(/^\s*[⏸⏵]+ (.+?) on\b/)?.[1]).findLast(Boolean);
-  if (name) return MODES[name];
+  if (name) return Object.hasOwn(MODES, name) ? MODES[name] : undefined;
   return footer.some((line) => line.includes("? for shortcuts")) ? "default" : undefined;
 }
 

@@ -8,7 +8,8 @@ const RETRY = /^(?:[·✢*✳✶✻✽]|⎿)\s+(?:(.*?)[ ·]+)?retrying in [^·]
 const BLOCKED = /^\S UserPromptSubmit operation blocked by hook:\s*([^]*?)\s*Original prompt:/;
 
 export function readRetry(grid: Grid): Retrying | undefined {
-  const paragraphs = latestItem(grid).join("\n").split(/\n(?=\S| {2}⎿)|\n\n/);
+  const paragraphs = latestItem(grid).join("\n").split(/\n(?=\S| {2}⎿)|\n\n/)
+    .filter((paragraph) => /^\n*(\S| {2}⎿)/.test(paragraph));
   const texts = paragraphs.map((paragraph) => unwrap(paragraph.split("\n"), grid.cols).replace(/\s+/g, " ").trim());
   const [found, error = "", attempt, maxAttempts] = texts.map((text) => text.match(RETRY)).findLast(Boolean) ?? [];
   return found ? { error, attempt: Number(attempt), maxAttempts: Number(maxAttempts) } : undefined;

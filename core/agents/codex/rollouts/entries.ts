@@ -34,7 +34,8 @@ export function entriesOf(record: RolloutRecord): EntryBody[] {
     case "FileChange":
       return Object.entries(fields(item.changes)).flatMap(([path, change], index) => {
         const [callId, diff] = [`${id}-${index}`, diffOf(fields(change))];
-        const name = { add: "Write", delete: "Delete" }[text(fields(change).type)] ?? "Edit";
+        const { type } = fields(change);
+        const name = type === "add" ? "Write" : type === "delete" ? "Delete" : "Edit";
         const edit = { ...call(callId, name, path.split("/").at(-1)!, { file_path: path }), diff };
         return [edit, result(callId, item, text(item.stderr))];
       });

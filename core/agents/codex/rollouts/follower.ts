@@ -13,6 +13,7 @@ const KINDS = [
 ];
 /** A command or a patch is shown whole up to this length. */
 const CALL_CHARS = 1_000_000;
+const MAX_EPOCH_SECONDS = 2 ** 32;
 const WINDOW_NAMES: Record<number, string> = { 300: "five_hour", 10_080: "seven_day" };
 
 /** With neither field, it is a script or some other tool. */
@@ -112,9 +113,10 @@ function outcomeOf(record: RolloutRecord, { windows }: StatusReported): Outcome 
 /** A limit with another id is one model's own, and not the subscription's. */
 function windowsIn({ limit_id, primary, secondary }: Fields): StatusReported["windows"] {
   if (limit_id && limit_id !== "codex") return [];
-  return [primary, secondary].map(fields).filter((it) => count(it.resets_at) > 0).map((it) => ({
+  const hasReset = ({ resets_at }: Fields): boolean => count(resets_at) > 0 && count(resets_at) < MAX_EPOCH_SECONDS;
+  return [primary, secondary].map(fields).filter(hasReset).map((it) => ({
     window: WINDOW_NAMES[count(it.window_minutes)] ?? `${count(it.window_minutes)} min`,
-    usedPercent: Number(it.used_percent) || 0,
+    usedPercent: typeof it.used_percent === "number" ? Math.max(0, it.used_percent) : 0,
     resetsAt: count(it.resets_at) * 1000,
   }));
 }
