@@ -148,11 +148,13 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   async send(prompt: OutgoingPrompt, saveProgress: (typed: unknown) => Promise<void>): Promise<SendResult> {
     let submittedAt: number | undefined;
     const isCommand = prompt.text.startsWith("/");
-    const typesNote = prompt.note && !this.#hasPromptHook && !/^[/!]/.test(prompt.text);
+    const isForModel = !/^[/!]/.test(prompt.text);
+    const typesNote = prompt.note && !this.#hasPromptHook && isForModel;
     const text = typesNote ? `${prompt.text}\n\n${prompt.note}` : prompt.text;
     const result = await this.#sender?.send({ ...prompt, text }, async (typed) => {
       await saveProgress(typed);
       submittedAt = Date.now();
+      this.#turns.setSubmitting(!!typed && isForModel);
     });
     if (result?.sent && submittedAt && !isCommand) this.#turns.expect(submittedAt, prompt.text);
     this.#report();

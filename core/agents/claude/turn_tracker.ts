@@ -49,6 +49,11 @@ export class TurnTracker implements Disposable {
   #events: (TurnStarted | TurnEnded)[] = [];
   #turn: Turn | undefined;
   #lastStartedAt = 0;
+  /**
+   * Claude runs a prompt's hooks side by side, and stops waiting at the first that blocks it. Ours can then arrive when
+   * Claude is idle again, or even after the refusal was reported, and must not be taken for a new prompt.
+   */
+  #unreportedPrompt: "submitted" | "refused" | undefined;
   /** From a hook that ran before Claude said that it is idle. */
   #announced: Outcome | undefined;
   #phase: Phase = "starting";
@@ -80,14 +85,23 @@ export class TurnTracker implements Disposable {
     return this.#events.splice(0);
   }
 
+  /** A prompt that runs hooks is about to be submitted or, with `false`, was not after all. */
+  setSubmitting(isSubmitting: boolean): void {
+    this.#unreportedPrompt = isSubmitting ? "submitted" : undefined;
+  }
+
   /** A prompt has been sent, by keys that were pressed after `sentAt`. */
   expect(sentAt: number, prompt: string): void {
     if (!this.#turn && this.#lastStartedAt < sentAt) this.#start(sentAt, false, prompt);
   }
 
-  /** Claude has a prompt, and may not have said yet that it is busy. False if that was typed in the middle of a turn. */
+  /** Claude has a prompt, and may not have said yet that it is busy. False if that starts no turn. */
   receive(prompt: string): boolean {
-    const isOver = this.#turn?.hasBegun && (this.#announced || this.#turn.idleSince !== undefined);
+    const unreported = this.#unreportedPrompt;
+    this.#unreportedPrompt = undefined;
+    if (unreported === "refused" && !this.#turn) return false;
+    const isIdle = this.#turn?.idleSince !== undefined && unreported !== "submitted";
+    const isOver = this.#turn?.hasBegun && (this.#announced || isIdle);
     if (isOver) this.#end({ outcome: this.#announced ?? null });
     const turn = this.#turn ?? this.#start(Date.now(), false, prompt);
     const isFirst = !turn.hasPrompt;
@@ -137,6 +151,7 @@ export class TurnTracker implements Disposable {
   }
 
   #end(ending: Omit<TurnEnded, "type">): void {
+    this.#unreportedPrompt = ending.refusedPrompt && !this.#turn?.hasPrompt ? "refused" : undefined;
     this.#turn = this.#announced = undefined;
     this.#events.push({ type: "TurnEnded", ...ending });
   }
