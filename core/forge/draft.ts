@@ -44,7 +44,7 @@ export async function draftText(
 }
 
 /** As GitHub has it: in the base, not in the worktree. A folder of several templates has no default. */
-async function readTemplate(git: Git, commit: string | undefined): Promise<string> {
+export async function readTemplate(git: Git, commit: string | undefined): Promise<string> {
   if (!commit) return "";
   const listing = await git.run([
     "ls-tree",
@@ -63,15 +63,7 @@ async function readTemplate(git: Git, commit: string | undefined): Promise<strin
   );
   if (!template) return "";
   const bytes = encode(await git.run(["cat-file", "blob", template.id], { maxBytes: MAX_TEMPLATE_BYTES }));
-  return decodeText(bytes.subarray(0, MAX_TEMPLATE_BYTES)).replace(/\r\n?/g, "\n").trim();
-}
-
-/** Editors on Windows also save UTF-16, with its mark, and their own code page. */
-function decodeText(bytes: Uint8Array): string {
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: true });
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+  const text = new TextDecoder().decode(bytes.subarray(0, MAX_TEMPLATE_BYTES), { stream: true });
+  if (text.includes("\0")) return `<!-- ${template.path} was left out, because it is not saved as UTF-8. -->`;
+  return text.replace(/\r\n?/g, "\n").trim();
 }

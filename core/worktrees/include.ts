@@ -11,7 +11,7 @@ import { INCLUDE_FILE } from "../repos/config.ts";
 export async function copyIncluded(git: Git, copyFiles: string, worktree: string, stop: AbortSignal): Promise<void> {
   const list = join(git.cwd, INCLUDE_FILE);
   const hasList = existsSync(list);
-  if (hasList && (await Deno.readFile(list)).includes(0)) throw new Error(`${INCLUDE_FILE} must be saved as UTF-8`);
+  if (hasList) assertReadableByGit(await Deno.readTextFile(list));
   const patterns = copyFiles.split(/\r\n?|\n/).map((line) => line.trim()).filter((line) => /^[^#]/.test(line));
   const rules = [...hasList ? [`--exclude-from=${list}`] : [], ...patterns.map((pattern) => `--exclude=${pattern}`)];
   if (rules.length === 0 || await git.ask(["rev-parse", "--is-inside-work-tree"]) !== "true") return;
@@ -27,6 +27,14 @@ export async function copyIncluded(git: Git, copyFiles: string, worktree: string
     const partial = `${destination}.arboretum-partial`;
     await cp(join(git.cwd, path), partial, { verbatimSymlinks: true });
     await Deno.rename(partial, destination);
+  }
+}
+
+/** Git would match nothing, and not say why. */
+function assertReadableByGit(list: string): void {
+  if (list.includes("\0")) throw new Error(`${INCLUDE_FILE} must be saved as UTF-8`);
+  if (list.includes("\r") && !list.includes("\n")) {
+    throw new Error(`${INCLUDE_FILE} must be saved with LF or CRLF line endings`);
   }
 }
 

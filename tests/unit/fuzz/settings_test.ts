@@ -8,11 +8,13 @@ import { readConfigFile } from "../../../cli/config_file.ts";
 import { ClaudeRules } from "../../../core/agents/claude/controls/rules.ts";
 import { chatKeysOf } from "../../../core/agents/claude/key_bindings.ts";
 import { readSetting } from "../../../core/agents/claude/user_settings.ts";
+import { readTemplate } from "../../../core/forge/draft.ts";
 import { Git } from "../../../core/git/run.ts";
 import { parseConfig } from "../../../core/repos/config.ts";
 import { javascriptCommands } from "../../../core/repos/proposal/javascript.ts";
 import { Project } from "../../../core/repos/proposal/project.ts";
 import { cargoCommands, makeCommands, uvCommands } from "../../../core/repos/proposal/toolchains.ts";
+import { copyIncluded } from "../../../core/worktrees/include.ts";
 import { manifestFlags } from "../../../core/worktrees/summary/manifests.ts";
 import { assertSendable, mutantOf, SEED, textOf } from "../../support/fuzz.ts";
 import { TestRepo } from "../../support/repo.ts";
@@ -113,4 +115,15 @@ Deno.test("files of nothing but blank lines or brackets are read at once", async
   );
   for (const path of Object.keys(MANIFESTS)) assert.deepEqual(manifestFlags(path, blank, deep), []);
   assert(performance.now() - startedAt < 20_000);
+});
+
+Deno.test("a list of files to copy or a template that cannot be read as it is saved says so", async () => {
+  await using sandbox = new Sandbox();
+  const repo = TestRepo.create(sandbox, "shop", { "pull_request_template.md": "#\0 \0A\0" });
+  const git = new Git(repo.path, sandbox.env);
+  assert.match(await readTemplate(git, repo.head), /^<!-- pull_request_template.md .* not saved as UTF-8. -->$/);
+  for (const [list, cause] of [[".\0e\0", /UTF-8/], [".env\rkey.pem\r", /line endings/]] as const) {
+    repo.write({ ".worktreeinclude": list });
+    await assert.rejects(copyIncluded(git, "", sandbox.root, new AbortController().signal), cause);
+  }
 });
