@@ -57,7 +57,7 @@ Deno.test("a summary marks what deserves a look, lists that first, and never quo
 
   tree.write({ "z.js": "const id = env.ID;\n" });
   await project.row(tree);
-  assert.equal((await project.services.summaries.of(tree.id)).flags[0]?.kind, "ci");
+  assert.equal((await project.services.summaries.of(tree.id)).flags[0]?.kind, "hook");
 });
 
 Deno.test("new dependencies are named in each kind of manifest, and a placeholder is no secret", () => {
