@@ -9,9 +9,11 @@ import { type Census, takeCensus, untilNoGrowth, untilNoOrphan } from "./census.
 import { Dice } from "./dice.ts";
 import { gardener } from "./gardener.ts";
 import { lander } from "./lander.ts";
+import { rewinder } from "./rewinder.ts";
 import { type Actor, DEEDS, Stage } from "./stage.ts";
 import { streamer } from "./streamer.ts";
 import { job, talker } from "./talker.ts";
+import { traveller } from "./traveller.ts";
 import { visitor } from "./visitor.ts";
 
 const LONGEST_LIFE_MS = 4000;
@@ -38,12 +40,14 @@ export async function runChaos(options: ChaosOptions): Promise<ChaosReport> {
   const stage = new Stage(rig);
   const dice = new Dice(options.seed);
   const actors = await Promise.all([
+    await traveller(stage, dice.for("traveller")),
     streamer(stage, dice.for("streamer")),
     talker(stage, dice.for("first talker"), "a"),
     talker(stage, dice.for("second talker"), "b"),
     visitor(stage, dice.for("visitor")),
     gardener(stage),
     lander(stage),
+    rewinder(stage, dice.for("rewinder")),
   ]);
   await Promise.all(actors.map((actor) => actor.round()));
   const before = takeCensus(stage);

@@ -22,7 +22,7 @@ Deno.test("nothing is lost when the daemon is killed in the middle of requests",
     signal: enough.signal,
   });
   assert(isTelling(counts), JSON.stringify(counts));
-  for (const deed of ["prompt", "answer", "create", "remove", "start", "land"]) {
+  for (const deed of ["prompt", "answer", "create", "remove", "start", "land", "check", "rewind", "start elsewhere"]) {
     assert(counts[deed] > 1, JSON.stringify(counts));
   }
 });

@@ -3,14 +3,29 @@
 import assert from "node:assert/strict";
 import { setTimeout as delay } from "node:timers/promises";
 import { Emitter } from "../../protocol/emitter.ts";
-import { type Api, ApiError, type List } from "../../protocol/rest.ts";
+import { Api, ApiError, IDEMPOTENCY_HEADER, type List } from "../../protocol/rest.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
 import type { Rig } from "../support/claude_rig.ts";
 import { PROGRAM } from "../support/daemon.ts";
+import { TICKS } from "../support/processes.ts";
 import { until } from "../support/until.ts";
 
 /** What actors ask of the daemon, and so what a kill can be aimed at. */
-export const DEEDS = ["prompt", "answer", "create", "remove", "restore", "purge", "start", "end", "land"] as const;
+export const DEEDS = [
+  "prompt",
+  "answer",
+  "create",
+  "remove",
+  "restore",
+  "purge",
+  "start",
+  "end",
+  "land",
+  "check",
+  "rewind",
+  "undo",
+  "start elsewhere",
+] as const;
 export type Deed = typeof DEEDS[number];
 
 /** One kind of user. A round checks what it did, and leaves nothing under way. */
@@ -39,6 +54,22 @@ export class Stage {
     const reply = await this.#call((api) => (this.acting.emit(deed), call(api)));
     this.count(reply ? deed : `${deed}, cut off`);
     return reply;
+  }
+
+  /** Posts under one key until the answer comes, as a page does. For routes whose keys outlive a restart. */
+  async insist<T>(deed: Deed, path: string, body: unknown): Promise<T> {
+    const { url, token } = this.rig.daemon;
+    const key = crypto.randomUUID();
+    const api = new Api({
+      ...{ url, token },
+      fetch: (url, init) => ((init.headers as Headers).set(IDEMPOTENCY_HEADER, key), fetch(url, init)),
+    });
+    const post = () =>
+      this.attempt(deed, () => api.post<T>(path, body)).catch((error) => {
+        if (error.code === "link_lost") this.count(`${deed}, link lost`);
+        else if (error.code !== "machine_offline") throw error;
+      });
+    return (await this.until(() => `an answer from ${path}`, post, TICKS)).result;
   }
 
   async get<T>(path: string): Promise<T> {
