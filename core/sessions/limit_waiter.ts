@@ -117,6 +117,8 @@ export class LimitWaiter extends DisposableStack {
       return this.#timer.set(LOOK_MS);
     }
     if (this.#resetsAt) return;
+    // Claude Code opens a menu just after a limit, and that would swallow a prompt.
+    if (Math.abs(Date.now() - turn.at) < LOOK_MS) return this.#timer.set(LOOK_MS);
     // An agent stops saying that it waits a moment before its turn starts.
     const isLeftToAgent = [continuer, this.#lastContinuer].includes("agent");
     this.#lastContinuer = continuer;

@@ -96,10 +96,11 @@ Deno.test("a live Claude's conversation is followed, with its subagent and its t
   assert.deepEqual([tally?.tokens.output, tally?.contextTokens], [4 * 42, 10_500]);
 
   await daemon.api.post(`/sessions/${session.id}/prompt`, { text: "Explore @agent" });
+  // A quick subagent's notice of finishing comes between the call and its result.
   const { entries } = await untilConversation(
     daemon,
     id,
-    ({ entries }) => outline(entries).join().match(/Help out,done/),
+    ({ entries }) => /Help out,.*done/.test(outline(entries).join()),
   );
   const agentId = entries.findLast((entry) => entry.kind === "result")?.agentId;
   const subagent = await until(

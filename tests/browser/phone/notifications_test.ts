@@ -6,6 +6,7 @@ import { TestDaemon } from "../../support/daemon.ts";
 import { PhoneRig } from "../../support/phone_rig.ts";
 import { openRemotePhone, PROXY_HOST } from "../../support/proxy.ts";
 import { Sandbox } from "../../support/sandbox.ts";
+import { until } from "../../support/until.ts";
 import { subscribeTo, TestWorker, untilControlled } from "../../support/worker.ts";
 
 async function turnOn(rig: PhoneRig, browser: TestBrowser) {
@@ -94,7 +95,11 @@ browserTest("a hidden tab is not looking, so the dialog that it shows is pushed 
   await page.getByLabel("Prompt", { exact: true }).fill("@bash");
   await page.getByRole("button", { name: "Send" }).click();
   await page.getByRole("button", { name: "Allow", exact: true }).waitFor();
-  assert.match(JSON.stringify(await rig.daemon.api.get("/push/log")), /You were looking at it/);
+  await until(
+    "the push to be held back",
+    { on: (look) => rig.daemon.client.watch("notifications", look) },
+    async () => JSON.stringify(await rig.daemon.api.get("/push/log")).includes("You were looking at it"),
+  );
 
   await page.evaluate(() => {
     Object.defineProperty(document, "hidden", { value: true });
