@@ -1,12 +1,13 @@
-// What a full day's sessions cost while nothing happens.
+// What a full day's sessions cost while nothing happens, beside the first release.
 
 import { prepareClaude } from "../support/claude.ts";
 import { TestBrowser } from "../support/browser.ts";
-import { TestDaemon } from "../support/daemon.ts";
+import { PROGRAM, TestDaemon } from "../support/daemon.ts";
 import { shimsOf } from "../support/processes.ts";
+import { RELEASE, releasedProgram } from "../support/release.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { ScriptedModel } from "../support/scripted_model.ts";
-import { atMost, type Figure } from "./report.ts";
+import { atMost, type Figure, median, MOST_GROWTH } from "./report.ts";
 import { addRepo, busyRepo } from "./scene.ts";
 import { idleCpuPercent, pssMiB, rssMiB } from "./usage.ts";
 
@@ -16,11 +17,23 @@ const SESSIONS = 30;
 const CLAUDES = 10;
 
 export async function benchIdle(): Promise<Figure[]> {
+  const [now, released] = [await measureIdle(PROGRAM), await measureIdle(await releasedProgram())];
+  const both = (measure: keyof typeof now) => ({ samples: now[measure], rivals: { [RELEASE]: released[measure] } });
+  const must = (limit: number, measure: keyof typeof now) =>
+    atMost(Math.min(limit, MOST_GROWTH * median(released[measure])));
+  return [
+    { name: "Idle: daemon, shims and git", unit: "% of a core", ...both("cpu"), must: atMost(2), aim: atMost(0.5) },
+    { name: "Idle: daemon's RSS", unit: "MiB", ...both("rss"), must: must(150, "rss"), aim: atMost(90) },
+    { name: "Idle: a shim's PSS", unit: "MiB", ...both("shims"), must: must(35, "shims"), aim: atMost(20) },
+  ];
+}
+
+async function measureIdle(program: string[]) {
   await using sandbox = new Sandbox();
   await using model = new ScriptedModel();
   const shop = busyRepo(sandbox, "shop", WORKTREES);
   await prepareClaude(sandbox, model, { trusted: [shop.repo.path] });
-  await using daemon = await TestDaemon.start(sandbox);
+  await using daemon = await TestDaemon.start(sandbox, { program });
   await addRepo(daemon, shop);
   for (let n = 0; n < SESSIONS; n++) {
     const cwd = shop.worktrees[n % WORKTREES]!.path;
@@ -34,10 +47,5 @@ export async function benchIdle(): Promise<Figure[]> {
   await browser.visit("/");
 
   const cpu = await idleCpuPercent(daemon, 2);
-  const shims = shimsOf(sandbox.dataDir).map(pssMiB);
-  return [
-    { name: "Idle: daemon, shims and git", unit: "% of a core", samples: [cpu], must: atMost(2), aim: atMost(0.5) },
-    { name: "Idle: daemon's RSS", unit: "MiB", samples: [rssMiB(daemon.pid)], must: atMost(150), aim: atMost(90) },
-    { name: "Idle: a shim's PSS", unit: "MiB", samples: shims, must: atMost(35), aim: atMost(20) },
-  ];
+  return { cpu: [cpu], rss: [rssMiB(daemon.pid)], shims: shimsOf(sandbox.dataDir).map(pssMiB) };
 }

@@ -1,32 +1,53 @@
-// From starting the process to the last byte of the dashboard.
+// From starting the process to the last byte of the dashboard, beside the first release.
 
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { DENO_FLAGS } from "../../core/self.ts";
 import { PACKED } from "../../scripts/pack.ts";
 import { PROGRAM, TestDaemon } from "../support/daemon.ts";
-import { CHECKOUT, tool } from "../support/packages.ts";
+import { tool } from "../support/packages.ts";
+import { RELEASE, releasedProgram } from "../support/release.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { atMost, type Figure, repeat, timed } from "./report.ts";
+import { atMost, type Figure, median, MOST_GROWTH, repeat, timed } from "./report.ts";
 import { addRepo, busyRepo, load } from "./scene.ts";
 
 export async function benchLaunch(rounds: number): Promise<Figure[]> {
-  await tool([Deno.execPath(), "task", "pack"], { cwd: CHECKOUT });
-  const packed = [Deno.execPath(), "run", ...DENO_FLAGS, join(CHECKOUT, PACKED)];
-  const targets = { unit: "ms", must: atMost(500), aim: atMost(200) };
+  const checkouts = [PROGRAM, await releasedProgram()];
+  const packed = await Promise.all(checkouts.map(pack));
   return [
-    { name: "Launch to first page, checkout", samples: await launches(PROGRAM, rounds), ...targets },
-    { name: "Launch to first page, packed file", samples: await launches(packed, rounds), ...targets },
+    { name: "Launch to first page, checkout", ...await compare(checkouts, rounds) },
+    { name: "Launch to first page, packed file", ...await compare(packed, rounds) },
   ];
 }
 
-/** The first launch, which fills Deno's caches, is not counted. */
-async function launches(program: string[], rounds: number): Promise<number[]> {
-  await using sandbox = new Sandbox();
-  await using daemon = await TestDaemon.start(sandbox, { program });
-  await addRepo(daemon, busyRepo(sandbox, "shop", 10));
-  await daemon.startSession({ command: "bash" });
-  return await repeat(2 * rounds + 1, async () => {
+async function pack(program: string[]): Promise<string[]> {
+  const cwd = dirname(program.at(-1)!);
+  await tool([Deno.execPath(), "task", "pack"], { cwd });
+  return [Deno.execPath(), "run", ...DENO_FLAGS, join(cwd, PACKED)];
+}
+
+/** The two take turns. The first launch of each, which fills Deno's caches, is not counted. */
+async function compare(programs: string[][], rounds: number): Promise<Omit<Figure, "name">> {
+  await using stack = new AsyncDisposableStack();
+  const daemons = await repeat(programs.length, async (index) => {
+    const sandbox = stack.use(new Sandbox());
+    const daemon = stack.use(await TestDaemon.start(sandbox, { program: programs[index] }));
+    await addRepo(daemon, busyRepo(sandbox, "shop", 10));
+    await daemon.startSession({ command: "bash" });
     await daemon.stop();
-    return await timed(() => daemon.start().then(() => load(daemon, "/")));
+    return daemon;
   });
+  const times = await repeat(4 * rounds + 1, () =>
+    repeat(daemons.length, async (index) => {
+      const daemon = daemons[index]!;
+      const ms = await timed(() => daemon.start().then(() => load(daemon, "/")));
+      await daemon.stop();
+      return ms;
+    }));
+  // A running daemon ends its sessions when it is disposed of.
+  for (const daemon of daemons) await daemon.start();
+  const released = times.map(([, ms]) => ms!);
+  return {
+    ...{ unit: "ms", samples: times.map(([ms]) => ms!), rivals: { [RELEASE]: released } },
+    ...{ must: atMost(Math.min(500, MOST_GROWTH * median(released))), aim: atMost(Math.min(200, median(released))) },
+  };
 }

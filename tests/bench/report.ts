@@ -15,6 +15,9 @@ export interface Target {
   holds(value: number): boolean;
 }
 
+/** How much slower to launch, and larger when idle, Arboretum may be than its first release. */
+export const MOST_GROWTH = 1.15;
+
 export const atMost = (limit: number): Target => ({ text: `≤ ${round(limit)}`, holds: (value) => value <= limit });
 export const atLeast = (limit: number): Target => ({ text: `≥ ${round(limit)}`, holds: (value) => value >= limit });
 
