@@ -6,6 +6,7 @@ import { basename, extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { brotliCompressSync } from "node:zlib";
 import { refuseWindows } from "../core/platform/windows.ts";
+import { bundleDaemon } from "./daemon_script.ts";
 import { deno } from "./deno.ts";
 import { bundleIslands, withImports } from "./island_scripts.ts";
 import type { Asset } from "./manifest.ts";
@@ -122,15 +123,8 @@ async function buildPages(buildId: string): Promise<void> {
  * of another version, when the checkout is updated while it runs.
  */
 async function bundleServer(): Promise<void> {
-  // web-push is large, is loaded at the first push, and names an optional package that a second bundling cannot find.
-  await deno(
-    "bundle",
-    "--minify",
-    "--sourcemap=external",
-    "--external=web-push",
-    "--output=_build/server.js",
-    "cli/server.ts",
-  );
+  // web-push is large, and is loaded at the first push.
+  await bundleDaemon("cli/server.ts", "--sourcemap=external", "--external=web-push", "--output=_build/server.js");
   await Deno.writeTextFile("_build/server.ts", `// @ts-types="../cli/server.ts"\nexport * from "./server.js";\n`);
   // From here on, running the program needs no network.
   await deno("install", "--entrypoint", "main.ts");
