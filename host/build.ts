@@ -53,29 +53,6 @@ async function minifyStyles(css: string): Promise<string> {
   return read("_build/tmp/small.css");
 }
 
-/**
- * Loading all of Lucide takes a second, so `lucide-preact` is mapped to this module of just the icons in use.
- */
-async function bundleIcons(sources: string[]): Promise<void> {
-  const imports = sources.flatMap((source) => [...source.matchAll(/import \{([^}]+)\} from "lucide-preact"/g)]);
-  const names = imports.flatMap(([, list = ""]) => list.split(",")).map((name) => name.trim().split(" ")[0]);
-  const icons = [...new Set(names)].filter((name) => name && name !== "type");
-  await Deno.writeTextFile("_build/tmp/icons.js", `export { ${icons.join(", ")} } from "lucide-preact-whole";`);
-  await deno(
-    "bundle",
-    "--external=preact",
-    "--external=preact/hooks",
-    "--output=_build/lucide.js",
-    "_build/tmp/icons.js",
-  );
-  // Each stroke has a random key for React, and these do not compress.
-  await Deno.writeTextFile(
-    "_build/lucide.js",
-    read("_build/lucide.js").replace(/\b(key: "\w+"|aliases: \[[^\]]*\]),?/g, ""),
-  );
-  await Deno.writeTextFile("_build/icons.ts", `// @ts-types="lucide-preact-whole"\nexport * from "./lucide.js";\n`);
-}
-
 function manifestSource(routes: string[], islands: { file: string; scripts: string[] }[]): string {
   const islandsOf = (route: string): string[] =>
     islands.filter(({ file }) => read(route).includes(`/${file}"`)).map(({ file, scripts }) =>
@@ -93,9 +70,9 @@ function manifestSource(routes: string[], islands: { file: string; scripts: stri
 }
 
 async function buildPages(buildId: string): Promise<void> {
-  const { compileStyles } = await import("./styles.ts");
+  const [{ compileStyles }, { writeIcons }] = await Promise.all([import("./styles.ts"), import("./icons.ts")]);
   const markup = find("{components,islands,routes,static}/**/*.{ts,tsx,html}").map(read);
-  await bundleIcons(markup);
+  await writeIcons(markup);
   const islands = find("islands/*.tsx");
   const scripts = await bundleIslands(islands, buildId);
   const assets = [

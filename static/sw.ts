@@ -22,6 +22,8 @@ const worker = globalThis as unknown as WorkerScope;
 const api = apiOn();
 
 worker.addEventListener("install", (event) => {
+  // Scripts then come straight from the browser's cache, with no turn through this worker.
+  event.addRoutes?.({ condition: { urlPattern: "/_js/*" }, source: "network" });
   event.waitUntil(caches.open(BUILD.id).then((cache) => cache.addAll(OFFLINE_FILES)).then(() => worker.skipWaiting()));
 });
 

@@ -24,7 +24,9 @@ function shownAlreadyMs(): number {
 export function useSettled(value: unknown): boolean {
   const [settled, setSettled] = useState<{ value: unknown }>();
   useLayoutEffect(() => {
-    const timer = setTimeout(() => setSettled({ value }), SETTLE_MS - shownAlreadyMs());
+    const leftMs = SETTLE_MS - shownAlreadyMs();
+    // Even a timer of no length would wait for a frame, and for whatever else a new page has to do.
+    const timer = leftMs > 0 ? setTimeout(() => setSettled({ value }), leftMs) : void setSettled({ value });
     return () => {
       clearTimeout(timer);
       setSettled(undefined);

@@ -5,7 +5,7 @@ interface Extendable extends Event {
 }
 
 interface WorkerEvents {
-  install: Extendable;
+  install: Extendable & { addRoutes?(rule: { condition: { urlPattern: string }; source: "network" }): Promise<void> };
   activate: Extendable;
   fetch: Extendable & { request: Request; respondWith(response: Promise<Response>): void };
   push: Extendable & { data: { json(): unknown } | null };
