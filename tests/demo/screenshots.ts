@@ -2,6 +2,8 @@
 
 import { fileURLToPath } from "node:url";
 import type { Page } from "playwright-core";
+import { CHECK_SHOP } from "../../cli/demo/repositories.ts";
+import { checkShop } from "../../cli/demo/shop_server.ts";
 import { DESK, PHONE, TestBrowser } from "../support/browser.ts";
 import { startDemo } from "./demo.ts";
 
@@ -69,12 +71,19 @@ if (import.meta.main) {
   await daemon.untilSession(sessionId, ({ outcome }) => outcome);
   await page.getByRole("button", { name: "New task" }).tap();
   await page.keyboard.type("The cart's total counts items instead of adding up their prices. Fix it and commit.");
+  await page.getByLabel("Repository").selectOption({ label: "shop" });
   await save(page, "tour-new-task");
 
+  await daemon.api.patch(`/repos/${worktree.repoId}`, { check: CHECK_SHOP });
+  await checkShop(daemon.api, [worktree]);
   await phone.visit(`/worktrees/${worktree.id}`);
+  await page.getByText(/passed/i).first().waitFor();
   await page.getByText("item.price").first().waitFor();
   await save(page, "tour-review");
-  await page.getByRole("button", { name: /^Land/ }).tap();
+  await page.getByRole("button", { name: "Land", exact: true }).tap();
   await page.getByRole("dialog").waitFor();
   await save(page, "tour-land");
+  await page.getByRole("dialog").getByRole("button", { name: /^Land/ }).tap();
+  await page.getByRole("button", { name: "Undo" }).first().waitFor();
+  await save(page, "tour-landed");
 }
