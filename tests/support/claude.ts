@@ -1,13 +1,39 @@
-// The real Claude Code, at a pinned version, set up to run in a sandbox against the scripted model.
+// The real Claude Code, at the pinned version or that of CLAUDE_VERSION, set up to run in a sandbox against the scripted model.
 
 import { join } from "node:path";
 import { fetchClaude, PINNED_CLAUDE_VERSION } from "../../cli/demo/fetch_claude.ts";
 import { type ClaudeSetup, configureClaude } from "../../cli/demo/home.ts";
+import { ask } from "../../cli/tools.ts";
+import { isOlder } from "../../core/platform/compare_versions.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 export type { ClaudeSetup };
 
-export const CLAUDE_VERSION = Deno.env.get("CLAUDE_VERSION") ?? PINNED_CLAUDE_VERSION;
+export const CLAUDE_VERSION = await resolveVersion(Deno.env.get("CLAUDE_VERSION") || PINNED_CLAUDE_VERSION);
+
+async function resolveVersion(wanted: string): Promise<string> {
+  if (/^\d+\.\d+\.\d+$/.test(wanted)) return wanted;
+  if (wanted !== "latest") {
+    throw new Error(`CLAUDE_VERSION is "${wanted}". Give a version such as 2.1.175, or "latest"`);
+  }
+  return await ask("npm", ["view", "@anthropic-ai/claude-code", "version"], { patienceMs: 60_000 });
+}
+
+/** Whether the release under test is that one or a later one. */
+export function isAtLeast(version: string): boolean {
+  return !isOlder(CLAUDE_VERSION, version);
+}
+
+/** A test of a feature that releases before `since` lack. On those it is skipped, and its name says why. */
+export function testSince(
+  since: string,
+  feature: string,
+  name: string,
+  test: (t: Deno.TestContext) => Promise<void>,
+): void {
+  const ignore = !isAtLeast(since);
+  Deno.test(ignore ? `${name} (skipped: ${CLAUDE_VERSION} has no ${feature})` : name, { ignore }, test);
+}
 
 /** Puts `claude` on the sandbox's PATH. */
 export async function installClaude(sandbox: Sandbox): Promise<void> {

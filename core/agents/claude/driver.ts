@@ -20,6 +20,7 @@ import type { SavedDialog } from "./dialogs/saved_dialogs.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
 import { interrupt } from "./interrupt.ts";
 import { type ChatKeys, readChatKeys } from "./key_bindings.ts";
+import { type Paste, pasteFor } from "./paste.ts";
 import type { ClaudeProcesses } from "./processes.ts";
 import { PromptSender } from "./prompt_sender.ts";
 import type { RegistryEntry } from "./registry.ts";
@@ -67,6 +68,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   readonly #dialogs: DialogTracker;
   readonly #observer: SessionObserver;
   readonly #timer = this.use(new CoalescingTimer(() => this.#observe()));
+  readonly #paste: Paste = (text) => pasteFor(this.#entry?.version)(text);
   readonly #firstReport = Promise.withResolvers<void>();
   /** The latest event of each type that describes a state, so that only a change is reported. */
   readonly #reported = new Map<AgentEvent["type"], AgentEvent>();
@@ -112,7 +114,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     this.defer(() => (terminal || !processes.entryOf(sessionId)) && this.#dialogs.held.release());
     if (terminal) {
       const isIdle = (): boolean => activityOf({ status: entry()?.status, look: "ready" }) === "idle";
-      this.#sender = new PromptSender({ terminal, isIdle, readKeys: () => this.#readKeys() });
+      this.#sender = new PromptSender({ terminal, isIdle, readKeys: () => this.#readKeys(), paste: this.#paste });
       this.#controls = new ControlDriver({
         ...{ terminal, isIdle, sender: this.#sender },
         readStatus: () => statusFiles.read(sessionId),
@@ -166,8 +168,11 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     this.#freshEntry();
     return this.#dialogs.close(dialogId, choice, async (isIt) => {
       if (!this.#terminal) throw staleDialog();
-      const { stash } = await this.#readKeys();
-      return await answerOnScreen(this.#terminal, () => this.#observer.observe(), isIt, choice, stash);
+      const { stash: stashKey } = await this.#readKeys();
+      return await answerOnScreen(this.#terminal, () => this.#observer.observe(), isIt, choice, {
+        stashKey,
+        paste: this.#paste,
+      });
     });
   }
 

@@ -4,9 +4,9 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Screen } from "../../terminal/shim/protocol.ts";
 import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import type { OutgoingPrompt, SendResult } from "../adapter.ts";
-import { paste } from "../screen/keys.ts";
 import { InputBoxDriver } from "../screen/input_box_driver.ts";
 import type { ChatKeys } from "./key_bindings.ts";
+import type { Paste } from "./paste.ts";
 import { draftReader } from "./screen/draft.ts";
 import { endsIn, hasStash } from "./screen/layout.ts";
 import { squeeze } from "../screen/squeeze.ts";
@@ -46,6 +46,7 @@ export interface SenderOptions {
   /** Reads the registry now. */
   isIdle(): boolean;
   readKeys(): Promise<ChatKeys>;
+  paste: Paste;
 }
 
 export class PromptSender {
@@ -53,14 +54,16 @@ export class PromptSender {
   returnedDraft: string | undefined;
   readonly #terminal: TerminalProcess;
   readonly #readKeys: () => Promise<ChatKeys>;
+  readonly #paste: Paste;
   readonly #box: InputBoxDriver;
   #lastDraft: { draft: string; since: number } | undefined;
   /** Keys that had no effect are not pressed again until something has changed. */
   #failure: { circumstances: string; obstacle: string } | undefined;
 
-  constructor({ terminal, isIdle, readKeys }: SenderOptions) {
+  constructor({ terminal, isIdle, readKeys, paste }: SenderOptions) {
     this.#terminal = terminal;
     this.#readKeys = readKeys;
+    this.#paste = paste;
     this.#box = new InputBoxDriver(terminal, isIdle, draftReader(isIdle));
   }
 
@@ -123,12 +126,12 @@ export class PromptSender {
     for (const path of imagePaths) {
       // A path pasted alone becomes a tag, in its own time. It stays a path if Claude cannot read the image.
       const before: string | undefined = draft;
-      if (!await this.#box.press(paste(path), before)) return undefined;
+      if (!await this.#box.press(this.#paste(path), before)) return undefined;
       const isIn = (now: string): boolean => /\[Image#\d+\]$/.test(now) || now.endsWith(squeeze(path));
       draft = await this.#box.until((now) => now !== before && isIn(squeeze(now)), IMAGE_PATIENCE_MS);
     }
     if (!text) return draft;
-    if (!await this.#box.press(paste((draft ? " " : "") + guardEnding(text)), draft)) return undefined;
+    if (!await this.#box.press(this.#paste((draft ? " " : "") + guardEnding(text)), draft)) return undefined;
     return await this.#box.until(async (now) => {
       if (!now || !endsIn(now, text)) return false;
       await delay(AFTER_PASTE_MS);

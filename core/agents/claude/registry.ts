@@ -16,6 +16,7 @@ interface RegistryFile {
   sessionId: string;
   cwd: string;
   startedAt: number;
+  version?: string;
   /** `cli` for the interactive program. */
   entrypoint?: string;
   /** `busy`, `waiting`, `idle` or `shell`. Absent in the picker of `--resume`. */
@@ -33,20 +34,32 @@ export interface RegistryEntry extends RegistryFile, ProcessInfo {
 }
 
 const text = v.fallback(v.optional(v.string()), undefined);
-const RegistryFile: v.GenericSchema<unknown, RegistryFile> = v.object({
+const time = v.fallback(v.optional(v.number()), undefined);
+const Fields = v.object({
   pid: v.number(),
   procStart: v.string(),
   sessionId: v.string(),
   cwd: v.string(),
   startedAt: v.fallback(v.number(), 0),
+  version: text,
   entrypoint: text,
   status: text,
-  statusUpdatedAt: v.fallback(v.optional(v.number()), undefined),
+  statusUpdatedAt: time,
+  updatedAt: time,
   waitingFor: text,
   name: text,
   nameSource: text,
   spare: v.fallback(v.optional(v.boolean()), undefined),
 });
+/** Older releases say only when the file last changed, and wait for such as "approve Bash". */
+const RegistryFile: v.GenericSchema<unknown, RegistryFile> = v.pipe(
+  Fields,
+  v.transform(({ updatedAt, statusUpdatedAt = updatedAt, waitingFor, ...file }) => ({
+    ...file,
+    statusUpdatedAt,
+    waitingFor: waitingFor?.replace(/^approve .*/, "permission prompt"),
+  })),
+);
 
 /** Reads are synchronous: the files are tiny, and a caller about to press a key needs the present, not the recent past. */
 export class Registry implements Disposable {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { KEYS } from "../../../core/agents/screen/keys.ts";
 import { MAX_PROMPT_BYTES } from "../../../protocol/limits.ts";
-import { CLAUDE_VERSION } from "../../support/claude.ts";
+import { isAtLeast } from "../../support/claude.ts";
 import { Rig } from "../../support/claude_rig.ts";
 
 Deno.test("a prompt reaches the model as it was written", async () => {
@@ -67,7 +67,7 @@ Deno.test("a draft in the terminal is neither sent nor lost, and a prompt says w
   assert.deepEqual(rig.model.requests.map(({ prompt }) => prompt), ["From the phone"]);
 
   terminal.type(KEYS.ctrlS);
-  await terminal.shows(/stashed/);
+  await terminal.shows(/stashed/i);
   terminal.type("another");
   await terminal.shows(/❯.another/);
   const sending = claude.prompt("Held up");
@@ -117,6 +117,6 @@ Deno.test("a shell and an exited session take no prompt, and an unknown mode sta
   await assert.rejects(rig.claude({ permissionMode: "reckless" }), { status: 400, message: /acceptEdits/ });
   await assert.rejects(rig.claude({ permissionMode: "--print" }), { status: 400 });
   const manual = rig.claude({ permissionMode: "manual" });
-  if (CLAUDE_VERSION === "2.1.175") await assert.rejects(manual, { status: 400, message: /takes.*default/ });
+  if (!isAtLeast("2.1.220")) await assert.rejects(manual, { status: 400, message: /takes.*default/ });
   else await (await manual).idle();
 });

@@ -41,6 +41,18 @@ Deno.test("a leftover, a reused pid, a spare and a broken file are not sessions"
   assert.equal(names(registry), "live");
 });
 
+Deno.test("a file of 2.1.126 tells one wait from the next, and names it as later releases do", async () => {
+  await using sandbox = new Sandbox();
+  register(sandbox, "old", { version: "2.1.126", status: "waiting", updatedAt: 5, waitingFor: "approve Bash" });
+  register(sandbox, "new", { startedAt: 1, status: "waiting", updatedAt: 7, statusUpdatedAt: 6 });
+
+  using registry = new Registry(sandbox.claudeDir);
+  assert.partialDeepStrictEqual(registry.list(), [
+    { version: "2.1.126", statusUpdatedAt: 5, waitingFor: "permission prompt" },
+    { statusUpdatedAt: 6 },
+  ]);
+});
+
 Deno.test("it follows a directory that appears later, a rewrite in place, and a kill", async () => {
   await using sandbox = new Sandbox();
   using registry = new Registry(sandbox.claudeDir);

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { readScreen } from "../../../core/agents/claude/dialogs/reading.ts";
 import { paste } from "../../../core/agents/screen/keys.ts";
-import { findInputBox } from "../../../core/agents/claude/screen/layout.ts";
+import { pasteFor } from "../../../core/agents/claude/paste.ts";
+import { findInputBox, hasStash } from "../../../core/agents/claude/screen/layout.ts";
 import { squeeze } from "../../../core/agents/screen/squeeze.ts";
 import { parseDialog, unknownDialog } from "../../../core/agents/claude/screen/parse.ts";
 import { activityOf, lookOf } from "../../../core/agents/claude/state.ts";
@@ -184,4 +185,15 @@ Deno.test("a paste holds all of its text in small pieces, and nothing in it can 
     }),
     SEEDED,
   );
+});
+
+Deno.test("a release that keeps only the last of several pastes gets one", () => {
+  const pastes = (version?: string) => pasteFor(version)("1\n2\n3\n4\n5").split("\x1b[200~").length - 1;
+  assert.deepEqual([pastes("2.1.126"), pastes("2.1.358"), pastes(undefined)], [1, 3, 3]);
+});
+
+Deno.test("a stashed draft is seen in the words of 2.1.126", () => {
+  const box = ["─".repeat(60), "❯ another", "─".repeat(60)];
+  const hints = ["  › Stashed (auto-restores after submit)", ""];
+  assert.deepEqual(hints.map((hint) => hasStash(gridOf([hint, ...box], 60))), [true, false]);
 });

@@ -2,6 +2,7 @@
 
 import { Refusal } from "../../../platform/refusal.ts";
 import type { TerminalProcess } from "../../../terminal/terminal_process.ts";
+import type { Paste } from "../paste.ts";
 import type { Observation } from "../session_observer.ts";
 import { waitForScreen } from "../../screen/wait.ts";
 import { findInputBox, hasStash } from "../screen/layout.ts";
@@ -21,7 +22,7 @@ export async function answerOnScreen(
   look: () => Promise<Observation>,
   isIt: Recognizer,
   choice: Choice,
-  stashKey: string | undefined,
+  { stashKey, paste }: { stashKey: string | undefined; paste: Paste },
 ): Promise<string | undefined> {
   const menu = new MenuDriver(terminal, async () => {
     const observation = await look();
@@ -31,13 +32,13 @@ export async function answerOnScreen(
   });
 
   const shown = await menu.see();
-  if (!shown.behindDraft) return await answerByKeys(menu, choice);
+  if (!shown.behindDraft) return await answerByKeys(menu, choice, paste);
   if (!stashKey || hasStash(await terminal.screen())) {
     throw new Refusal("conflict", "Cannot answer: send or clear the draft in the terminal first", "terminal_busy");
   }
   await menu.press(shown, stashKey);
   await menu.pause();
-  const reason = await answerByKeys(menu, choice);
+  const reason = await answerByKeys(menu, choice, paste);
   await waitForScreen(terminal, async () => {
     const screen = await terminal.screen();
     const box = findInputBox(screen);

@@ -2,8 +2,9 @@
 
 import type { DialogOption, Question } from "../../../../protocol/dialogs.ts";
 import { Refusal } from "../../../platform/refusal.ts";
-import { KEYS, paste, printable } from "../../screen/keys.ts";
+import { KEYS, printable } from "../../screen/keys.ts";
 import { squeeze } from "../../screen/squeeze.ts";
+import type { Paste } from "../paste.ts";
 import type { Row } from "../screen/menu.ts";
 import type { ScreenDialog } from "../screen/parse.ts";
 import type { Choice } from "../../adapter.ts";
@@ -19,15 +20,17 @@ type Picker = (shown: ScreenDialog) => Row | undefined;
 export async function answerByKeys(
   menu: MenuDriver<ScreenDialog>,
   { option, text, answers }: Choice,
+  paste: Paste,
 ): Promise<string | undefined> {
-  if (answers) await answerQuestions(menu, answers);
-  else if (option) return await choose(menu, option, text);
+  if (answers) await answerQuestions(menu, answers, paste);
+  else if (option) return await choose(menu, option, text, paste);
 }
 
 async function choose(
   menu: MenuDriver<ScreenDialog>,
   option: DialogOption,
-  text?: string,
+  text: string | undefined,
+  paste: Paste,
 ): Promise<string | undefined> {
   const opened = await menu.see();
   if (opened.kind === "unknown") {
@@ -49,7 +52,7 @@ async function choose(
     else if (!isOpenField(label, shown)) return await menu.commit(shown, KEYS.escape).then(() => text);
   }
   const takesText = isDenial || (shown.kind === "question" && freeTextRow(shown)?.focused);
-  if (text && takesText) shown = await type(menu, shown, text);
+  if (text && takesText) shown = await type(menu, shown, text, paste);
   await menu.commit(shown);
 }
 
@@ -58,7 +61,11 @@ function isOpenField(label: string, { footer }: ScreenDialog): boolean {
   return label.startsWith("No,") && /^\s*esc to cancel/i.test(footer);
 }
 
-async function answerQuestions(menu: MenuDriver<ScreenDialog>, answers: Map<Question, string[]>): Promise<void> {
+async function answerQuestions(
+  menu: MenuDriver<ScreenDialog>,
+  answers: Map<Question, string[]>,
+  paste: Paste,
+): Promise<void> {
   const room = Math.floor(await menu.room());
   if (answers.entries().some(([question, labels]) => ownWordsIn(labels, question).length > room)) {
     const reason = "this dialog is answered through the screen, which has no room for more";
@@ -72,7 +79,7 @@ async function answerQuestions(menu: MenuDriver<ScreenDialog>, answers: Map<Ques
   }
   for (const [question, labels] of answers) {
     await menu.see((shown) => isQuestion(shown, question.question));
-    page = await menu.commit(await fillIn(menu, question, labels));
+    page = await menu.commit(await fillIn(menu, question, labels, paste));
   }
   if (page?.question === "") await menu.commit(await menu.moveTo(({ rows }) => rows[0]));
 }
@@ -82,6 +89,7 @@ async function fillIn(
   menu: MenuDriver<ScreenDialog>,
   { question, options, multiSelect }: Question,
   labels: string[],
+  paste: Paste,
 ): Promise<ScreenDialog> {
   const onPage = (pick: Picker): Picker => (shown) => isQuestion(shown, question) ? pick(shown) : undefined;
   const rowOf = (label: string): Picker =>
@@ -96,14 +104,14 @@ async function fillIn(
 
   await menu.pause();
   if (!multiSelect) {
-    return ownWords ? type(menu, await menu.moveTo(freeRow), ownWords) : menu.moveTo(rowOf(labels[0] ?? ""));
+    return ownWords ? type(menu, await menu.moveTo(freeRow), ownWords, paste) : menu.moveTo(rowOf(labels[0] ?? ""));
   }
   const tick = async (pick: Picker, checked: boolean, key: string): Promise<void> => {
     if (pick(await menu.see())?.checked !== checked) await menu.commit(await menu.moveTo(pick), key);
   };
   for (const { label } of options) await tick(rowOf(label), labels.includes(label), KEYS.space);
   if (ownWords) {
-    await type(menu, await menu.moveTo(freeRow), ownWords);
+    await type(menu, await menu.moveTo(freeRow), ownWords, paste);
     // Some versions submit this field as it stood before its last change.
     for (const key of [KEYS.space, KEYS.backspace]) {
       await menu.send(await menu.see(), key);
@@ -119,7 +127,12 @@ function ownWordsIn(labels: string[], { options }: Pick<Question, "options">): s
 }
 
 /** Replaces what the field under the cursor holds. */
-async function type(menu: MenuDriver<ScreenDialog>, shown: ScreenDialog, text: string): Promise<ScreenDialog> {
+async function type(
+  menu: MenuDriver<ScreenDialog>,
+  shown: ScreenDialog,
+  text: string,
+  paste: Paste,
+): Promise<ScreenDialog> {
   const line = oneLine(text);
   // Some versions show only the start of a long text.
   const holdsIt = ({ focused, head, rest }: Row): boolean =>

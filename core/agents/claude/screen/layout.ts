@@ -63,7 +63,7 @@ export function endsIn(draft: string, text: string): boolean {
 /** Ctrl+S has put a draft aside. There is room for only one. */
 export function hasStash(grid: Grid): boolean {
   return grid.lines.slice(Math.max(0, (findInputBox(grid)?.top ?? 0) - 2)).some((line) =>
-    /(›|draft) stashed/.test(line)
+    /(›|draft) [Ss]tashed/.test(line)
   );
 }
 
