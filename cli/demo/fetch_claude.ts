@@ -3,10 +3,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { TESTED_CLAUDE } from "../../core/platform/compare_versions.ts";
 import { messageOf, Refusal } from "../../core/platform/refusal.ts";
 import { ask } from "../tools.ts";
 
-export const PINNED_CLAUDE_VERSION = "2.1.358";
+export const PINNED_CLAUDE_VERSION: string = TESTED_CLAUDE.newest;
 export const CACHE_DIR: string = join(Deno.env.get("XDG_CACHE_HOME") ?? join(homedir(), ".cache"), "arboretum");
 
 const PACKAGE = `@anthropic-ai/claude-code-${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`;

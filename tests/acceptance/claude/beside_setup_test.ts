@@ -15,11 +15,12 @@ import { until } from "../../support/until.ts";
 
 Deno.test("Claude starts beside setup, and only reads until that has succeeded", async (t) => {
   await using rig = await Rig.start({
-    settings: { permissions: { defaultMode: "default", allow: ["Bash(cp:*)", "Bash(printenv:*)"] } },
+    settings: { permissions: { defaultMode: "default", allow: ["Bash(dd:*)", "Bash(printenv:*)"] } },
     scripts: {
       work: (name, { cwd }) => [
         [tool("Read", { file_path: `${cwd}/README.md` })],
-        [bash(`cp by-setup.txt ${name}.txt`)],
+        // Older releases ask about `cp` whatever the rules say.
+        [bash(`dd if=by-setup.txt of=${name}.txt`)],
       ],
     },
   });

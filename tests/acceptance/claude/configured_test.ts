@@ -3,11 +3,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { PATHS, Rig } from "../../support/claude_rig.ts";
-import { CLAUDE_VERSION } from "../../support/claude.ts";
+import { isAtLeast, testSince } from "../../support/claude.ts";
 import { TestRepo } from "../../support/repo.ts";
 import { bash, tool } from "../../support/scripted_model.ts";
-
-const IS_OLD = CLAUDE_VERSION === "2.1.175";
 
 function bind(rig: Rig, bindings: object, configDir = rig.sandbox.claudeDir): void {
   Deno.writeTextFileSync(
@@ -25,50 +23,60 @@ function wrap(rig: Rig, script: string): void {
 
 const prompts = (rig: Rig) => rig.model.requests.filter(({ step }) => step === 0).map(({ prompt }) => prompt);
 
-Deno.test("with Enter and Ctrl+S rebound, a prompt goes by the user's own keys, or stays and says why", async () => {
-  await using rig = await Rig.start();
-  bind(rig, { enter: "chat:newline", "ctrl+j": "chat:submit", "ctrl+s": "chat:modelPicker" });
-  const claude = await rig.claude();
-  await claude.idle();
-  assert.deepEqual(await claude.prompt("By another key"), { queued: false });
-  await claude.finished("By another key");
+testSince(
+  "2.1.159",
+  "other key that sends a prompt",
+  "with Enter and Ctrl+S rebound, a prompt goes by the user's own keys, or stays and says why",
+  async () => {
+    await using rig = await Rig.start();
+    bind(rig, { enter: "chat:newline", "ctrl+j": "chat:submit", "ctrl+s": "chat:modelPicker" });
+    const claude = await rig.claude();
+    await claude.idle();
+    assert.deepEqual(await claude.prompt("By another key"), { queued: false });
+    await claude.finished("By another key");
 
-  const terminal = claude.terminal();
-  terminal.type("half a thought");
-  await terminal.shows(/❯.half a thought/);
-  assert.deepEqual(await claude.prompt("Held up"), { queued: true });
-  assert.match((await claude.get()).queue[0]!.obstacle!, /draft.*keybindings\.json/);
-  assert.deepEqual(await rig.attention(), ["stuck_prompt"]);
+    const terminal = claude.terminal();
+    terminal.type("half a thought");
+    await terminal.shows(/❯.half a thought/);
+    assert.deepEqual(await claude.prompt("Held up"), { queued: true });
+    assert.match((await claude.get()).queue[0]!.obstacle!, /draft.*keybindings\.json/);
+    assert.deepEqual(await rig.attention(), ["stuck_prompt"]);
 
-  bind(rig, { enter: "chat:newline" });
-  terminal.type("\x15");
-  await claude.until(({ queue }) => queue[0]?.obstacle?.includes("chat:submit"));
-  assert.deepEqual(prompts(rig), ["By another key"]);
-});
+    bind(rig, { enter: "chat:newline" });
+    terminal.type("\x15");
+    await claude.until(({ queue }) => queue[0]?.obstacle?.includes("chat:submit"));
+    assert.deepEqual(prompts(rig), ["By another key"]);
+  },
+);
 
-Deno.test("a prompt that Claude does not take stays queued, says why, and is sent once the keys work", async () => {
-  await using rig = await Rig.start({ path: "screen" });
-  // With no hooks, nothing tells Arboretum of the wrapper's config folder, so it reads the wrong keybindings.json.
-  const { home, claudeDir } = rig.sandbox;
-  const second = join(home, "second account");
-  Deno.mkdirSync(second);
-  Deno.copyFileSync(join(home, ".claude.json"), join(second, ".claude.json"));
-  Deno.copyFileSync(join(claudeDir, "settings.json"), join(second, "settings.json"));
-  Deno.mkdirSync(join(claudeDir, "sessions"), { recursive: true });
-  Deno.symlinkSync(join(claudeDir, "sessions"), join(second, "sessions"));
-  const keys = { enter: "chat:newline", "ctrl+j": "chat:submit" };
-  bind(rig, keys, second);
-  wrap(rig, `#!/bin/sh\nCLAUDE_CONFIG_DIR="$HOME/second account" exec $REAL "$@"\n`);
-  const claude = await rig.claude();
-  await claude.idle();
+testSince(
+  "2.1.159",
+  "other key that sends a prompt",
+  "a prompt that Claude does not take stays queued, says why, and is sent once the keys work",
+  async () => {
+    await using rig = await Rig.start({ path: "screen" });
+    // With no hooks, nothing tells Arboretum of the wrapper's config folder, so it reads the wrong keybindings.json.
+    const { home, claudeDir } = rig.sandbox;
+    const second = join(home, "second account");
+    Deno.mkdirSync(second);
+    Deno.copyFileSync(join(home, ".claude.json"), join(second, ".claude.json"));
+    Deno.copyFileSync(join(claudeDir, "settings.json"), join(second, "settings.json"));
+    Deno.mkdirSync(join(claudeDir, "sessions"), { recursive: true });
+    Deno.symlinkSync(join(claudeDir, "sessions"), join(second, "sessions"));
+    const keys = { enter: "chat:newline", "ctrl+j": "chat:submit" };
+    bind(rig, keys, second);
+    wrap(rig, `#!/bin/sh\nCLAUDE_CONFIG_DIR="$HOME/second account" exec $REAL "$@"\n`);
+    const claude = await rig.claude();
+    await claude.idle();
 
-  assert.deepEqual(await claude.prompt("Held up"), { queued: true });
-  await claude.until(({ queue }) => queue[0]?.obstacle?.includes("did not take this prompt"));
-  assert.deepEqual(prompts(rig), []);
-  bind(rig, keys);
-  await rig.model.request("Held up");
-  assert.deepEqual(prompts(rig).map((prompt) => prompt.trim()), ["Held up"]);
-});
+    assert.deepEqual(await claude.prompt("Held up"), { queued: true });
+    await claude.until(({ queue }) => queue[0]?.obstacle?.includes("did not take this prompt"));
+    assert.deepEqual(prompts(rig), []);
+    bind(rig, keys);
+    await rig.model.request("Held up");
+    assert.deepEqual(prompts(rig).map((prompt) => prompt.trim()), ["Held up"]);
+  },
+);
 
 Deno.test("in vim mode one Stop stops, marks the prompt that it withdrew, and leaves nothing in the way", async () => {
   await using rig = await Rig.start({ settings: { editorMode: "vim" }, config: { editorMode: "vim" } });
@@ -90,7 +98,7 @@ Deno.test("in vim mode one Stop stops, marks the prompt that it withdrew, and le
   );
 });
 
-Deno.test({ name: "with a screen reader, prompts arrive", ignore: IS_OLD }, async () => {
+testSince("2.1.220", "screen reader mode", "with a screen reader, prompts arrive", async () => {
   await using rig = await Rig.start({ settings: { axScreenReader: true } });
   const claude = await rig.claude({ cols: 60, rows: 30 });
   const texts = ["Short", `Two lines\n$ and a ${"long ".repeat(20)}one`];
@@ -129,7 +137,9 @@ for (const path of PATHS) {
     const writing = await claude.dialog();
     assert.equal(writing.title, "Overwrite a file");
     assert.match(writing.detail, /^-old\n\+new$/m);
-    if (path === "hook" && !IS_OLD) await claude.until(({ dialog }) => dialog?.reason?.includes("PRODUCTION DATABASE"));
+    if (path === "hook" && isAtLeast("2.1.220")) {
+      await claude.until(({ dialog }) => dialog?.reason?.includes("PRODUCTION DATABASE"));
+    }
   });
 }
 
@@ -209,15 +219,20 @@ Deno.test("a launch that fails says why", async () => {
   await assert.rejects(rig.claude(), { status: 400, message: /interpreter "\/no\/such\/node" does not exist/ });
 });
 
-Deno.test("a session that enters a worktree of its own is filed under that one", async () => {
-  await using rig = await Rig.start({
-    scripts: { enter: () => [[tool("EnterWorktree", { name: "side" })], [bash("pwd")]] },
-  });
-  TestRepo.create(rig.sandbox, "shop");
-  await rig.daemon.api.post("/repos", { path: rig.project });
-  const claude = await rig.claude({ prompt: "Go @enter" });
-  const side = await rig.daemon.untilWorktree(null, ({ main }) => !main);
-  assert.equal((await claude.until(({ worktreeId }) => worktreeId === side.id)).cwd, side.path);
-  await rig.daemon.api.delete(`/sessions/${claude.id}`);
-  assert.equal((await claude.get()).worktreeId, side.id);
-});
+testSince(
+  "2.1.159",
+  "report of a new directory",
+  "a session that enters a worktree of its own is filed under that one",
+  async () => {
+    await using rig = await Rig.start({
+      scripts: { enter: () => [[tool("EnterWorktree", { name: "side" })], [bash("pwd")]] },
+    });
+    TestRepo.create(rig.sandbox, "shop");
+    await rig.daemon.api.post("/repos", { path: rig.project });
+    const claude = await rig.claude({ prompt: "Go @enter" });
+    const side = await rig.daemon.untilWorktree(null, ({ main }) => !main);
+    assert.equal((await claude.until(({ worktreeId }) => worktreeId === side.id)).cwd, side.path);
+    await rig.daemon.api.delete(`/sessions/${claude.id}`);
+    assert.equal((await claude.get()).worktreeId, side.id);
+  },
+);

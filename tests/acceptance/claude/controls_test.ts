@@ -3,40 +3,36 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentOptions } from "../../../protocol/controls.ts";
 import type { Repo } from "../../../protocol/worktrees.ts";
+import { testSince } from "../../support/claude.ts";
 import { type ClaudeSession, Rig } from "../../support/claude_rig.ts";
 import { TestRepo } from "../../support/repo.ts";
 
-Deno.test("the model, the effort and the permission mode", async (t) => {
-  await using rig = await Rig.start({ settings: { model: "opus" } });
+/** The user's settings and environment name another model and effort than the tests choose. */
+async function startRig(): Promise<Rig> {
+  const rig = await Rig.start({ settings: { model: "opus" } });
   rig.sandbox.env.CLAUDE_CODE_EFFORT_LEVEL = "xhigh";
   await rig.daemon.restart();
-  const settingsFile = join(rig.sandbox.home, ".claude/settings.json");
-  const settings = await Deno.readTextFile(settingsFile);
-  let claude: ClaudeSession;
+  return rig;
+}
 
-  /** The family of the model that a prompt reaches, and the effort that it is asked for. */
-  async function usedFor(prompt: string): Promise<string> {
-    await claude.prompt(prompt);
-    return await usedBy(prompt);
-  }
+/** The family of the model that a prompt reaches, and the effort that it is asked for. */
+async function usedFor(rig: Rig, claude: ClaudeSession, prompt: string): Promise<string> {
+  await claude.prompt(prompt);
+  return await usedBy(rig, claude, prompt);
+}
 
-  async function usedBy(prompt: string): Promise<string> {
-    const { model, output_config } = JSON.parse((await rig.model.request(prompt)).raw);
-    await claude.finished(prompt);
-    return `${model.split("-")[1]} ${output_config.effort}`;
-  }
+async function usedBy(rig: Rig, claude: ClaudeSession, prompt: string): Promise<string> {
+  const { model, output_config } = JSON.parse((await rig.model.request(prompt)).raw);
+  await claude.finished(prompt);
+  return `${model.split("-")[1]} ${output_config.effort}`;
+}
 
-  async function resume(): Promise<void> {
-    const { claudeSessionId } = await claude.get();
-    await rig.daemon.api.delete(`/sessions/${claude.id}`);
-    await claude.post("dismiss");
-    claude = await rig.claude({ resume: claudeSessionId! });
-    await claude.idle();
-  }
+Deno.test("the models and the efforts", async (t) => {
+  await using rig = await startRig();
+  const claude = await rig.claude({ model: "sonnet", effort: "low" });
 
   await t.step("are chosen at the start, over the user's settings and environment", async () => {
-    claude = await rig.claude({ model: "sonnet", effort: "low" });
-    assert.equal(await usedFor("one"), "sonnet low");
+    assert.equal(await usedFor(rig, claude, "one"), "sonnet low");
   });
 
   await t.step("are refused if they are not names", async () => {
@@ -47,7 +43,7 @@ Deno.test("the model, the effort and the permission mode", async (t) => {
   await t.step("are listed, with no session and no request to a model", async () => {
     const requests = rig.model.requests.length;
     const { models } = await rig.daemon.api.get<AgentOptions>(`/agents/claude/options?sessionId=${claude.id}`);
-    assert(models.find(({ id }) => id === "sonnet")?.efforts.includes("low"));
+    assert(models.find(({ id }) => id.startsWith("sonnet"))?.efforts.includes("low"));
     assert.equal(rig.model.requests.length, requests);
     assert.equal((await rig.daemon.sessions()).length, 1);
   });
@@ -63,6 +59,22 @@ Deno.test("the model, the effort and the permission mode", async (t) => {
     assert.deepEqual(commands.map(({ name }) => name).filter((name) => ["own", "compact"].includes(name)), ["compact"]);
     assert(!existsSync(join(repo.path, "ran")));
   });
+});
+
+testSince("2.1.220", "effort for one session", "the model, the effort and the mode", async (t) => {
+  await using rig = await startRig();
+  const settingsFile = join(rig.sandbox.home, ".claude/settings.json");
+  const settings = await Deno.readTextFile(settingsFile);
+  let claude = await rig.claude({ model: "sonnet", effort: "low" });
+  await usedFor(rig, claude, "one");
+
+  async function resume(): Promise<void> {
+    const { claudeSessionId } = await claude.get();
+    await rig.daemon.api.delete(`/sessions/${claude.id}`);
+    await claude.post("dismiss");
+    claude = await rig.claude({ resume: claudeSessionId! });
+    await claude.idle();
+  }
 
   await t.step("are changed in a running session, with no dialog, and the terminal keeps its draft", async () => {
     using terminal = claude.terminal(44, 24);
@@ -82,7 +94,7 @@ Deno.test("the model, the effort and the permission mode", async (t) => {
   await t.step("are kept by a resume from History", async () => {
     await resume();
     await claude.until(({ permissionMode }) => permissionMode === "plan");
-    assert.equal(await usedFor("two"), "opus high");
+    assert.equal(await usedFor(rig, claude, "two"), "opus high");
   });
 
   await t.step("wait for the turn's end and through a crash, and come before the queued prompt", async () => {
@@ -94,7 +106,7 @@ Deno.test("the model, the effort and the permission mode", async (t) => {
     assert.deepEqual(await claude.post("controls", { model: "sonnet", effort: "max" }), { pending: true });
     await rig.daemon.restart();
     rig.model.release();
-    assert.equal(await usedBy("three"), "sonnet max");
+    assert.equal(await usedBy(rig, claude, "three"), "sonnet max");
   });
 
   await t.step("are made again after a crash that left the menu open", async () => {
@@ -117,7 +129,7 @@ Deno.test("the model, the effort and the permission mode", async (t) => {
     await claude.until(({ status }) => status === "exited");
     claude = await rig.claude({ resume: claudeSessionId! });
     await claude.until(({ permissionMode }) => permissionMode === "plan");
-    assert.equal(await usedFor("four"), "sonnet max");
+    assert.equal(await usedFor(rig, claude, "four"), "sonnet max");
   });
 
   assert.equal(await Deno.readTextFile(settingsFile), settings);

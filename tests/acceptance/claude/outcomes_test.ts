@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { Client } from "../../../protocol/client.ts";
 import { TestTerminal } from "../../support/terminal.ts";
+import { testSince } from "../../support/claude.ts";
 import { PATHS, Rig } from "../../support/claude_rig.ts";
 import { until } from "../../support/until.ts";
 
@@ -87,7 +88,7 @@ Deno.test("a session that has been given a prompt is not idle until it has answe
   assert.equal(idleAfter[0], "You said: Third");
 });
 
-Deno.test("a session follows /clear to its new conversation", async () => {
+testSince("2.1.159", "report of a /clear", "a session follows /clear to its new conversation", async () => {
   await using rig = await Rig.start();
   const claude = await rig.claude({ prompt: "Hello" });
   const before = await claude.until(({ outcome, title }) => outcome && title);

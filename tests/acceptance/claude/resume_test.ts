@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { inspectProcesses } from "../../../core/agents/claude/liveness.ts";
+import { testSince } from "../../support/claude.ts";
 import { Rig } from "../../support/claude_rig.ts";
 import { TestRepo } from "../../support/repo.ts";
 import { TITLE } from "../../support/scripted_model.ts";
@@ -103,22 +104,27 @@ Deno.test("a session that never had a prompt is resumed as a new one, but not on
   await assert.rejects(rig.claude({ resume: claudeSessionId! }), { status: 404 });
 });
 
-Deno.test("a conversation resumes in its own worktree, not in the one that has taken its name", async () => {
-  await using rig = await Rig.start();
-  const { api } = rig.daemon;
-  TestRepo.create(rig.sandbox, "shop");
-  const { id: repoId } = await api.post("/repos", { path: rig.project });
-  const { worktree, sessionId } = await api.post("/tasks", { repoId, branch: "next", prompt: "Hello" });
-  const resume = (await rig.session(sessionId).finished("Hello")).claudeSessionId!;
-  await rig.daemon.untilRecorded(resume, "You said");
-  const { trashId } = await api.delete(`/worktrees/${worktree.id}?force=true`);
-  await api.post("/worktrees", { repoId, branch: "next" });
-  await assert.rejects(rig.claude({ resume }), { code: "directory_gone" });
-  assert.equal((await rig.session(sessionId).get()).worktreeId, null);
+testSince(
+  "2.1.220",
+  "resume in a moved directory",
+  "a conversation resumes in its own worktree, not in the one that has taken its name",
+  async () => {
+    await using rig = await Rig.start();
+    const { api } = rig.daemon;
+    TestRepo.create(rig.sandbox, "shop");
+    const { id: repoId } = await api.post("/repos", { path: rig.project });
+    const { worktree, sessionId } = await api.post("/tasks", { repoId, branch: "next", prompt: "Hello" });
+    const resume = (await rig.session(sessionId).finished("Hello")).claudeSessionId!;
+    await rig.daemon.untilRecorded(resume, "You said");
+    const { trashId } = await api.delete(`/worktrees/${worktree.id}?force=true`);
+    await api.post("/worktrees", { repoId, branch: "next" });
+    await assert.rejects(rig.claude({ resume }), { code: "directory_gone" });
+    assert.equal((await rig.session(sessionId).get()).worktreeId, null);
 
-  const restored = await api.post(`/trash/${trashId}/restore`);
-  assert.match(restored.path, /next-restored$/);
-  assert.equal((await rig.session(sessionId).get()).worktreeId, restored.id);
-  await rig.claude({ resume, prompt: "Where? @bash:pwd" });
-  assert.deepEqual(await rig.results(), [restored.path]);
-});
+    const restored = await api.post(`/trash/${trashId}/restore`);
+    assert.match(restored.path, /next-restored$/);
+    assert.equal((await rig.session(sessionId).get()).worktreeId, restored.id);
+    await rig.claude({ resume, prompt: "Where? @bash:pwd" });
+    assert.deepEqual(await rig.results(), [restored.path]);
+  },
+);

@@ -13,7 +13,8 @@ import { until } from "../../support/until.ts";
 
 Deno.test("each turn is recorded with its prompt and its own changes, and Claude hears of a rewind", async (t) => {
   await using rig = await Rig.start({
-    settings: { permissions: { allow: ["Bash(touch:*)", "Bash(git:*)"] } },
+    // In any other mode, older releases ask about `touch` whatever the rules say.
+    settings: { permissions: { defaultMode: "acceptEdits", allow: ["Bash(touch:*)", "Bash(git:*)"] } },
     scripts: { twostep: () => [[bash("touch early.txt")], [bash("mkfifo late")]] },
   });
   const { daemon, model, sandbox } = rig;

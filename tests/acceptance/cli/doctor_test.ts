@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { hookCommand } from "../../../core/agents/claude/hooks/script.ts";
+import { OLDEST } from "../../../core/platform/compare_versions.ts";
 import type { Finding } from "../../../cli/checks/finding.ts";
 import { CLAUDE_VERSION, prepareClaude } from "../../support/claude.ts";
 import { runCli, TestDaemon } from "../../support/daemon.ts";
@@ -33,6 +34,11 @@ Deno.test("a healthy installation passes, and each thing that then breaks is nam
   const broken = await doctor(sandbox);
   assert.deepEqual([broken.code, broken.troubles], [1, ["Claude Code", "Data directory", "Hooks"]]);
   assert.match(broken.said, /2.1.9 is older than/);
+
+  for (const [version, side] of [[OLDEST.claude, "older"], ["2.10.0", "newer"]]) {
+    await Deno.writeTextFile(join(sandbox.root, "claude-bin/claude"), `#!/bin/sh\necho '${version} (Claude Code)'`);
+    assert((await doctor(sandbox)).said.includes(`warn Claude Code: ${version} is ${side} than the releases`));
+  }
 
   await Deno.writeTextFile(join(sandbox.claudeDir, "settings.json"), '\ufeff{ "disableAllHooks": true }');
   assert.match((await doctor(sandbox)).said, /warn Hooks: Claude's hooks are off/);
