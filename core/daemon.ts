@@ -28,6 +28,7 @@ import { RequestLog } from "./platform/request_log.ts";
 import { Presence } from "./presence.ts";
 import { openPreviewServices, type PreviewServices } from "./previews/mod.ts";
 import type { OpenPreviewListener } from "./previews/previews.ts";
+import { Pruner } from "./pruner.ts";
 import { Push } from "./attention/push/push.ts";
 import { LimitResumer } from "./sessions/limit_resumer.ts";
 import { SavedPrompts } from "./sessions/saved_prompts.ts";
@@ -148,6 +149,7 @@ export async function startDaemon(options: DaemonOptions, openListener: OpenPrev
   for (const source of [announced, machines.announced]) stack.defer(source.on((news) => push.announce(news)));
   stack.use(new LimitResumer(context.log, usage, sessions));
   const absence = stack.use(new Absence(context, worktrees, overview));
+  stack.use(new Pruner(context, { transcripts, sessions, worktrees }));
 
   const running = stack.move();
   return {
