@@ -42,7 +42,7 @@ export interface Checkpoint {
 /** `git` runs in the worktree. The copy of the index is kept in `directory` meanwhile. */
 export function captureCheckpoint(git: Git, directory: string): Promise<Checkpoint> {
   return usingIndex(git, directory, async (indexed, copy) => {
-    const gitDir = gitDirOf(git.cwd);
+    const gitDir = await gitDirOf(git.cwd);
     const original = join(gitDir, "index");
     // Git compares the index's time with each file's, to tell whether the file may have changed unnoticed.
     if (await isReachable(original)) await cp(original, copy, { preserveTimestamps: true });

@@ -3,11 +3,10 @@
 // Git has no command that reports a rebase, a bisect or a series of picks, and keeps those in files under every ref
 // format. Anything that is a ref has to be asked for: in a reftable repository it is no file.
 
-import { existsSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Operation } from "../../protocol/worktrees.ts";
-import { isReachable } from "../platform/paths.ts";
+import { firstReachable, isReachable } from "../platform/paths.ts";
 import type { Git } from "./run.ts";
 
 const REFS: [string, Operation][] = [
@@ -34,8 +33,8 @@ export async function operationIn(git: Git, gitDir: string): Promise<Operation |
   return await has("BISECT_LOG") ? "bisect" : null;
 }
 
-export function suspendedBranch(gitDir: string): string | null {
-  const file = SUSPENDED_BRANCH_FILES.map((name) => join(gitDir, name)).find(existsSync);
-  const name = file ? readFileSync(file, "utf8").trim().replace(/^refs\/heads\//, "") : "";
+export async function suspendedBranch(gitDir: string): Promise<string | null> {
+  const file = await firstReachable(SUSPENDED_BRANCH_FILES.map((name) => join(gitDir, name)));
+  const name = file ? (await readFile(file, "utf8")).trim().replace(/^refs\/heads\//, "") : "";
   return /^(|detached HEAD|[0-9a-f]{40,64})$/.test(name) ? null : name;
 }

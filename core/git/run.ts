@@ -1,7 +1,6 @@
 // The one gateway to git: its directory, environment, deadline and retries.
 
 import { Buffer } from "node:buffer";
-import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { spellRawBytes } from "../../protocol/raw_bytes.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
@@ -40,6 +39,7 @@ const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LANGUAG
 /** Another git got there first. That includes two fetches that move the same remote branch. */
 const LOCK_HELD =
   /Unable to create '.*\.lock': File exists|could not lock config file|cannot lock ref 'refs\/remotes|fetching ref .* failed/;
+const NO_DIRECTORY = /^fatal: cannot change to '.*': (.+)\n$/s;
 const LOCK_RETRIES_MS = [50, 200, 750];
 /** A process that a hook left running keeps git's stderr open, so that is read only this long after git exits. */
 const STDERR_GRACE_MS = 250;
@@ -140,7 +140,10 @@ export class Git {
       throw new Refusal("conflict", message.trim().slice(0, MAX_MESSAGE_CHARS), "git_timeout");
     }
     timer = setTimeout(() => reading.abort(), STDERR_GRACE_MS);
-    return { code, stdout: text, stderr: await stderr.finally(() => clearTimeout(timer)) };
+    const said = await stderr.finally(() => clearTimeout(timer));
+    const cause = code === 128 && NO_DIRECTORY.exec(said)?.[1];
+    if (cause) throw this.#cannotRun(cause.startsWith("No such file") ? "the directory was moved or deleted" : cause);
+    return { code, stdout: text, stderr: said };
   }
 
   /**
@@ -148,13 +151,18 @@ export class Git {
    * with all that it started. But that takes a fork, which holds the daemon up five times as long as a plain spawn.
    */
   #start(args: string[], stdin: "null" | "piped", detached: boolean): Deno.ChildProcess {
-    const where = { cwd: this.cwd, env: { ...this.#env, ...ENVIRONMENT }, clearEnv: true, detached };
+    const where = { cwd: "/", env: { ...this.#env, ...ENVIRONMENT }, clearEnv: true, detached };
+    // Git changes directory itself. A spawn waits for the child to do that, so a hung mount would stop the daemon.
+    const all = ["-C", this.cwd, ...args];
     try {
-      return new Deno.Command("git", { args, ...where, stdin, stdout: "piped", stderr: "piped" }).spawn();
+      return new Deno.Command("git", { args: all, ...where, stdin, stdout: "piped", stderr: "piped" }).spawn();
     } catch (error) {
-      const reason = existsSync(this.cwd) ? messageOf(error) : "the directory was moved or deleted";
-      throw new Refusal("conflict", `Cannot run git in "${this.cwd}": ${reason}`, "git_failed");
+      throw this.#cannotRun(messageOf(error));
     }
+  }
+
+  #cannotRun(reason: string): Refusal {
+    return new Refusal("conflict", `Cannot run git in "${this.cwd}": ${reason}`, "git_failed");
   }
 }
 

@@ -1,7 +1,6 @@
 // A repository's work trees, as git lists them.
 
-import { readFileSync, statSync } from "node:fs";
-import { readdir, readFile } from "node:fs/promises";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { type Git, records } from "./run.ts";
 
@@ -43,10 +42,10 @@ export function parseCheckouts(output: string): Checkout[] {
 }
 
 /** The directory with a work tree's own HEAD and index. */
-export function gitDirOf(path: string): string {
+export async function gitDirOf(path: string): Promise<string> {
   const dotGit = join(path, ".git");
-  if (statSync(dotGit).isDirectory()) return dotGit;
-  return resolve(path, readFileSync(dotGit, "utf8").replace(/^gitdir: |\r?\n$/g, ""));
+  if ((await stat(dotGit)).isDirectory()) return dotGit;
+  return resolve(path, (await readFile(dotGit, "utf8")).replace(/^gitdir: |\r?\n$/g, ""));
 }
 
 /** The same for a linked worktree, found from the repository's side, so its own directory need not be there. */

@@ -1,6 +1,5 @@
 // Paths: as people type them, how they are related, and whether anything is there.
 
-import { lstatSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 
 /** Expands a leading `~`, and reads a relative path from the directory `from`. */
@@ -18,13 +17,25 @@ export function movedAlong(path: string, from: string, to: string): string {
 }
 
 /** Even by a symbolic link that leads nowhere. */
-export function isTaken(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+export function isTaken(path: string): Promise<boolean> {
+  return Deno.lstat(path).then(() => true, (error: unknown) => {
+    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return false;
+    throw error;
+  });
 }
 
 /** For a path that may lie on a hung mount, where a synchronous look would stop the whole daemon. */
 export function isReachable(path: string): Promise<boolean> {
   return Deno.stat(path).then(() => true, () => false);
+}
+
+export async function firstReachable(paths: string[]): Promise<string | undefined> {
+  for (const path of paths) if (await isReachable(path)) return path;
+}
+
+/** A path that does not exist stays as it is. */
+export function realPathOf(path: string): Promise<string> {
+  return Deno.realPath(path).catch(() => path);
 }
 
 /** What has become of a directory. */

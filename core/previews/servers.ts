@@ -1,6 +1,5 @@
 // The servers of every worktree, kept current in its row. It looks for them only after something has happened.
 
-import { existsSync } from "node:fs";
 import pLimit, { type LimitFunction } from "p-limit";
 import { isAgent } from "../../protocol/agents.ts";
 import type { Server } from "../../protocol/servers.ts";
@@ -8,6 +7,7 @@ import type { SessionSummary } from "../../protocol/sessions.ts";
 import { HOOK_NAMES } from "../../protocol/worktrees.ts";
 import type { Context } from "../context.ts";
 import { CoalescingTimer } from "../platform/coalescing_timer.ts";
+import { isReachable } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { ScriptRunner } from "../scripts/script_runner.ts";
 import type { SessionService } from "../sessions/session_service.ts";
@@ -162,11 +162,11 @@ export class Servers extends DisposableStack {
   }
 
   /** What setup started is left to teardown. */
-  #endLeftovers(worktreeId: string): void {
+  async #endLeftovers(worktreeId: string): Promise<void> {
     const path = this.#paths.get(worktreeId);
+    const leftovers = this.of(worktreeId).filter(({ startedBy }) => startedBy !== "setup");
     // A repository that is only forgotten keeps its files, and its sessions.
-    if (!path || existsSync(path)) return;
-    this.end(this.of(worktreeId).filter(({ startedBy }) => startedBy !== "setup"));
+    if (path && !await isReachable(path)) this.end(leftovers);
   }
 
   #liveSessions(): SessionSummary[] {

@@ -207,8 +207,8 @@ export class RepoState {
     if (head === null) return void (tracked.reading = undefined);
     if (startOver || tracked.configStamp !== this.#configStamp) await this.scratch.forget(path);
     tracked.configStamp = this.#configStamp;
-    const gitDir = gitDirOf(path);
-    const branch = tracked.checkout.branch ?? suspendedBranch(gitDir);
+    const gitDir = await gitDirOf(path);
+    const branch = tracked.checkout.branch ?? await suspendedBranch(gitDir);
     await this.#followLandedBase(id, repo.id);
     const { base: remembered, work, merged } = this.#records.get(id) ?? {};
     const names = [...remembered ? [remembered] : [], repo.settings.defaultBranch];

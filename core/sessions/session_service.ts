@@ -45,6 +45,7 @@ export interface SessionDependencies {
     changed: Pick<Emitter<unknown>, "on">;
     removed: Pick<Emitter<unknown>, "on">;
     holding(path: string): { id: string } | undefined;
+    resolve(path: string): Promise<{ id: string } | undefined>;
     catchUp(): Promise<void>;
     removals: DirectoryLocator;
   };
@@ -187,7 +188,7 @@ export class SessionService extends DisposableStack {
       const { text: prompt, imagePaths } = this.#withFiles(command, { ...request, text: request.prompt ?? "" });
       const text = resume ? "" : prompt;
       if (text && !request.readOnly && !this.#deps.usage.limitOf(command)) {
-        await this.holds.holdPrompt({ sessionId: id, text, worktreeId: worktrees.holding(cwd)?.id });
+        await this.holds.holdPrompt({ sessionId: id, text, worktreeId: (await worktrees.resolve(cwd))?.id });
       }
       await this.#launcher.launch(id, cwd, { ...request, prompt }, imagePaths);
     } else {

@@ -4,12 +4,12 @@ import { dirname, join } from "node:path";
 import { checkBranchName, clashingBranch, resolveCommit } from "../git/refs.ts";
 import type { Git } from "../git/run.ts";
 import { adminDirOf, listCheckouts } from "../git/worktree.ts";
-import { isTaken, isWithin, resolveUserPath } from "../platform/paths.ts";
+import { isWithin, resolveUserPath } from "../platform/paths.ts";
 import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import { findBase, findBranch, nextBaseOf } from "./bases.ts";
 import { assertFolder } from "./folder.ts";
-import { branchFromPrompt, directoryFromBranch, firstFree } from "./names.ts";
+import { branchFromPrompt, directoryFromBranch, firstFree, firstFreePath } from "./names.ts";
 import { type TaskStart, worktreeId, type WorktreeRecord } from "../repos/records.ts";
 import { defaultWorktreeDirectory } from "../repos/settings.ts";
 import type { Tracker } from "../repos/tracker.ts";
@@ -140,6 +140,6 @@ async function freePath({ git, record }: Tracker, home: string, branch: string):
   if (isWithin(made, record.gitDir) && !record.bare) {
     throw new Refusal("conflict", `Cannot put worktrees in "${wanted}": that is inside git's own directory`);
   }
-  const registered = new Set((await listCheckouts(git)).map(({ path }) => path));
-  return firstFree(join(made, directoryFromBranch(branch)), (path) => isTaken(path) || registered.has(path));
+  const registered = (await listCheckouts(git)).map(({ path }) => path);
+  return await firstFreePath(join(made, directoryFromBranch(branch)), registered);
 }

@@ -1,16 +1,15 @@
 // Copies the ignored files that `.worktreeinclude` or the repository's settings name, such as `.env`, into a new worktree.
 
-import { existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Git, records } from "../git/run.ts";
-import { isTaken, isWithin } from "../platform/paths.ts";
+import { isReachable, isTaken, isWithin } from "../platform/paths.ts";
 import { INCLUDE_FILE } from "../repos/config.ts";
 
 /** `git` runs in the main checkout. Nothing is overwritten, so it is safe to do again. */
 export async function copyIncluded(git: Git, copyFiles: string, worktree: string, stop: AbortSignal): Promise<void> {
   const list = join(git.cwd, INCLUDE_FILE);
-  const hasList = existsSync(list);
+  const hasList = await isReachable(list);
   if (hasList) assertReadableByGit(await Deno.readTextFile(list));
   const patterns = copyFiles.split(/\r\n?|\n/).map((line) => line.trim()).filter((line) => /^[^#]/.test(line));
   const rules = [...hasList ? [`--exclude-from=${list}`] : [], ...patterns.map((pattern) => `--exclude=${pattern}`)];
@@ -22,7 +21,7 @@ export async function copyIncluded(git: Git, copyFiles: string, worktree: string
   for (const path of records(ignored)) {
     stop.throwIfAborted();
     const destination = join(worktree, path);
-    if (isTaken(destination) || !await staysWithin(destination, worktree)) continue;
+    if (await isTaken(destination) || !await staysWithin(destination, worktree)) continue;
     // A copy that a crash cut short must not pass for the file.
     const partial = `${destination}.arboretum-partial`;
     await cp(join(git.cwd, path), partial, { verbatimSymlinks: true });
@@ -40,5 +39,5 @@ function assertReadableByGit(list: string): void {
 
 /** The branch may have a symbolic link where the main checkout has a directory. */
 async function staysWithin(path: string, root: string): Promise<boolean> {
-  return existsSync(path) ? isWithin(await Deno.realPath(path), root) : await staysWithin(dirname(path), root);
+  return await isReachable(path) ? isWithin(await Deno.realPath(path), root) : await staysWithin(dirname(path), root);
 }

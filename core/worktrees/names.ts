@@ -1,5 +1,7 @@
 // Names for new branches and directories, and lists of things in messages.
 
+import { isTaken } from "../platform/paths.ts";
+
 const FILLER = new Set(
   "a an the please can could would you i we to of in on for and that this it is my our".split(" "),
 );
@@ -31,10 +33,20 @@ export function directoryFromBranch(branch: string): string {
 }
 
 /** `name`, or else `name-2`, `name-3` and so on. */
-export function firstFree(name: string, isTaken: (candidate: string) => boolean): string {
+export function firstFree(name: string, isUsed: (candidate: string) => boolean): string {
   for (let count = 1;; count++) {
     const candidate = count === 1 ? name : `${name}-${count}`;
-    if (!isTaken(candidate)) return candidate;
+    if (!isUsed(candidate)) return candidate;
+  }
+}
+
+/** The same for a path, which is also taken if anything is there. */
+export async function firstFreePath(path: string, reserved: string[] = []): Promise<string> {
+  const taken = new Set(reserved);
+  while (true) {
+    const candidate = firstFree(path, (it) => taken.has(it));
+    if (!await isTaken(candidate)) return candidate;
+    taken.add(candidate);
   }
 }
 

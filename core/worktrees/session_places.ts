@@ -16,7 +16,7 @@ export function sessionPlaces(
   return {
     directoryOf: (worktreeId) => startingDirectory(worktrees.get(worktreeId)),
     async additionsFor(cwd) {
-      const worktree = worktrees.holding(cwd);
+      const worktree = await worktrees.resolve(cwd);
       if (!worktree) return {};
       refuseIfUntrusted("start a session in", worktree);
       const { id } = worktree;

@@ -1,13 +1,12 @@
 // Every worktree of every repository, served from memory.
 
-import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Emitter } from "../../protocol/emitter.ts";
 import type { Worktree, WorktreeAnnotations } from "../../protocol/worktrees.ts";
 import { within } from "../platform/within.ts";
 import type { Context } from "../context.ts";
 import type { Git } from "../git/run.ts";
-import { isWithin } from "../platform/paths.ts";
+import { isWithin, realPathOf } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { Table } from "../platform/store/table.ts";
 import type { Topics } from "../topics.ts";
@@ -20,6 +19,9 @@ import { refuseIfUntrusted, withoutHooks } from "./untrusted.ts";
 
 /** How long a read waits for a repository that is being read, before it makes do with what is known. */
 const CATCH_UP_MS = 2000;
+
+/** Several times as many directories as there can be sessions. */
+const MAX_REAL_PATHS = 2000;
 
 const NO_ANNOTATIONS: WorktreeAnnotations = { check: null, ports: [], pullRequest: null };
 
@@ -47,6 +49,8 @@ export class Worktrees {
   /** What each Changes view shows, to tell when it has to be fetched again. */
   readonly #contents = new Map<string, string>();
   readonly #annotations = new Map<string, Partial<WorktreeAnnotations>>();
+  /** By each path that `holding` found in no worktree, where it leads. */
+  readonly #realPaths = new Map<string, string>();
   readonly #activities = new Map<string, string>();
 
   constructor({ store, topics }: Context, repos: Repos) {
@@ -72,12 +76,24 @@ export class Worktrees {
     return worktree;
   }
 
-  /** The deepest one, since Claude keeps worktrees of its own inside the main checkout. */
+  /**
+   * Git names a worktree by its real path, and a session may have been started through a symbolic link. Such a path is
+   * resolved in the background, and `changed` is emitted if it leads into a worktree.
+   */
   holding(path: string): Worktree | undefined {
-    const deepest = (inner: string): Worktree | undefined =>
-      this.list().filter((it) => isWithin(inner, it.path)).sort((a, b) => b.path.length - a.path.length)[0];
-    // Git names a worktree by its real path, and a session may have been started through a symbolic link.
-    return deepest(path) ?? (existsSync(path) ? deepest(Deno.realPathSync(path)) : undefined);
+    const found = this.#deepestAround(path) ?? this.#deepestAround(this.#realPaths.get(path));
+    if (!found && !this.#realPaths.has(path)) this.resolve(path).then((it) => it && this.changed.emit(it));
+    return found;
+  }
+
+  /** Like `holding`, but follows symbolic links as they are now. */
+  async resolve(path: string): Promise<Worktree | undefined> {
+    if (this.#deepestAround(path)) return this.#deepestAround(path);
+    if (this.#realPaths.size >= MAX_REAL_PATHS) this.#realPaths.delete(this.#realPaths.keys().next().value!);
+    this.#realPaths.getOrInsert(path, path);
+    const real = await realPathOf(path);
+    this.#realPaths.set(path, real);
+    return this.#deepestAround(real);
   }
 
   /** Takes in whatever has changed on disk up to now. It runs no git if nothing has. */
@@ -150,6 +166,11 @@ export class Worktrees {
     if (!row) return;
     this.#annotations.set(id, { ...this.#annotations.get(id), ...change });
     this.#set({ ...row, ...change });
+  }
+
+  /** Claude keeps worktrees of its own inside the main checkout. */
+  #deepestAround(path: string | undefined): Worktree | undefined {
+    return this.list().filter((it) => path && isWithin(path, it.path)).sort((a, b) => b.path.length - a.path.length)[0];
   }
 
   #publish({ state, record }: Tracker): void {

@@ -119,11 +119,14 @@ export class TestForest extends AsyncDisposableStack {
   }
 }
 
+/** So that a script sees git's directory as its own, and the subcommand as `$1`. */
+const ENTER_DIRECTORY = 'if [ "$1" = -C ]; then cd "$2" 2>/dev/null || exec git "$@"; shift 2; fi';
+
 /** Puts a `git` on the sandbox's PATH that runs `script` before the real one. */
 export function interceptGit(sandbox: Sandbox, script: string): void {
   const bin = join(sandbox.root, "git-bin");
   Deno.mkdirSync(bin);
-  const text = `#!/bin/sh\nPATH='${sandbox.env.PATH}'\n${script}\nexec git "$@"\n`;
+  const text = `#!/bin/sh\nPATH='${sandbox.env.PATH}'\n${ENTER_DIRECTORY}\n${script}\nexec git "$@"\n`;
   Deno.writeTextFileSync(join(bin, "git"), text, { mode: 0o755 });
   sandbox.env.PATH = `${bin}:${sandbox.env.PATH}`;
 }

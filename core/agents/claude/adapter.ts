@@ -14,7 +14,7 @@ import { checkModelAndEffort } from "./controls/flags.ts";
 import { ClaudeOptions } from "./controls/options.ts";
 import { ClaudeRules } from "./controls/rules.ts";
 import { SavedDialogs } from "./dialogs/saved_dialogs.ts";
-import { isSameRequest } from "./dialogs/tool_call.ts";
+import { isSameRequest, prepareCall } from "./dialogs/tool_call.ts";
 import { ClaudeDriver } from "./driver.ts";
 import type { HookEvent, HookReply } from "./hooks/events.ts";
 import { callOf } from "./hooks/held.ts";
@@ -125,6 +125,11 @@ export class ClaudeAdapter implements AgentAdapter, Disposable {
     // The gate is a hook from the same source, so whatever turns that off turns this one off too.
     if (sessionId && event.hook_event_name === "SessionStart") this.gateConfirmed.emit(sessionId);
     if (isResent && await this.#hasRun(event)) return {};
+    const { tool_name: name, tool_input: input } = event;
+    if (event.hook_event_name === "PermissionRequest" && name === "Write" && input) {
+      await prepareCall({ name, input });
+      if (closed.aborted) return {};
+    }
     const driver = this.#drivers.get(sessionId ?? this.#startedByHand(event.session_id) ?? "");
     return await driver?.handleHook(event, closed, isResent) ?? {};
   }

@@ -34,7 +34,7 @@ export class ConfigDirs {
 }
 
 /** A path that does not exist stays as it is. */
-export function realPath(path: string): string {
+function realPath(path: string): string {
   try {
     return realpathSync(path);
   } catch {

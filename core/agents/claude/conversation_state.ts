@@ -1,8 +1,8 @@
 // Which conversation a process holds, under which title, and where it works.
 
 import { CoalescingTimer } from "../../platform/coalescing_timer.ts";
+import { realPathOf } from "../../platform/paths.ts";
 import type { AttachTarget, Identified } from "../adapter.ts";
-import { realPath } from "./config_dirs.ts";
 import type { RegistryEntry } from "./registry.ts";
 import type { ClaudeTranscripts } from "./transcripts/reader.ts";
 
@@ -14,7 +14,7 @@ export class ConversationState implements Disposable {
   readonly #transcripts: ClaudeTranscripts;
   readonly #timer: CoalescingTimer;
   /** The registry resolves symbolic links, and the directory that was asked for is the better name. */
-  readonly #launchedIn: { asked: string; real: string } | undefined;
+  readonly #launchedIn: { asked: string; real?: string } | undefined;
   #entry: RegistryEntry | undefined;
   /** Undefined until it has a transcript. */
   #recordedTitle: string | null | undefined;
@@ -24,7 +24,12 @@ export class ConversationState implements Disposable {
     this.#id = conversationId;
     this.#transcripts = transcripts;
     this.#timer = new CoalescingTimer(() => this.#readTitle().then(onChange));
-    this.#launchedIn = terminal && { asked: terminal.state.cwd, real: realPath(terminal.state.cwd) };
+    const launchedIn: { asked: string; real?: string } | undefined = terminal && { asked: terminal.state.cwd };
+    this.#launchedIn = launchedIn;
+    // The timer reports it, unless the session has ended by then.
+    if (launchedIn) {
+      realPathOf(launchedIn.asked).then((real) => (launchedIn.real = real, this.#entry && this.#timer.set(0)));
+    }
   }
 
   get id(): string | null {
@@ -35,7 +40,8 @@ export class ConversationState implements Disposable {
     if (!this.#id) return undefined;
     const entry = this.#entry?.sessionId === this.#id ? this.#entry : undefined;
     const title = (entry && nameOf(entry)) ?? this.#recordedTitle ?? undefined;
-    const cwd = entry?.cwd === this.#launchedIn?.real ? this.#launchedIn?.asked : entry?.cwd;
+    const { asked, real = entry?.cwd } = this.#launchedIn ?? {};
+    const cwd = entry && (asked && entry.cwd === real ? asked : entry.cwd);
     return { type: "Identified", conversationId: this.#id, title, cwd, isRecorded: this.#recordedTitle !== undefined };
   }
 

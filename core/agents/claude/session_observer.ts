@@ -5,7 +5,7 @@ import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import type { Screen } from "../../terminal/shim/protocol.ts";
 import { matchCall } from "./dialogs/match.ts";
 import { readElsewhere, type Reading, readScreen } from "./dialogs/reading.ts";
-import { isSameCall, type ToolCall } from "./dialogs/tool_call.ts";
+import { isSameCall, prepareCall, type ToolCall } from "./dialogs/tool_call.ts";
 import type { RegistryEntry } from "./registry.ts";
 import { parseDialog, type ScreenDialog, unknownDialog } from "./screen/parse.ts";
 import { activityOf, hasSpinner, lookOf, statusEpochOf } from "./state.ts";
@@ -56,7 +56,11 @@ export class SessionObserver {
     const look = screen && (overdue && hasSpinner(screen) ? "working" : lookOf(screen));
     const activity = activityOf({ status, report: screen?.report, look, overdue });
     if (activity !== "waiting") return { statusEpoch, activity, screen };
-    if (!screen) return { statusEpoch, activity, reading: readElsewhere(await this.#pending(entry)) };
+    if (!screen) {
+      const pending = await this.#pending(entry);
+      await Promise.all(pending.map(prepareCall));
+      return { statusEpoch, activity, reading: readElsewhere(pending) };
+    }
 
     const shown = parseDialog(screen) ?? unknownDialog(screen);
     const key = [statusEpoch, screen.inputs, shown.text].join();
@@ -77,7 +81,9 @@ export class SessionObserver {
     if (call) this.#shownIn.set(call.id, statusEpoch);
     // Parallel calls share a status epoch, so the known one may be over. A plan comes alone, and its hook has all its text.
     const isKnown = known && call && (shown.kind === "plan" ? known.name === call.name : isSameCall(known, call));
-    return isKnown ? known : call;
+    const matched = isKnown ? known : call;
+    if (matched) await prepareCall(matched);
+    return matched;
   }
 
   async #pending(entry: RegistryEntry | undefined): Promise<ToolCall[]> {

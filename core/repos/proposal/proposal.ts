@@ -1,9 +1,9 @@
 // Proposes a repository's settings from its files. It only reads: nothing is run, and nothing is set until the user accepts.
 
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Proposal, ProposedSettings } from "../../../protocol/proposal.ts";
 import { Refusal } from "../../platform/refusal.ts";
+import { isReachable } from "../../platform/paths.ts";
 import { findProgram } from "../../terminal/launch.ts";
 import { INCLUDE_FILE, readConfigFile } from "../config.ts";
 import { changeSettings } from "../settings.ts";
@@ -25,7 +25,7 @@ export async function proposeSettings(tracker: Tracker, env: Record<string, stri
   const commit = refs.find(saved.defaultBranch)?.commit;
   const project = commit && await Project.at(git, commit, async (name) => !!await findProgram(name, path, env));
   const { setup, isCustomSetup, check = [], run } = project ? await commandsOf(project) : {};
-  const namesCopies = bare || saved.copyFiles || existsSync(join(path, INCLUDE_FILE));
+  const namesCopies = bare || saved.copyFiles || await isReachable(join(path, INCLUDE_FILE));
   const copies = namesCopies ? [] : await localConfigFiles(git);
   const settings: ProposedSettings = {
     ...setup && isOpen("setup") && { setup, ...!isCustomSetup && { agentBesideSetup: true, setupCanRerun: true } },

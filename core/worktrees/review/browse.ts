@@ -51,7 +51,7 @@ export async function browse(inspection: Inspection, wanted: string): Promise<Wo
 
 /** The text file at exactly this path, as an object in the scratch store. */
 export async function blobOnDisk(inspection: Inspection, path: string): Promise<string | undefined> {
-  if (!isTaken(`${inspection.worktree.path}/${path}`)) return undefined;
+  if (!await isTaken(`${inspection.worktree.path}/${path}`)) return undefined;
   const file = await browse(inspection, path).catch(() => undefined);
   return file?.kind === "text" && file.path === path ? file.blob : undefined;
 }

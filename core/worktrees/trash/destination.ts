@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { clashingBranch } from "../../git/refs.ts";
 import { listCheckouts } from "../../git/worktree.ts";
 import { isTaken } from "../../platform/paths.ts";
-import { firstFree } from "../names.ts";
+import { firstFree, firstFreePath } from "../names.ts";
 import type { Tracker } from "../../repos/tracker.ts";
 import type { Place, TrashRecord } from "./record.ts";
 
@@ -20,10 +20,14 @@ export async function freePlace({ git, state, record }: Tracker, entry: TrashRec
   // No name in the folder `a/` is free while there is a branch `a`.
   const isFolderTaken = branch && branch.startsWith(`${clashingBranch(state.refs, branch)?.name}/`);
   return {
-    path: renamed(entry.path, (path) => isTaken(path) || checkouts.some((it) => it.path === path)),
-    adminDir: renamed(join(record.gitDir, "worktrees", basename(entry.adminDir)), isTaken),
+    path: await restoredPath(entry.path, checkouts.map(({ path }) => path)),
+    adminDir: await restoredPath(join(record.gitDir, "worktrees", basename(entry.adminDir)), []),
     branch: branch && renamed(branch, branchIsUsed, isFolderTaken ? branch.replaceAll("/", "-") : branch),
   };
+}
+
+async function restoredPath(path: string, reserved: string[]): Promise<string> {
+  return reserved.includes(path) || await isTaken(path) ? await firstFreePath(`${path}-restored`, reserved) : path;
 }
 
 /** A deleted branch's reflog is gone, and with it the proof that the branch had work. */

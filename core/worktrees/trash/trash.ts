@@ -1,17 +1,18 @@
 // The trash: what it holds, bringing an entry back, and letting it go after its time.
 
-import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { dirname } from "node:path";
+import type { Freed } from "../../../protocol/disk.ts";
 import { TRASH_DAYS, type TrashEntry } from "../../../protocol/trash.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import type { Context } from "../../context.ts";
 import { Git } from "../../git/run.ts";
-import { isReachable, isTaken, movedAlong } from "../../platform/paths.ts";
+import { bytesIn, deleteAll } from "../../platform/folders.ts";
+import { firstReachable, isReachable, isTaken, movedAlong } from "../../platform/paths.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Table } from "../../platform/store/table.ts";
 import type { Checkpoints } from "../checkpoints/checkpoints.ts";
 import type { Dependencies } from "../dependencies.ts";
+import { deleteDependencies } from "../disk/dependency_folders.ts";
 import { worktreeId } from "../../repos/records.ts";
 import type { Tracker } from "../../repos/tracker.ts";
 import { setupAfterTeardown } from "../setup.ts";
@@ -32,7 +33,8 @@ export class Trash implements AsyncDisposable {
   readonly #table: Table<TrashRecord>;
   readonly #timer = setInterval(() => this.#expire(), EXPIRY_CHECK_MS);
   readonly #background = new Set<Promise<void>>();
-  readonly #restoring = new Set<string>();
+  /** What is being done to an entry, such as "being restored". */
+  readonly #activities = new Map<string, string>();
   /** Moved in, though still journalled as `removing`. The next start puts that right. */
   readonly #unsaved = new Set<string>();
 
@@ -93,23 +95,32 @@ export class Trash implements AsyncDisposable {
   }
 
   /** A repository that was forgotten meanwhile is added again. */
-  async restore(id: string): Promise<Worktree> {
-    const entry = this.#get(id);
-    this.#restoring.add(id);
-    try {
-      const files = shelves(entry, this.#context.options.dataDir);
-      if (!entry.destination && (!files.some(existsSync) || !existsSync(shelvedAdminDir(entry)))) {
-        const reason = files.some(existsSync)
-          ? `its repository is no longer at "${entry.repoPath}". Its files are in "${files.find(existsSync)}"`
-          : "its files were deleted from the trash folder";
-        throw new Refusal("conflict", `Cannot restore "${entry.path}": ${reason}`);
-      }
+  restore(id: string): Promise<Worktree> {
+    return this.#claim(id, "being restored", async (entry) => {
+      if (!entry.destination) await this.#filesOf(entry, "restore");
       const { repos, worktrees } = this.#deps;
       const tracker = repos.tracker((await repos.add(entry.repoPath)).id);
       return worktrees.get(await tracker.writes(() => this.#restore(tracker, entry)));
-    } finally {
-      this.#restoring.delete(id);
-    }
+    });
+  }
+
+  /** Runs in the entry's files, with the index that they had. */
+  gitIn(id: string): Promise<Git> {
+    return this.#gitInFiles(this.#get(id));
+  }
+
+  /** Measures it again. */
+  measure(id: string): Promise<number> {
+    return this.#measure(this.#get(id));
+  }
+
+  /** The entry stays, and can be restored with everything else. */
+  free(id: string): Promise<Freed> {
+    return this.#claim(id, "having its dependencies deleted", async (entry) => {
+      const freed = await deleteDependencies(await this.#gitInFiles(entry));
+      await this.#measure(entry);
+      return freed;
+    });
   }
 
   /** Deletes it for good. */
@@ -121,7 +132,7 @@ export class Trash implements AsyncDisposable {
   async relocate(oldGitDir: string, { record: { gitDir, path } }: Tracker): Promise<void> {
     for (const entry of this.#table.values().filter((it) => it.gitDir === oldGitDir)) {
       const moved = movedAlong(entry.path, entry.repoPath, path);
-      const hasFollowed = !isTaken(dirname(entry.path)) && isTaken(dirname(moved));
+      const hasFollowed = !await isTaken(dirname(entry.path)) && await isTaken(dirname(moved));
       await this.journal({ ...entry, gitDir, repoPath: path, path: hasFollowed ? moved : entry.path });
     }
   }
@@ -132,7 +143,7 @@ export class Trash implements AsyncDisposable {
       if (entry.state === "trashed" && entry.bytes === null) this.#inBackground("trash.measure", this.#measure(entry));
       if (entry.state === "trashed" || entry.state === "purging" || !await isReachable(entry.gitDir)) continue;
       if (entry.state === "restoring") await this.restore(entry.id).catch(failed);
-      else await (existsSync(shelvedAdminDir(entry)) ? this.take(entry) : this.takeBack(entry)).catch(failed);
+      else await (await isReachable(shelvedAdminDir(entry)) ? this.take(entry) : this.takeBack(entry)).catch(failed);
     }
     this.#expire();
   }
@@ -144,8 +155,8 @@ export class Trash implements AsyncDisposable {
 
   /** Drops the journal and the pin of an entry that holds no files. */
   async #forget(entry: TrashRecord): Promise<void> {
-    if (existsSync(shelvedAdminDir(entry))) return;
-    if (existsSync(entry.gitDir)) await this.#git(entry).run(["update-ref", "-d", pinRef(entry)]);
+    if (await isReachable(shelvedAdminDir(entry))) return;
+    if (await isReachable(entry.gitDir)) await this.#git(entry).run(["update-ref", "-d", pinRef(entry)]);
     await this.#table.delete(entry.id);
     this.#context.topics.publish("trash");
   }
@@ -159,8 +170,31 @@ export class Trash implements AsyncDisposable {
     if (!entry || !this.#isRestorable(entry)) {
       throw new Refusal("not_found", `The trash holds no entry "${id}". It may have been restored or deleted`);
     }
-    if (this.#restoring.has(id)) throw new Refusal("conflict", `"${entry.path}" is being restored`, "busy");
+    const activity = this.#activities.get(id);
+    if (activity) throw new Refusal("conflict", `"${entry.path}" is ${activity}`, "busy");
     return entry;
+  }
+
+  async #claim<T>(id: string, activity: string, work: (entry: TrashRecord) => Promise<T>): Promise<T> {
+    const entry = this.#get(id);
+    this.#activities.set(id, activity);
+    return await work(entry).finally(() => this.#activities.delete(id));
+  }
+
+  /** Where its files are. It refuses an entry that has lost them, or its repository. */
+  async #filesOf(entry: TrashRecord, verb: string): Promise<string> {
+    const files = await firstReachable(shelves(entry, this.#context.options.dataDir));
+    if (files && await isReachable(shelvedAdminDir(entry))) return files;
+    const reason = files
+      ? `its repository is no longer at "${entry.repoPath}". Its files are in "${files}"`
+      : "its files were deleted from the trash folder";
+    throw new Refusal("conflict", `Cannot ${verb} "${entry.path}": ${reason}`);
+  }
+
+  async #gitInFiles(entry: TrashRecord): Promise<Git> {
+    const files = await this.#filesOf(entry, "read");
+    const env = { ...this.#context.options.env, GIT_DIR: shelvedAdminDir(entry), GIT_WORK_TREE: files };
+    return new Git(files, env).configured("core.fsmonitor", "false");
   }
 
   #git({ gitDir }: TrashRecord): Git {
@@ -171,7 +205,7 @@ export class Trash implements AsyncDisposable {
     const { dataDir } = this.#context.options;
     await tracker.refresh();
     // After a crash the names are chosen afresh, unless the files have already gone back.
-    const isMoved = !shelves(entry, dataDir).some(existsSync);
+    const isMoved = !await firstReachable(shelves(entry, dataDir));
     const destination = (isMoved && entry.destination) || await freePlace(tracker, entry);
     const repoId = tracker.record.id;
     const id = worktreeId(repoId, destination.path);
@@ -191,9 +225,7 @@ export class Trash implements AsyncDisposable {
     await this.journal({ ...entry, state: "purging" });
     await this.#deps.worktrees.removals.record(entry).catch(this.#context.log.failure("trash.purge"));
     for (const directory of [...shelves(entry, this.#context.options.dataDir), shelvedAdminDir(entry)]) {
-      const remove = (): Promise<void> => rm(directory, { recursive: true, force: true });
-      // Some package caches make their folders read-only.
-      await remove().catch(() => new Deno.Command("chmod", { args: ["-R", "u+rwX", directory] }).output().then(remove));
+      await deleteAll(directory);
     }
     await this.#forget(entry);
     await this.#deps.checkpoints.dropUnused();
@@ -202,21 +234,23 @@ export class Trash implements AsyncDisposable {
   #expire(): void {
     for (const entry of this.#table.values()) {
       const isDue = entry.state === "trashed" && Date.now() > entry.removedAt + KEEP_MS &&
-        !this.#restoring.has(entry.id);
+        !this.#activities.has(entry.id);
       if (isDue || entry.state === "purging") this.#inBackground("trash.expire", this.#purge(entry));
     }
   }
 
-  async #measure(entry: TrashRecord): Promise<void> {
-    const args = ["-sk", ...shelves(entry, this.#context.options.dataDir), shelvedAdminDir(entry)];
-    const { stdout } = await new Deno.Command("du", { args }).output();
-    const kibibytes = new TextDecoder().decode(stdout).match(/^\d+/gm)?.reduce((sum, it) => sum + Number(it), 0) ?? 0;
+  async #measure(entry: TrashRecord): Promise<number> {
+    const bytes = await bytesIn(...shelves(entry, this.#context.options.dataDir), shelvedAdminDir(entry));
     const current = this.#table.get(entry.id);
-    if (current?.state === "trashed") await this.journal({ ...current, bytes: kibibytes * 1024 });
+    // A full disk is when the figure is wanted most.
+    if (current?.state === "trashed" && current.bytes !== bytes) {
+      await this.journal({ ...current, bytes }).catch(this.#context.log.failure("trash.measure"));
+    }
+    return bytes;
   }
 
-  #inBackground(event: string, work: Promise<void>): void {
-    const job = work.catch(this.#context.log.failure(event)).finally(() => this.#background.delete(job));
+  #inBackground(event: string, work: Promise<unknown>): void {
+    const job = work.then(() => {}, this.#context.log.failure(event)).finally(() => this.#background.delete(job));
     this.#background.add(job);
   }
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { describeCall } from "../../../core/agents/claude/dialogs/tool_call.ts";
+import { describeCall, prepareCall } from "../../../core/agents/claude/dialogs/tool_call.ts";
 import { chatKeysOf } from "../../../core/agents/claude/key_bindings.ts";
 import { parseDialog } from "../../../core/agents/claude/screen/parse.ts";
 import { readRetry } from "../../../core/agents/claude/screen/trouble.ts";
@@ -31,17 +31,20 @@ Deno.test("an unnumbered menu is a menu, whatever stands between its options and
 
 Deno.test("a Write shows what it replaces, or says that it cannot", async () => {
   await using sandbox = new Sandbox();
-  const write = (name: string) =>
-    describeCall({ name: "Write", input: { file_path: join(sandbox.home, name), content: "kept\nnew\n" } });
+  const write = async (name: string) => {
+    const call = { name: "Write", input: { file_path: join(sandbox.home, name), content: "kept\nnew\n" } };
+    await prepareCall(call);
+    return describeCall(call);
+  };
   Deno.writeTextFileSync(join(sandbox.home, "text"), "kept\nold\n");
   Deno.writeFileSync(join(sandbox.home, "binary"), new Uint8Array([1, 0, 255]));
   Deno.symlinkSync("text", join(sandbox.home, "link"));
 
-  assert.equal(write("absent").title, "Write a file");
-  assert.equal(write("text").title, "Overwrite a file");
-  assert.match(write("text").detail, /^ kept\n-old\n\+new$/m);
-  assert.match(write("link").description!, /link to text$/);
-  assert.partialDeepStrictEqual(write("binary"), {
+  assert.equal((await write("absent")).title, "Write a file");
+  assert.equal((await write("text")).title, "Overwrite a file");
+  assert.match((await write("text")).detail, /^ kept\n-old\n\+new$/m);
+  assert.match((await write("link")).description!, /link to text$/);
+  assert.partialDeepStrictEqual(await write("binary"), {
     title: "Overwrite a file whose content cannot be shown",
     truncated: true,
   });

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
 import type { Dialog, Question } from "../../../../protocol/dialogs.ts";
 import { editDiff } from "../edit_diff.ts";
-import { readWriteTarget } from "./write_target.ts";
+import { readWriteTarget, UNREADABLE, type WriteTarget } from "./write_target.ts";
 
 export interface ToolCall {
   /** Known from the transcript, but not from a hook. */
@@ -48,7 +48,15 @@ export function kindOf(call: ToolCall): "permission" | "question" | "plan" {
   return questionsOf(call).length > 0 ? "question" : "permission";
 }
 
-/** A description may read a file, and a dialog on screen is described again at every redraw. */
+const writeTargets = new WeakMap<ToolCall["input"], WriteTarget>();
+
+/** Reads the file that a Write would replace. Without this, `describeCall` says that it cannot be shown. */
+export async function prepareCall({ name, input }: ToolCall): Promise<void> {
+  if (name !== "Write" || !v.is(Write, input) || writeTargets.has(input)) return;
+  writeTargets.set(input, await readWriteTarget(input.file_path));
+}
+
+/** A description may compare whole files, and a dialog on screen is described again at every redraw. */
 const descriptions = new WeakMap<ToolCall["input"], Description>();
 
 export function describeCall(call: ToolCall): Omit<Content, "options"> {
@@ -75,7 +83,9 @@ function describe(call: ToolCall): Description {
     const title = call.input.replace_all ? "Edit a file, at every match" : "Edit a file";
     return { title, ...diff(input.file_path, input.old_string, input.new_string) };
   }
-  if (name === "Write" && v.is(Write, input)) return describeWrite(input.file_path, input.content);
+  if (name === "Write" && v.is(Write, input)) {
+    return describeWrite(input.file_path, input.content, writeTargets.get(input));
+  }
 
   const fields = Object.entries(input).map(([key, value]) =>
     `${key}: ${typeof value === "string" ? value : JSON.stringify(value, null, 2)}`
@@ -85,8 +95,7 @@ function describe(call: ToolCall): Description {
   return { title, detail: fields.join("\n"), format: "command" };
 }
 
-function describeWrite(path: string, content: string): Description {
-  const { exists, text, linksTo } = readWriteTarget(path);
+function describeWrite(path: string, content: string, { exists, text, linksTo } = UNREADABLE): Description {
   const shown = diff(path, text ?? "", content);
   const description = linksTo ? `${path}, which is a link to ${linksTo}` : path;
   if (!exists) return { ...shown, title: "Write a file", description };

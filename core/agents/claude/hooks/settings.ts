@@ -1,9 +1,9 @@
 // Arboretum's entries in the user's own `settings.json`, through which a plain `claude` reaches the daemon.
 
-import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Node } from "jsonc-parser";
 import { writeFileAtomic } from "../../../platform/atomic_write.ts";
+import { isReachable } from "../../../platform/paths.ts";
 import { messageOf, Refusal } from "../../../platform/refusal.ts";
 import { hookGroups } from "./events.ts";
 import { append, member, parseJson, remove } from "./json_edit.ts";
@@ -18,7 +18,7 @@ export interface SettingsChange {
 export async function planChange(claudeDir: string, edit: (text: string) => string): Promise<SettingsChange> {
   const path = join(claudeDir, "settings.json");
   try {
-    const bytes = existsSync(path) ? await Deno.readFile(path) : undefined;
+    const bytes = await isReachable(path) ? await Deno.readFile(path) : undefined;
     const before = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
     const text = before.trim() ? before : "{}\n";
     const after = edit(text);
