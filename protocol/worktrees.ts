@@ -239,6 +239,8 @@ export interface SetupReport extends ScriptOutput {
   lockFiles?: string[];
   /** Setup is `offered` because it failed, and the agent was asked to fix it. */
   handedOver?: boolean;
+  /** Setup is `offered` because the user has deleted the worktree's dependencies. */
+  dependenciesDeleted?: boolean;
   /** The session that has the task already. Its edits and commands wait for setup to succeed. */
   heldSessionId?: string;
 }

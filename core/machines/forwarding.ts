@@ -12,8 +12,8 @@ import type { RemoteAnswer, RemoteCall } from "./remote_api.ts";
  * this names what may pass: never signing in, devices, push, hooks, or that machine's own machines.
  */
 const FORWARDED = new Set(
-  ("agents attempts attention backlog daemon directories history images repos sessions tasks trash uploads usage " +
-    "worktrees").split(" "),
+  ("agents attempts attention backlog daemon directories disk history images repos sessions tasks trash uploads " +
+    "usage worktrees").split(" "),
 );
 
 export interface Forwarded extends Pick<RemoteCall, "method" | "path" | "body"> {

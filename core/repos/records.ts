@@ -102,7 +102,7 @@ export interface AgentReviewRecord extends AgentReview {
   version: string;
 }
 
-export interface SetupRecord extends Pick<SetupReport, "lockFiles" | "handedOver"> {
+export interface SetupRecord extends Pick<SetupReport, "lockFiles" | "handedOver" | "dependenciesDeleted"> {
   state: NonNullable<Worktree["setup"]>;
   error?: string;
   hookStarted?: boolean;

@@ -8,6 +8,7 @@ import { ScriptRunner } from "../scripts/script_runner.ts";
 import { Checkpoints } from "./checkpoints/checkpoints.ts";
 import { Undos } from "./checkpoints/undos.ts";
 import type { Dependencies } from "./dependencies.ts";
+import { DiskMeter } from "./disk/disk_meter.ts";
 import { Repos } from "../repos/repos.ts";
 import { fetchWhenViewed } from "./remotes.ts";
 import { Review } from "./review/review.ts";
@@ -34,6 +35,7 @@ export interface WorktreeServices extends Dependencies {
   review: Review;
   summaries: Summaries;
   trash: Trash;
+  disk: DiskMeter;
   checkpoints: Checkpoints;
   turns: Turns;
   undos: Undos;
@@ -76,6 +78,7 @@ export async function openWorktreeServices(
   return {
     ...deps,
     ...{ tasks, setup, review, summaries, trash, checkpoints, turns, undos },
+    disk: new DiskMeter(deps, trash),
     [Symbol.asyncDispose]: () => open.disposeAsync(),
   };
 }

@@ -158,6 +158,7 @@ export class Setup implements AsyncDisposable {
       waitingPrompt: task && !heldSessionId ? task.prompt ?? "" : null,
       ...setup?.lockFiles && { lockFiles: setup.lockFiles },
       ...setup?.handedOver && { handedOver: true },
+      ...setup?.dependenciesDeleted && { dependenciesDeleted: true },
       ...heldSessionId && { heldSessionId },
     };
   }

@@ -229,3 +229,18 @@ browserTest("a task is renamed from its menu, and opened in the editor that this
     "zed://ssh/box:2222/a",
   ]);
 });
+
+browserTest("Disk use frees a worktree's dependencies, and its page then offers setup", async () => {
+  await using forest = await TestForest.open({ ...FILES, "package.json": "{}" });
+  const tree = (await forest.create("work")).write({ "node_modules/a.js": "a".repeat(100_000), ".env": "KEY=1" });
+  await forest.configure({ setup: "true" });
+  await using browser = await TestBrowser.open(forest.daemon, PHONE);
+  const page = await browser.visit("/settings");
+  await page.getByRole("button", { name: "Disk use" }).click();
+  await page.getByRole("button", { name: /^Free .* in work$/ }).click();
+  await page.getByText(/^Freed [1-9]/).waitFor();
+  await browser.assertAccessible();
+  assert.deepEqual([tree.has("node_modules"), tree.has(".env")], [false, true]);
+  await browser.visit(tree.url);
+  await page.getByText("Its dependencies were deleted to free disk space").waitFor();
+});

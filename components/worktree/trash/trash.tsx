@@ -12,23 +12,32 @@ import { Button, IconButton } from "../../ui/button.tsx";
 import { Card, Row } from "../../ui/layout.tsx";
 import { Actions, Modal } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
+import { useModule } from "../../ui/text/use_module.ts";
 import { toastError } from "../../ui/toast.tsx";
 import { useAction } from "../../ui/use_action.ts";
 import { count, formatBytes } from "../../ui/words.ts";
 import { restore } from "./restore.ts";
 
+const loadDiskUse = (): Promise<typeof import("./disk_use.tsx")> => import("./disk_use.tsx");
+
 export function Trash({ initial }: { initial: TrashEntry[] }): VNode {
   const { data } = useResource((api) => api.trash.list(), { topic: "trash", initial: { items: initial } });
   const entries = data?.items ?? [];
   const total = entries.reduce((sum, { bytes }) => sum + (bytes ?? 0), 0);
+  const [showsDiskUse, setShowsDiskUse] = useState(false);
+  const DiskUseDialog = useModule(loadDiskUse, showsDiskUse)?.DiskUseDialog;
   return (
     <Card>
       {entries.map((entry) => <Entry key={entry.id} entry={entry} />)}
-      <Row class="text-sm text-muted">
-        {entries.length === 0
-          ? "The trash is empty."
-          : `${formatBytes(total)} in ${count(entries.length, "worktree")}.`} Removed worktrees are kept for{" "}
-        {TRASH_DAYS} days.
+      <Row>
+        <p class="flex-1 text-sm text-muted">
+          {entries.length === 0
+            ? "The trash is empty."
+            : `${formatBytes(total)} in ${count(entries.length, "worktree")}.`} Removed worktrees are kept for{" "}
+          {TRASH_DAYS} days.
+        </p>
+        <Button onClick={() => setShowsDiskUse(true)}>Disk use</Button>
+        {showsDiskUse && DiskUseDialog && <DiskUseDialog onClose={() => setShowsDiskUse(false)} />}
       </Row>
     </Card>
   );

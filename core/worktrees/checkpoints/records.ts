@@ -28,6 +28,8 @@ export interface UndoRecord extends Omit<Undo, "state"> {
   paths?: string[];
 }
 
+export const CHECKPOINT_REFS = "refs/arboretum/checkpoints";
+
 export function refsOf(seriesId: string): string {
-  return `refs/arboretum/checkpoints/${seriesId}`;
+  return `${CHECKPOINT_REFS}/${seriesId}`;
 }
