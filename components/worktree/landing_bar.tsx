@@ -20,6 +20,7 @@ import { LandForm } from "./landing/land_form.tsx";
 import { useOpening } from "./pull_request/use_opening.tsx";
 import { useRemoval } from "./removal.tsx";
 import { type Outcome, StepOutcome } from "./step_outcome.tsx";
+import { conflictsWithBase, variantFor } from "./suggested_step.ts";
 
 /** Those that need no form. */
 type Step = "update" | "push" | "undo";
@@ -96,18 +97,24 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
   const canCommit = changedFiles > 0 && !isLanding;
   const showsCommit = canCommit || form === "commit";
   const buttons = useFocusHandover(showsCommit, form === "commit");
-  const conflictsWithBase = worktree.conflicts.some(({ worktreeId }) => !worktreeId);
   // One button is Land and then Remove, so that the focus stays on it.
   const next: ButtonProps | false = canLand || form === "land"
     ? {
       children: "Land",
-      variant: conflictsWithBase || incoming || worktree.check?.state === "failed" ? "secondary" : "primary",
+      variant: variantFor(worktree, "land"),
       icon: GitMerge,
       onClick: () => setForm("land"),
     }
     : isLanding
     ? { children: "Landing…", icon: GitMerge, class: "text-muted!", "aria-disabled": true }
-    : isDone && { children: "Remove worktree", icon: Trash2, busy: removal.busy, onClick: removal.run };
+    : isDone &&
+      {
+        children: "Remove worktree",
+        variant: variantFor(worktree, "remove"),
+        icon: Trash2,
+        busy: removal.busy,
+        onClick: removal.run,
+      };
   useKeys({ l: canCommit || canLand ? () => setForm(canLand ? "land" : "commit") : undefined });
   return (
     <div class="flex flex-col gap-2 border-b px-2 py-1.5 @2xl:px-3">
@@ -122,7 +129,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
           {(incoming || (!isDone && (remote ? canExchange : behind > 0))) && (
             <Button
               icon={ArrowDownToLine}
-              variant={incoming && changedFiles === 0 ? "primary" : "secondary"}
+              variant={variantFor(worktree, "update")}
               title={`Merge in the latest ${worktree.base}`}
               {...stepProps("update")}
             >
@@ -133,7 +140,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
           {showsCommit && (
             <Button
               icon={GitCommitHorizontal}
-              variant={changes?.target ? "secondary" : "primary"}
+              variant={variantFor(worktree, changes?.target || incoming ? "commit" : "land")}
               onClick={() => setForm("commit")}
             >
               Commit
@@ -146,7 +153,7 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
       <StepOutcome
         {...outcome}
         error={step && action.error}
-        canResolve={outcome.canResolve && !conflictsWithBase}
+        canResolve={outcome.canResolve && !conflictsWithBase(worktree)}
         worktreeId={id}
         onDismiss={dismiss}
       />

@@ -13,6 +13,7 @@ import { useAction } from "../ui/use_action.ts";
 import { HookApproval } from "./repos/hook_approval.tsx";
 import { ScriptOutput } from "./script_output.tsx";
 import { type PanelHeading, ScriptPanel } from "./script_panel.tsx";
+import { variantFor } from "./suggested_step.ts";
 
 type State = Exclude<Worktree["setup"], "untrusted" | null>;
 type SetupRequest = "retrySetup" | "skipSetup" | "stopSetup" | "sendSetupFailure";
@@ -37,7 +38,7 @@ export function Setup(
   });
   // One action, so that only the last button's error shows.
   const action = useAction((request: SetupRequest) => api.worktrees[request](id));
-  const button = (request: SetupRequest, label: string, variant?: "primary"): VNode => (
+  const button = (request: SetupRequest, label: string, variant?: "primary" | "secondary"): VNode => (
     <Button
       variant={variant}
       disabled={action.busy}
@@ -63,7 +64,7 @@ export function Setup(
                   <div class="grid max-sm:basis-full!">{button("sendSetupFailure", `Ask ${agent} to fix`)}</div>
                 )}
                 {skip}
-                {button("retrySetup", state === "offered" ? "Run setup" : "Retry", "primary")}
+                {button("retrySetup", state === "offered" ? "Run setup" : "Retry", variantFor(worktree, "setup"))}
               </>
             )}
           </Actions>
@@ -73,9 +74,10 @@ export function Setup(
 }
 
 function hintOf(
-  { state, lockFiles, handedOver, heldSessionId, waitingPrompt }: SetupReport,
+  { state, lockFiles, handedOver, dependenciesDeleted, heldSessionId, waitingPrompt }: SetupReport,
   agent: string,
 ): string | false {
+  if (dependenciesDeleted) return "Its dependencies were deleted to free disk space.";
   if (lockFiles) return `An update changed ${lockFiles.join(", ")}, so what setup installed may be out of date.`;
   if (handedOver) return `Setup failed, and ${agent} was asked to fix it. Run it again to see that it works.`;
   if (state === "offered") {

@@ -8,23 +8,27 @@ import type { Changes } from "../../protocol/changes.ts";
 import { branchName } from "../../protocol/standing.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useApi, useLive } from "../client/live.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, type ButtonProps } from "../ui/button.tsx";
 import { Card, Row } from "../ui/layout.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { useAction } from "../ui/use_action.ts";
 import { count } from "../ui/words.ts";
 import { SiblingActions } from "./landing/sibling_actions.tsx";
+import { variantFor } from "./suggested_step.ts";
 
 const SHOWN = 4;
 
 export function Warnings({ worktree, changes }: { worktree: Worktree; changes?: Changes }): VNode | null {
-  const { id, base, operation, incoming, conflicts } = worktree;
+  const { id, base, operation, incoming, landing } = worktree;
+  // The panel of a landing that stopped at the conflict with the base states that conflict.
+  const conflicts = worktree.conflicts.filter(({ worktreeId }) => worktreeId || landing?.cause !== "conflict");
+  const ask = <AskToResolve worktreeId={id} variant={variantFor(worktree, "resolve")} />;
   const live = useLive();
   if (!operation && !incoming && conflicts.length === 0) return null;
   return (
     <Card>
       {operation && (
-        <Warning action={operation !== "bisect" && <AskToResolve worktreeId={id} />}>
+        <Warning action={operation !== "bisect" && ask}>
           A {operation} is in progress. Finish or abort it in a session.
         </Warning>
       )}
@@ -41,7 +45,7 @@ export function Warnings({ worktree, changes }: { worktree: Worktree; changes?: 
             key={worktreeId}
             action={sibling
               ? <SiblingActions {...{ worktree, sibling, changes }} />
-              : !worktreeId && !operation && worktree.landing?.state !== "fixing" && <AskToResolve worktreeId={id} />}
+              : !worktreeId && !operation && landing?.state !== "fixing" && ask}
           >
             Conflicts with {sibling
               ? (
@@ -72,13 +76,18 @@ function Warning({ action, children }: { action?: ComponentChildren; children: C
   );
 }
 
-export function AskToResolve({ worktreeId, onAsked }: { worktreeId: string; onAsked?(): void }): VNode {
+interface AskProps extends Pick<ButtonProps, "variant"> {
+  worktreeId: string;
+  onAsked?(): void;
+}
+
+export function AskToResolve({ worktreeId, onAsked, variant = "primary" }: AskProps): VNode {
   const api = useApi();
   const agent = useAgentName(worktreeId);
   const toastDelivery = useDeliveryToast(worktreeId);
   const ask = useAction(() => api.worktrees.askToResolve(worktreeId).then(toastDelivery, toastError).then(onAsked));
   return (
-    <Button variant="primary" icon={Sparkles} class="min-w-max!" busy={ask.busy} onClick={ask.run}>
+    <Button variant={variant} icon={Sparkles} class="min-w-max!" busy={ask.busy} onClick={ask.run}>
       Ask {agent} to resolve
     </Button>
   );

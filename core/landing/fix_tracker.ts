@@ -70,16 +70,17 @@ export class FixTracker extends DisposableStack {
 
   async #returnToUser(record: Fixing): Promise<void> {
     const { worktreeId, version, reason, cause, fix } = record;
-    const reading = (await this.#services.worktrees.tryInspect(worktreeId).catch(() => undefined))?.reading;
+    const { reading, worktree } = await this.#services.worktrees.tryInspect(worktreeId).catch(() => undefined) ?? {};
+    const stillConflicts = cause === "conflict" && worktree?.conflicts.some((it) => !it.worktreeId);
     const isUnchanged = reading && versionOf(reading) === version && (cause === "check" || reading.behind > 0);
     const session = this.#services.sessions.list().find(({ id }) => id === fix.sessionId);
     const name = session ? agentName(session.command) : "The agent";
     const outcome = isUnchanged
       ? `${name} was told, and changed nothing`
-      : `${name} has worked on it. See what changed`;
+      : `${name} has worked on it${stillConflicts ? ", and has not resolved that" : ". See what changed"}`;
     await this.#end(record, {
       state: "needs_review",
-      cause: isUnchanged ? cause : "changed",
+      cause: isUnchanged || stillConflicts ? cause : "changed",
       reason: `${reason}. ${outcome}`,
     });
   }

@@ -3,7 +3,10 @@
 import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { browserTest, PHONE, TestBrowser } from "../support/browser.ts";
-import { fifo, TestForest } from "../support/forest.ts";
+import { prepareClaude } from "../support/claude.ts";
+import { fifo, FILES, numbered, TestForest } from "../support/forest.ts";
+import { TestQueue } from "../support/landings.ts";
+import { ScriptedModel } from "../support/scripted_model.ts";
 
 browserTest("a colleague's commit is shown and taken in, and a landing can be undone after a reload", async () => {
   await using forest = await TestForest.open();
@@ -87,4 +90,29 @@ browserTest("hooks are watched in colour, an old link restores, and an error out
   await browser.visit("/worktrees/0123456789abcdef");
   await page.getByText("This worktree is gone").waitFor();
   assert.doesNotMatch(await page.locator("main").innerText(), /0123/);
+});
+
+browserTest("a conflict that the agent left as it was is stated once, with one next step", async () => {
+  await using model = new ScriptedModel();
+  await using forest = await TestForest.open(
+    FILES,
+    ({ sandbox, main }) => prepareClaude(sandbox, model, { trusted: [main.path] }),
+  );
+  const tree = await forest.create("work");
+  tree.commit("Mine", { "list.txt": numbered({ 3: "mine" }) });
+  forest.main.commit("Theirs", { "list.txt": numbered({ 3: "theirs" }) });
+  const queue = new TestQueue(forest.daemon, forest.repo.id);
+  await queue.join([tree], { fix: true });
+  await queue.expect(tree, "needs_review", /changed nothing/);
+
+  await using browser = await TestBrowser.open(forest.daemon, PHONE);
+  const page = await browser.visit(tree.url);
+  const primaryButtons = () => page.locator("main button.bg-accent:visible").allTextContents();
+  await page.getByRole("region", { name: "Landing" }).getByText("Resolve to land").waitFor();
+  assert.equal(await page.getByText(/conflicts with/i).filter({ visible: true }).count(), 1);
+  assert.deepEqual(await primaryButtons(), ["Ask Claude to resolve"]);
+
+  tree.git("merge", "--quiet", "--strategy-option=ours", "main");
+  await page.getByText("It no longer conflicts with main").waitFor();
+  assert.deepEqual(await primaryButtons(), ["Try again"]);
 });

@@ -106,7 +106,7 @@ function Review({ worktree, initial, view, onView }: Props & { worktree: Worktre
               <>
                 <Notice>{error ?? worktree.problem}</Notice>
                 {turn && <TurnCaveats turn={turn} />}
-                {worktree.landing && <LandingPanel landing={worktree.landing} version={changes?.version} />}
+                <LandingPanel worktree={worktree} version={changes?.version} />
                 <CompareButton worktree={worktree} />
                 <Warnings worktree={worktree} changes={changes} />
                 {showsCheck && <CheckPanel worktree={worktree} />}

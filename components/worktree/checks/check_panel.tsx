@@ -9,6 +9,7 @@ import { Button, IconButton } from "../../ui/button.tsx";
 import { Actions } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { useAction } from "../../ui/use_action.ts";
+import { variantFor } from "../suggested_step.ts";
 import { CheckBadge } from "./check_badge.tsx";
 import { CheckDetails, useCheckReport } from "./check_details.tsx";
 import { SendFailure } from "./send_failure.tsx";
@@ -49,7 +50,7 @@ export function CheckPanel({ worktree }: { worktree: Worktree }): VNode {
       <CheckDetails worktree={worktree} report={report} showsOutput={isOpen} />
       {hasFailed && landing?.state !== "fixing" && (
         <Actions>
-          <SendFailure worktreeId={id} />
+          <SendFailure worktreeId={id} variant={variantFor(worktree, "fix")} />
         </Actions>
       )}
     </section>

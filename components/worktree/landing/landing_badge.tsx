@@ -1,7 +1,19 @@
 // Where a task stands in the landing queue, in a word.
 
-import { Ban, CircleX, Eye, GitMerge, Hourglass, LoaderCircle, type LucideIcon, Pause, Sparkles } from "lucide-preact";
+import {
+  Ban,
+  CircleX,
+  Eye,
+  GitMerge,
+  Hourglass,
+  LoaderCircle,
+  type LucideIcon,
+  Pause,
+  Sparkles,
+  Wrench,
+} from "lucide-preact";
 import type { VNode } from "preact";
+import { useLive } from "../../client/live.ts";
 import { useAgentName } from "../../client/use_agents.ts";
 import type { LandingState, QueuedLanding } from "../../../protocol/landings.ts";
 import { Badge, type Tone } from "../../ui/badge.tsx";
@@ -20,8 +32,13 @@ const BADGES: Record<LandingState, Look> = {
 };
 const PAUSED: Look = ["Landing paused", Pause, "attention"];
 
-export function LandingBadge({ landing: { worktreeId, state, needsUser } }: { landing: QueuedLanding }): VNode {
+export function LandingBadge({ landing: { worktreeId, state, cause, needsUser } }: { landing: QueuedLanding }): VNode {
   const agent = useAgentName(worktreeId);
+  const hasConflict = useLive().worktree(worktreeId)?.conflicts.some((it) => !it.worktreeId);
   const [label, icon, tone] = state === "waiting" && needsUser ? PAUSED : BADGES[state];
+  // A task that has stepped aside is named after its next step.
+  const step = state === "needs_review" &&
+    (hasConflict ? "Resolve" : cause === "check" ? "Fix" : cause === "setup" && "Set up");
+  if (step) return <Badge tone={tone} icon={Wrench}>{step} to land</Badge>;
   return <Badge tone={tone} icon={icon}>{state === "fixing" ? `${label} ${agent}` : label}</Badge>;
 }

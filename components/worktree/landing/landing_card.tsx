@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import type { Worktree } from "../../../protocol/worktrees.ts";
 import { InlineDiff, useBriefChanges } from "../changes/inline_diff.tsx";
 import { CheckDetails, useCheckReport } from "../checks/check_details.tsx";
+import { reasonOf } from "../suggested_step.ts";
 import { NextStep } from "./next_step.tsx";
 
 export function LandingCard({ worktree }: { worktree: Worktree }): VNode | null {
@@ -13,7 +14,7 @@ export function LandingCard({ worktree }: { worktree: Worktree }): VNode | null 
   if (!landing) return null;
   return (
     <>
-      <p class="line-clamp-6 text-sm whitespace-pre-wrap wrap-anywhere">{landing.reason}</p>
+      <p class="line-clamp-6 text-sm whitespace-pre-wrap wrap-anywhere">{reasonOf(worktree)}</p>
       {(landing.cause === "check" || landing.cause === "script") && <Check worktree={worktree} />}
       <InlineDiff changes={changes} />
       <NextStep landing={landing} version={changes.data?.version} />

@@ -1,11 +1,14 @@
 // A worktree's place in the landing queue, on its page.
 
 import type { VNode } from "preact";
-import type { QueuedLanding } from "../../../protocol/landings.ts";
+import type { Worktree } from "../../../protocol/worktrees.ts";
+import { reasonOf } from "../suggested_step.ts";
 import { LandingBadge } from "./landing_badge.tsx";
 import { NextStep } from "./next_step.tsx";
 
-export function LandingPanel({ landing, version }: { landing: QueuedLanding; version?: string }): VNode {
+export function LandingPanel({ worktree, version }: { worktree: Worktree; version?: string }): VNode | null {
+  const { landing } = worktree;
+  if (!landing) return null;
   return (
     <section
       aria-label="Landing"
@@ -13,7 +16,7 @@ export function LandingPanel({ landing, version }: { landing: QueuedLanding; ver
     >
       <LandingBadge landing={landing} />
       {landing.reason && (
-        <p class="min-w-0 grow-99 basis-56 text-sm whitespace-pre-wrap wrap-anywhere">{landing.reason}</p>
+        <p class="min-w-0 grow-99 basis-56 text-sm whitespace-pre-wrap wrap-anywhere">{reasonOf(worktree)}</p>
       )}
       <NextStep landing={landing} version={version} isOnItsPage />
     </section>

@@ -9,13 +9,14 @@ import { Notice } from "../../ui/notice.tsx";
 import { useAction } from "../../ui/use_action.ts";
 import { useSettled } from "../../ui/use_steady.ts";
 import { SendFailure } from "../checks/send_failure.tsx";
+import { conflictsWithBase, variantFor } from "../suggested_step.ts";
 import { AskToResolve } from "../warnings.tsx";
 
 interface Props {
   landing: QueuedLanding;
   /** The work that is on the screen. Without it, there is no way to join again from here. */
   version?: string;
-  /** It is on the worktree's page, which has its own buttons for a conflict and a failed check. */
+  /** It is on the worktree's page, which has its own buttons for a failed check and an unfinished merge. */
   isOnItsPage?: boolean;
 }
 
@@ -31,8 +32,14 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
   const rejoin = (): Promise<unknown> =>
     api.landings.join(repoId, { worktreeIds: [worktreeId], versions: { [worktreeId]: version! }, method });
   const isAside = state === "needs_review" || state === "failed";
-  const conflictsWithBase = worktrees.value.find(({ id }) => id === worktreeId)?.conflicts.some((it) => !it.worktreeId);
-  const isForAgent = isAside && (cause === "conflict" || cause === "check");
+  const worktree = worktrees.value.find(({ id }) => id === worktreeId);
+  const hasConflict = !!worktree && conflictsWithBase(worktree);
+  const asksToResolve = isAside &&
+    (isOnItsPage
+      ? hasConflict && cause === "conflict" && !worktree.operation
+      : hasConflict || (cause === "conflict" && !!worktree?.operation));
+  const asksToFix = isAside && cause === "check" && !isOnItsPage && !hasConflict;
+  const variant = isOnItsPage ? variantFor(worktree, "landing") : asksToResolve || asksToFix ? "secondary" : "primary";
 
   return (
     <>
@@ -40,7 +47,7 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
       <div class="-mr-1.5 flex flex-wrap items-center gap-1.5">
         {cause === "diverged" && checkout && (
           <Button
-            variant="primary"
+            variant={variant}
             icon={ArrowDownToLine}
             busy={action.busy}
             onClick={() => action.run(() => api.worktrees.update(checkout.id))}
@@ -51,12 +58,13 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
         {checkout && ["diverged", "in_the_way", "not_pushed"].includes(cause ?? "") && (
           <Button href={`/worktrees/${checkout.id}`}>Open {target}</Button>
         )}
-        {isForAgent && !isOnItsPage && (cause === "check"
-          ? <SendFailure worktreeId={worktreeId} onSent={dismiss} />
+        {asksToFix && <SendFailure worktreeId={worktreeId} onSent={dismiss} />}
+        {asksToResolve && (isOnItsPage
+          ? <AskToResolve worktreeId={worktreeId} variant={variantFor(worktree, "resolve")} />
           : <AskToResolve worktreeId={worktreeId} onAsked={() => action.run(dismiss)} />)}
         {isAside && cause === "setup" && (
           <Button
-            variant="primary"
+            variant={variant}
             icon={Wrench}
             aria-disabled={!isSeen}
             onClick={() => isSeen && action.run(() => api.worktrees.retrySetup(worktreeId).then(rejoin))}
@@ -64,9 +72,9 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
             Set up and land
           </Button>
         )}
-        {isAside && !(cause === "conflict" && conflictsWithBase) && (
+        {isAside && !(cause === "conflict" && hasConflict) && (
           <Button
-            variant={isForAgent || cause === "setup" ? "secondary" : "primary"}
+            variant={cause === "setup" ? "secondary" : variant}
             icon={GitMerge}
             aria-disabled={!isSeen}
             busy={action.busy}
