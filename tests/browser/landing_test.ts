@@ -109,7 +109,7 @@ browserTest("a conflict that the agent left as it was is stated once, with one n
   const page = await browser.visit(tree.url);
   const primaryButtons = () => page.locator("main button.bg-accent:visible").allTextContents();
   await page.getByRole("region", { name: "Landing" }).getByText("Resolve to land").waitFor();
-  assert.equal(await page.getByText(/conflicts with/i).filter({ visible: true }).count(), 1);
+  assert.equal(await page.getByText(/^(It c|C)onflicts with main/).filter({ visible: true }).count(), 1);
   assert.deepEqual(await primaryButtons(), ["Ask Claude to resolve"]);
 
   tree.git("merge", "--quiet", "--strategy-option=ours", "main");

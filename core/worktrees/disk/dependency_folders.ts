@@ -38,7 +38,7 @@ const KINDS = new Map<string, Kind>([
 ]);
 
 /** Tools write these into `node_modules` after an install. */
-const GENERATED = [".cache", ".vite*", ".tmp", ".prisma", ".astro", ".bin", "__pycache__", ".DS_Store", ".pnpm-*"];
+const GENERATED = ".cache .vite* .tmp .prisma .astro .bin __pycache__ .DS_Store .pnpm-* lock.yaml".split(" ");
 
 /** `git` runs at the top of the checkout. */
 export async function findDependencies(git: Git): Promise<DependencyFolder[]> {
