@@ -30,9 +30,10 @@ export interface DiskUse {
   checkpoints: { repoId: string; repoName: string; bytes: number | null }[];
 }
 
-/** The result of `DELETE /worktrees/:id/dependencies` and `DELETE /trash/:id/dependencies`. */
+/** The result of `POST /worktrees/:id/free` and `POST /trash/:id/free`. */
 export interface Freed {
   deleted: DependencyFolder[];
+  /** Those that were not asked for, or that may hold work. */
   kept: DependencyFolder[];
 }
 

@@ -12,6 +12,7 @@ export type * from "./conversation.ts";
 export type * from "./daemon.ts";
 export type * from "./devices.ts";
 export type * from "./dialogs.ts";
+export type * from "./disk.ts";
 export type { Emitter } from "./emitter.ts";
 export * from "./frames.ts";
 export type * from "./history.ts";

@@ -22,3 +22,8 @@ export const Port: v.GenericSchema<number> = v.pipe(v.number(), v.integer(), v.m
 
 /** The ids of a prompt's images, or of its files. */
 export const UploadIds: v.GenericSchema<string[] | undefined> = v.optional(v.pipe(v.array(Name), v.maxLength(100)));
+
+/** The dependency folders that the user has agreed to delete. */
+export const FoldersToFree: v.GenericSchema<{ paths: string[] }> = v.object({
+  paths: v.pipe(v.array(Name), v.minLength(1, "it names no folder")),
+});

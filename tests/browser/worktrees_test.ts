@@ -238,9 +238,13 @@ browserTest("Disk use frees a worktree's dependencies, and its page then offers 
   const page = await browser.visit("/settings");
   await page.getByRole("button", { name: "Disk use" }).click();
   await page.getByRole("button", { name: /^Free .* in work$/ }).click();
+  const question = page.getByRole("dialog", { name: "Delete 1 folder from work?" });
+  await question.getByText("node_modules").waitFor();
+  tree.write({ "later/package.json": "{}", "later/node_modules/.gitignore": "*" });
+  await question.getByRole("button", { name: /^Delete/ }).click();
   await page.getByText(/^Freed [1-9]/).waitFor();
   await browser.assertAccessible();
-  assert.deepEqual([tree.has("node_modules"), tree.has(".env")], [false, true]);
+  assert.deepEqual(["node_modules", ".env", "later/node_modules"].map((it) => tree.has(it)), [false, true, true]);
   await browser.visit(tree.url);
   await page.getByText("Its dependencies were deleted to free disk space").waitFor();
 });

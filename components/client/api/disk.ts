@@ -14,7 +14,7 @@ export class DiskApi {
     return this.#http.post("/disk/measure");
   }
 
-  deleteDependencies(place: "worktrees" | "trash", id: string): Promise<Freed> {
-    return this.#http.delete(`/${place}/${id}/dependencies`);
+  free(place: "worktrees" | "trash", id: string, paths: string[]): Promise<Freed> {
+    return this.#http.post(`/${place}/${id}/free`, { paths });
   }
 }

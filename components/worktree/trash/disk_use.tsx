@@ -11,8 +11,8 @@ import { Button } from "../../ui/button.tsx";
 import { Card, Row, Section } from "../../ui/layout.tsx";
 import { Modal } from "../../ui/modal.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { useAction } from "../../ui/use_action.ts";
 import { formatBytes } from "../../ui/words.ts";
+import { ConfirmFreeing } from "./confirm_freeing.tsx";
 
 type Place = "worktrees" | "trash";
 
@@ -32,10 +32,7 @@ export function DiskUseDialog({ onClose }: { onClose(): void }): VNode {
       )}
       {data && (
         <>
-          <p class="text-sm text-muted">
-            Free deletes the dependency folders that are named, which you can install again. Your changes stay, and so
-            do other ignored files such as .env.
-          </p>
+          <p class="text-sm text-muted">You can free the space of dependency folders, such as node_modules.</p>
           <Folders title="Trash" place="trash" measured={data.trash} api={api} />
           <Folders title="Worktrees" place="worktrees" measured={data.worktrees} api={api} />
           <Total title="Checkpoints" bytes={bytesOf(data.checkpoints)}>
@@ -61,8 +58,8 @@ function Total({ title, bytes, children }: { title: string; bytes: number; child
 function Folders(props: { title: string; place: Place; measured: MeasuredFolder[]; api: DiskApi }): VNode {
   const { title, place, measured, api } = props;
   const [results, setResults] = useState<Record<string, Freed>>({});
-  const free = async (id: string): Promise<void> => {
-    const freed = await api.deleteDependencies(place, id);
+  const free = async (id: string, paths: string[]): Promise<void> => {
+    const freed = await api.free(place, id, paths);
     setResults((earlier) => ({ ...earlier, [id]: freed }));
   };
   const folders = measured.map((it) => afterFreeing(it, results[it.id]));
@@ -82,9 +79,14 @@ function afterFreeing(folder: MeasuredFolder, freed?: Freed): MeasuredFolder {
   return { ...folder, bytes: Math.max(0, folder.bytes - bytesOf(gone)), dependencies: freed.kept };
 }
 
-function Folder(props: { folder: MeasuredFolder; freed?: Freed; onFree(id: string): Promise<void> }): VNode {
-  const { folder: { id, name, repoName, bytes, dependencies, obstacle }, freed, onFree } = props;
-  const free = useAction(() => onFree(id));
+interface FolderProps {
+  folder: MeasuredFolder;
+  freed?: Freed;
+  onFree(id: string, paths: string[]): Promise<void>;
+}
+
+function Folder({ folder: { id, name, repoName, bytes, dependencies, obstacle }, freed, onFree }: FolderProps): VNode {
+  const [asking, setAsking] = useState(false);
   const freeable = dependencies.filter(({ keptBecause }) => !keptBecause);
   const paths = freeable.slice(0, NAMED_FOLDERS).map(({ path }) => path).join(", ");
   const more = freeable.length > NAMED_FOLDERS ? ` and ${freeable.length - NAMED_FOLDERS} more` : "";
@@ -98,13 +100,24 @@ function Folder(props: { folder: MeasuredFolder; freed?: Freed; onFree(id: strin
         {dependencies.map(({ path, bytes, keptBecause }) =>
           keptBecause && <p key={path}>{keptBecause}, so {path} ({formatBytes(bytes)}) stays.</p>
         )}
-        <Notice>{free.error}</Notice>
       </div>
       {freed && <p role="status" class="text-sm text-muted">Freed {formatBytes(bytesOf(freed.deleted))}</p>}
       {paths && !obstacle && (
-        <Button class="shrink-0" busy={free.busy} aria-label={`Free ${size} in ${name}`} onClick={free.run}>
+        <Button
+          class="shrink-0"
+          aria-label={`Free ${size} in ${name}`}
+          onClick={() => setAsking(true)}
+        >
           Free {size}
         </Button>
+      )}
+      {asking && (
+        <ConfirmFreeing
+          name={name}
+          folders={freeable}
+          onConfirm={(paths) => onFree(id, paths)}
+          onClose={() => setAsking(false)}
+        />
       )}
     </Row>
   );

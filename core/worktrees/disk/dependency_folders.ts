@@ -7,8 +7,8 @@ import { basename, dirname, join, relative } from "node:path";
 import type { DependencyFolder, Freed } from "../../../protocol/disk.ts";
 import { type Git, records } from "../../git/run.ts";
 import { bytesIn, deleteAll, findFirst } from "../../platform/folders.ts";
-import { isReachable } from "../../platform/paths.ts";
-import { messageOf } from "../../platform/refusal.ts";
+import { isReachable, isTaken } from "../../platform/paths.ts";
+import { messageOf, Refusal } from "../../platform/refusal.ts";
 
 interface Kind {
   /** One of these lies beside the folder, and says what to put in it. */
@@ -54,10 +54,21 @@ export async function findDependencies(git: Git): Promise<DependencyFolder[]> {
   return found;
 }
 
-/** `beforeDeleting` runs once, if there is anything to delete. */
-export async function deleteDependencies(git: Git, beforeDeleting?: () => Promise<void>): Promise<Freed> {
+/**
+ * Deletes those of `paths` that still show no sign of work. One that is already gone is no error.
+ * `beforeDeleting` runs once, if there is anything to delete.
+ */
+export async function deleteDependencies(
+  git: Git,
+  paths: string[],
+  beforeDeleting?: () => Promise<void>,
+): Promise<Freed> {
   const found = await findDependencies(git);
-  const deleted = found.filter(({ keptBecause }) => keptBecause === null);
+  for (const path of paths.filter((path) => !found.some((it) => it.path === path))) {
+    if (KINDS.has(basename(path)) && !await isTaken(join(git.cwd, path))) continue;
+    throw new Refusal("invalid", `Cannot delete "${path}": it is not a dependency folder that git ignores`);
+  }
+  const deleted = found.filter(({ path, keptBecause }) => keptBecause === null && paths.includes(path));
   if (deleted.length > 0) await beforeDeleting?.();
   for (const { path } of deleted) {
     const [folder, { signature }] = [join(git.cwd, path), KINDS.get(basename(path))!];
@@ -66,7 +77,7 @@ export async function deleteDependencies(git: Git, beforeDeleting?: () => Promis
     for (const name of names) if (name !== signature && name !== ".gitignore") await deleteAll(join(folder, name));
     await deleteAll(folder);
   }
-  return { deleted, kept: found.filter(({ keptBecause }) => keptBecause !== null) };
+  return { deleted, kept: found.filter((it) => !deleted.includes(it)) };
 }
 
 /** A folder that ignores itself from within, as a virtual environment does, is listed by its contents. */

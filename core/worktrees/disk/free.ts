@@ -9,7 +9,7 @@ import { setupAfterTeardown } from "../setup.ts";
 import { labelOf } from "../worktrees.ts";
 import { deleteDependencies } from "./dependency_folders.ts";
 
-export function freeWorktree(deps: Dependencies, id: string): Promise<Freed> {
+export function freeWorktree(deps: Dependencies, id: string, paths: string[]): Promise<Freed> {
   const { worktrees } = deps;
   return worktrees.act(id, "having its dependencies deleted", async ({ git, tracker }) => {
     const refuseIfInUse = (): void => {
@@ -19,7 +19,7 @@ export function freeWorktree(deps: Dependencies, id: string): Promise<Freed> {
     };
     refuseIfInUse();
     let offer: (() => Promise<void>) | undefined;
-    const freed = await deleteDependencies(git, async () => {
+    const freed = await deleteDependencies(git, paths, async () => {
       // Looking through the folders takes long enough for a session to begin a turn.
       refuseIfInUse();
       const setup = await setupAfterTeardown(tracker, worktrees.records.get(id));

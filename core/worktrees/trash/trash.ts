@@ -115,9 +115,9 @@ export class Trash implements AsyncDisposable {
   }
 
   /** The entry stays, and can be restored with everything else. */
-  free(id: string): Promise<Freed> {
+  free(id: string, paths: string[]): Promise<Freed> {
     return this.#claim(id, "having its dependencies deleted", async (entry) => {
-      const freed = await deleteDependencies(await this.#gitInFiles(entry));
+      const freed = await deleteDependencies(await this.#gitInFiles(entry), paths);
       await this.#measure(entry);
       return freed;
     });

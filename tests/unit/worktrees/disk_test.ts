@@ -41,7 +41,8 @@ for (const place of ["worktrees", "trash"] as const) {
     main.write({ "node_modules/shared.js": "shared" });
     await Deno.symlink(join(main.path, "node_modules"), join(task.path, "linked/node_modules"));
     const id = place === "trash" ? (await remove(services, task.id, { force: true })).trashId : task.id;
-    const free = () => place === "trash" ? services.trash.free(id) : freeWorktree(services, id);
+    const free = (paths: string[]) =>
+      place === "trash" ? services.trash.free(id, paths) : freeWorktree(services, id, paths);
 
     const [before] = (await services.disk.measure())[place];
     assert.deepEqual(Object.fromEntries(before!.dependencies.map((it) => [it.path, it.keptBecause])), {
@@ -52,8 +53,10 @@ for (const place of ["worktrees", "trash"] as const) {
       "secret/node_modules": "No install makes secret/node_modules/.env",
       "tracked/node_modules": "Git does not ignore tracked/node_modules/mine.js",
     });
-    assert.deepEqual((await free()).deleted.map(({ path }) => path), [".venv", "node_modules"]);
-    assert.deepEqual((await free()).deleted, []);
+    await assert.rejects(free(["node_modules", "target"]), /"target": it is not a dependency folder/);
+    assert.deepEqual((await free([".venv"])).deleted.map(({ path }) => path), [".venv"]);
+    const all = before!.dependencies.map(({ path }) => path);
+    assert.deepEqual((await free(all)).deleted.map(({ path }) => path), ["node_modules"]);
     assert(before!.bytes! - (await services.disk.measure())[place][0]!.bytes! >= 200_000);
 
     if (place === "trash") await services.trash.restore(id);
@@ -73,7 +76,7 @@ Deno.test("a worktree is not freed during a turn, and what only its checkpoints 
   const agent = agents.add(task);
   assert.equal((await project.services.disk.measure()).checkpoints[0]!.bytes, 0);
   await agent.begin("Draw");
-  await assert.rejects(freeWorktree(project.services, task.id), /the session ".*" is using it/);
+  await assert.rejects(freeWorktree(project.services, task.id, ["node_modules"]), /the session ".*" is using it/);
   task.write({ "picture.bin": randomBytes(50_000) });
   await agent.end();
   assert(task.has("node_modules"));

@@ -6,6 +6,7 @@ import * as v from "valibot";
 import type { AgentOptions } from "../../../../protocol/controls.ts";
 import type { DaemonOptions } from "../../../context.ts";
 import { messageOf, Refusal } from "../../../platform/refusal.ts";
+import { findProgram } from "../../../terminal/launch.ts";
 import { isTrusted } from "./trust.ts";
 
 /** Asking takes over half a second. A command that the user has just written shows after at most this long. */
@@ -73,7 +74,11 @@ export class ClaudeOptions {
     // `--print` skips the trust dialog, and a project's settings can name programs to run.
     const sources = await isTrusted(cwd, this.#options) ? [] : ["--setting-sources", "user"];
     const limits = { timeout: PATIENCE_MS, maxBuffer: MAX_ANSWER_BYTES };
-    const run = promisify(execFile)(claudeBin, [...FLAGS, ...sources], { cwd, env, ...limits });
+    const file = await findProgram(claudeBin, cwd, env);
+    if (!file) throw new Error(`"${claudeBin}" was not found`);
+    // A spawn waits for the child to enter its directory, so a hung mount would stop the daemon.
+    const args = ["-c", 'cd "$0" && exec "$@"', cwd, file, ...FLAGS, ...sources];
+    const run = promisify(execFile)("/bin/sh", args, { cwd: "/", env, ...limits });
     run.child.stdin?.on("error", () => {}).end(`${JSON.stringify(QUESTION)}\n`);
     const { stdout } = await run.catch((error: Error & { stderr?: string; killed?: boolean }) => {
       throw new Error(error.killed ? "it did not answer in time" : error.stderr?.trim().slice(0, 300) || error.message);
