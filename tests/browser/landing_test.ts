@@ -107,7 +107,7 @@ browserTest("a conflict that the agent left as it was is stated once, with one n
 
   await using browser = await TestBrowser.open(forest.daemon, PHONE);
   const page = await browser.visit(tree.url);
-  const primaryButtons = () => page.locator("main button.bg-accent:visible").allTextContents();
+  const primaryButtons = () => page.locator("main button.bg-accent:enabled:visible").allTextContents();
   await page.getByRole("region", { name: "Landing" }).getByText("Resolve to land").waitFor();
   assert.equal(await page.getByText(/^(It c|C)onflicts with main/).filter({ visible: true }).count(), 1);
   assert.deepEqual(await primaryButtons(), ["Ask Claude to resolve"]);

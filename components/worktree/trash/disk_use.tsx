@@ -92,14 +92,10 @@ function Folder({ folder: { id, name, repoName, bytes, dependencies, obstacle },
   const more = freeable.length > NAMED_FOLDERS ? ` and ${freeable.length - NAMED_FOLDERS} more` : "";
   const size = formatBytes(bytesOf(freeable));
   return (
-    <Row>
+    <Row class="flex-wrap">
       <div class="flex min-w-0 flex-1 flex-col text-xs text-muted wrap-anywhere">
         <p class="truncate text-sm font-medium text-ink">{name}</p>
         <p>{repoName} · {bytes === null ? "Not measured" : formatBytes(bytes)}{paths && ` · ${paths}${more}`}</p>
-        {obstacle && (paths || bytes === null) && <p>Cannot be freed now: {obstacle}.</p>}
-        {dependencies.map(({ path, bytes, keptBecause }) =>
-          keptBecause && <p key={path}>{keptBecause}, so {path} ({formatBytes(bytes)}) stays.</p>
-        )}
       </div>
       {freed && <p role="status" class="text-sm text-muted">Freed {formatBytes(bytesOf(freed.deleted))}</p>}
       {paths && !obstacle && (
@@ -111,6 +107,12 @@ function Folder({ folder: { id, name, repoName, bytes, dependencies, obstacle },
           Free {size}
         </Button>
       )}
+      <div class="w-full text-xs text-muted wrap-anywhere empty:hidden">
+        {obstacle && (paths !== "" || bytes === null) && <p>Cannot be freed now: {obstacle}.</p>}
+        {dependencies.map(({ path, bytes, keptBecause }) =>
+          keptBecause && <p key={path}>{keptBecause}, so {path} ({formatBytes(bytes)}) stays.</p>
+        )}
+      </div>
       {asking && (
         <ConfirmFreeing
           name={name}
