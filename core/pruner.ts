@@ -2,7 +2,7 @@
 
 import type { Context } from "./context.ts";
 import { CoalescingTimer } from "./platform/coalescing_timer.ts";
-import { isReachable } from "./platform/paths.ts";
+import { isReachable, isResponding } from "./platform/paths.ts";
 import type { Table } from "./platform/store/table.ts";
 
 const DAY_MS = 24 * 3600_000;
@@ -40,8 +40,9 @@ const SUBJECTS: Record<string, Subject> = {
   directory: {
     tables: ["claude.config_dirs"],
     async missing(paths) {
-      const found = await Promise.all(paths.map(isReachable));
-      return paths.filter((_, index) => !found[index]);
+      const missing: string[] = [];
+      for (const path of paths) if (await isResponding(path) && !await isReachable(path)) missing.push(path);
+      return missing;
     },
   },
 };

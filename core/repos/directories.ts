@@ -2,12 +2,17 @@
 
 import { readFile, realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import pLimit from "p-limit";
 import type { Directories } from "../../protocol/worktrees.ts";
 import { isReachable, resolveUserPath } from "../platform/paths.ts";
+import { within } from "../platform/within.ts";
 import type { Repos } from "./repos.ts";
 
 const MAX_ENTRIES = 200;
 const MAX_SUGGESTIONS = 6;
+/** Directories on a hung mount keep no more threads than this, and delay the suggestions by no more than that. */
+const LOOKS_AT_ONCE = 4;
+const SEARCH_MS = 3000;
 
 /** What follows the last slash filters the folder before it. Hidden folders show once a dot is typed. */
 export async function completePath(typed: string, home: string): Promise<Directories> {
@@ -32,9 +37,11 @@ export async function suggestRepositories(
   directories: string[],
   repos: Repos,
 ): Promise<{ path: string; name: string }[]> {
-  const found = await Promise.all(
-    directories.slice(0, MAX_ENTRIES).map(async (path) => await isReachable(path) ? await mainCheckoutOf(path) : []),
-  );
+  const found: string[][] = [];
+  const search = pLimit(LOOKS_AT_ONCE).map(directories.slice(0, MAX_ENTRIES), async (path, index) => {
+    found[index] = await isReachable(path) ? await mainCheckoutOf(path) : [];
+  });
+  await within(SEARCH_MS, search);
   const roots = new Set(found.flat()).difference(new Set(repos.list().map(({ path }) => path)));
   return [...roots].slice(0, MAX_SUGGESTIONS).map((path) => ({ path, name: basename(path) }));
 }

@@ -53,6 +53,7 @@ export class Repos implements AsyncDisposable {
   /** Its tracker with a current state, or a refusal that says why it cannot be read. */
   async current(id: string): Promise<Tracker> {
     const tracker = this.tracker(id);
+    tracker.refuseIfHung();
     await tracker.refresh();
     const { problem } = tracker.repo;
     if (problem) throw new Refusal("conflict", problem, "repo_unreadable");

@@ -9,8 +9,8 @@ import type { Context } from "../context.ts";
 import { guessDefaultBranch } from "../git/repository.ts";
 import type { Git } from "../git/run.ts";
 import type { Log } from "../platform/log.ts";
-import { isReachable } from "../platform/paths.ts";
-import { messageOf } from "../platform/refusal.ts";
+import { isReachable, isResponding, notResponding } from "../platform/paths.ts";
+import { messageOf, Refusal } from "../platform/refusal.ts";
 import type { Store } from "../platform/store/store.ts";
 import type { Table } from "../platform/store/table.ts";
 import { hookIn, readConfigFile } from "./config.ts";
@@ -60,6 +60,7 @@ export class Tracker implements AsyncDisposable {
   #lastRereadAt = performance.now();
   #presenceDueAt = 0;
   #present = true;
+  #isHung = false;
   #closed = false;
 
   constructor({ options, store, log }: Context, git: Git, record: RepoRecord) {
@@ -83,11 +84,21 @@ export class Tracker implements AsyncDisposable {
   get repo(): Repo {
     const { id, name, path, settings: { defaultBranch } } = this.#record;
     const remote = this.state.refs.defaultRemote;
+    const problem = this.#isHung ? notResponding(path) : this.#problem;
     return {
-      ...{ id, name, path, defaultBranch, problem: this.#problem, remote, landTogether: this.state.landTogether() },
+      ...{ id, name, path, defaultBranch, problem, remote, landTogether: this.state.landTogether() },
       ...this.hook("check") !== "" && { hasCheck: true },
       ...this.hook("run") !== "" && { hasRun: true },
     };
+  }
+
+  /** Its file system does not answer, so a refresh would not end. */
+  get isHung(): boolean {
+    return this.#isHung;
+  }
+
+  refuseIfHung(): void {
+    if (this.#isHung) throw new Refusal("conflict", notResponding(this.#record.path), "not_responding");
   }
 
   /** As of the last refresh. Whatever is about to run a script asks `chooseHook` instead. */
@@ -154,11 +165,19 @@ export class Tracker implements AsyncDisposable {
   /** No event tells that a repository or a worktree is back, or that a directory above it was moved. */
   async #checkPresence(): Promise<void> {
     this.#presenceDueAt = Infinity;
+    this.#setHung(!await isResponding(this.#record.gitDir));
     const present = await isReachable(this.#record.gitDir);
+    this.#setHung(false);
     if (present !== this.#present) this.#rereadAll();
     this.#present = present;
     for (const path of this.state.missing) if (await isReachable(join(path, ".git"))) this.#watcher.requestRefresh();
     this.#presenceDueAt = performance.now() + PRESENCE_MS;
+  }
+
+  #setHung(isHung: boolean): void {
+    if (isHung === this.#isHung || this.#closed) return;
+    this.#isHung = isHung;
+    this.updated.emit();
   }
 
   #rereadAll(): void {

@@ -12,7 +12,7 @@ import { AgentCatalog, refuseAgentFields } from "../agents/catalog.ts";
 import type { Context } from "../context.ts";
 import type { History } from "../history/history.ts";
 import { newId } from "../platform/ids.ts";
-import { type DirectoryLocator, resolveUserPath } from "../platform/paths.ts";
+import { type DirectoryLocator, isResponding, notResponding, resolveUserPath } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
 import type { TerminalProcess } from "../terminal/terminal_process.ts";
 import type { TerminalService } from "../terminal/terminal_service.ts";
@@ -265,8 +265,10 @@ export class SessionService extends DisposableStack {
   }
 
   async #directory({ worktreeId, cwd }: Pick<NewSession, "worktreeId" | "cwd">): Promise<string> {
-    if (worktreeId) return await this.#deps.places.directoryOf(worktreeId);
-    return resolveUserPath(cwd ?? "~", this.#context.options.home);
+    const { home } = this.#context.options;
+    const path = worktreeId ? await this.#deps.places.directoryOf(worktreeId) : resolveUserPath(cwd ?? "~", home);
+    if (!await isResponding(path)) throw new Refusal("conflict", notResponding(path), "not_responding");
+    return path;
   }
 
   #summarize(process: ProcessState, more: Pick<SessionSummary, "managed" | "shellId">): SessionSummary {

@@ -3,7 +3,7 @@
 import { realpath, stat } from "node:fs/promises";
 import { isAbsolute, join, normalize } from "node:path";
 import type { Git } from "../git/run.ts";
-import { isWithin } from "../platform/paths.ts";
+import { isResponding, isWithin } from "../platform/paths.ts";
 import { Refusal } from "../platform/refusal.ts";
 
 /** As git spells it. Undefined for the top of the repository. */
@@ -24,6 +24,6 @@ export async function assertFolder(git: Git, start: { name: string; commit: stri
 
 /** The worktree itself, if the work has deleted the folder or made it a link to somewhere else. */
 export async function startingDirectory({ path, folder }: { path: string; folder?: string }): Promise<string> {
-  const real = folder && await realpath(join(path, folder)).catch(() => undefined);
+  const real = folder && await isResponding(path) && await realpath(join(path, folder)).catch(() => undefined);
   return real && isWithin(real, path) && (await stat(real)).isDirectory() ? real : path;
 }

@@ -98,13 +98,15 @@ export class Worktrees {
 
   /** Takes in whatever has changed on disk up to now. It runs no git if nothing has. */
   async catchUp(): Promise<void> {
-    await within(CATCH_UP_MS, Promise.all(this.#repos.trackers().map((tracker) => tracker.catchUp())));
+    const responding = this.#repos.trackers().filter(({ isHung }) => !isHung);
+    await within(CATCH_UP_MS, Promise.all(responding.map((tracker) => tracker.catchUp())));
   }
 
   /** `thorough` asks git even if no change was seen, as anything that is about to act must. */
   async tryInspect(id: string, { thorough = true } = {}): Promise<WorktreeHandle> {
     const { repoId, path } = this.get(id);
     const tracker = this.#repos.tracker(repoId);
+    tracker.refuseIfHung();
     await (thorough ? tracker.refresh(path) : tracker.catchUp());
     await tracker.settle(id);
     const worktree = this.get(id);
@@ -136,6 +138,7 @@ export class Worktrees {
     const other = this.#activities.get(id);
     if (other) throw new Refusal("conflict", `${labelOf(worktree)} is ${other}. Try again when that is done`, "busy");
     const tracker = this.#repos.tracker(worktree.repoId);
+    tracker.refuseIfHung();
     this.#activities.set(id, activity);
     try {
       return await work();

@@ -36,12 +36,13 @@ export class DiskMeter {
     const { repos, worktrees } = this.#deps;
     await worktrees.catchUp();
     const live = worktrees.list().filter(({ main }) => !main).map((worktree) => {
-      const { git, record } = repos.tracker(worktree.repoId);
-      const about = { id: worktree.id, repoName: record.name, name: branchName(worktree) };
-      return this.#folder({ ...about, obstacle: obstacleToFreeing(this.#deps, worktree) }, async () => ({
-        dependencies: await findDependencies(git.at(worktree.path)),
-        bytes: await bytesIn(worktree.path),
-      }));
+      const tracker = repos.tracker(worktree.repoId);
+      const about = { id: worktree.id, repoName: tracker.record.name, name: branchName(worktree) };
+      return this.#folder({ ...about, obstacle: obstacleToFreeing(this.#deps, worktree) }, async () => {
+        tracker.refuseIfHung();
+        const dependencies = await findDependencies(tracker.git.at(worktree.path));
+        return { dependencies, bytes: await bytesIn(worktree.path) };
+      });
     });
     const trashed = this.#trash.list().map((entry) =>
       this.#folder({ id: entry.id, repoName: entry.repoName, name: branchName(entry), obstacle: null }, async () => ({
@@ -70,9 +71,11 @@ export class DiskMeter {
   }
 }
 
-async function checkpointsIn({ git, record }: Tracker): Promise<DiskUse["checkpoints"][number]> {
+async function checkpointsIn({ git, record, isHung }: Tracker): Promise<DiskUse["checkpoints"][number]> {
   const onlyTheirs = [`--glob=${CHECKPOINT_REFS}`, "--not", "--branches", "--remotes", "--tags"];
-  const bytes = await git.line(["rev-list", "--disk-usage", "--objects", ...onlyTheirs]).then(Number, () => null);
+  const bytes = isHung
+    ? null
+    : await git.line(["rev-list", "--disk-usage", "--objects", ...onlyTheirs]).then(Number, () => null);
   return { repoId: record.id, repoName: record.name, bytes };
 }
 

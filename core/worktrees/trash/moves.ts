@@ -1,6 +1,6 @@
 // Moving a worktree into the trash and out of it. Each function can be cut short anywhere and run again.
 
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { resolveCommit } from "../../git/refs.ts";
 import { writeFileAtomic } from "../../platform/atomic_write.ts";
@@ -20,7 +20,7 @@ export async function shelve(entry: TrashRecord, dataDir: string): Promise<void>
     if (!await firstReachable([usual, beside])) {
       await move(entry.path, usual).catch(async (error: NodeJS.ErrnoException) => {
         if (error.code !== "EXDEV") throw error;
-        await mkdir(dirname(beside), { recursive: true });
+        await Deno.mkdir(dirname(beside), { recursive: true });
         await writeFile(join(dirname(beside), ".gitignore"), "*\n");
         await move(entry.path, beside);
       });
@@ -59,7 +59,7 @@ export async function unshelve(git: Git, entry: TrashRecord, to: Place, dataDir:
 }
 
 async function move(from: string, to: string): Promise<void> {
-  await mkdir(dirname(to), { recursive: true });
+  await Deno.mkdir(dirname(to), { recursive: true });
   await rename(from, to);
 }
 
