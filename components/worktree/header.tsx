@@ -55,7 +55,7 @@ export function Header({ worktree, hasRunScript }: { worktree: Worktree; hasRunS
             <a href={`/repos/${repoId}`} class="max-w-32 shrink-0 truncate underline lg:max-w-80 hover:text-ink">
               {onMachine(worktree.machine, live.repo(repoId)?.name ?? "")}
             </a>
-            {worktree.name && branch && <span class="truncate max-sm:hidden">· on {branch}</span>}
+            {worktree.name && branch && <span class="truncate">· on {branch}</span>}
             {branch !== base && <span class="truncate">· from {base}</span>}
             {worktree.folder && <span class="truncate">· in {worktree.folder}</span>}
             {distance && !landed && <span class="shrink-0">· {distance}</span>}

@@ -1,10 +1,10 @@
 // A tool call: one line, which opens on its input and its result.
 
 import {
-  Ban,
   Bot,
   Check,
   CircleDashed,
+  CircleSlash,
   CircleX,
   FilePen,
   FileText,
@@ -88,7 +88,7 @@ export function Tool({ feed, call, result, children }: Props): VNode {
 function Status({ result, isPlan }: { result?: Entry<ToolResult>; isPlan: boolean }): VNode | null {
   if (!result) return <CircleDashed size={14} role="img" aria-label="No result yet" />;
   if (result.outcome === "failed") return <Badge tone="danger" icon={CircleX}>Failed</Badge>;
-  if (result.outcome === "declined") return <Badge icon={Ban}>Declined</Badge>;
+  if (result.outcome === "declined") return <Badge icon={CircleSlash}>Declined</Badge>;
   if (isPlan) return <Badge tone="accent" icon={Check}>Approved</Badge>;
   if (!result.diff || result.clipped) return null;
   return (

@@ -1,6 +1,6 @@
 // Comments on lines: showing one, and sending them all to the agent.
 
-import { Check, Equal, MessageSquare, PencilLine, Send, Trash2 } from "lucide-preact";
+import { Check, Equal, MessageSquare, Pencil, Send, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { agentName } from "../../../protocol/agents.ts";
@@ -70,7 +70,7 @@ export function Comment({ worktreeId, comment, detached }: CommentProps): VNode 
               Sent <Age at={comment.sentAt} />
             </span>
             {comment.outdated
-              ? <Badge tone="accent" icon={PencilLine}>Code changed since</Badge>
+              ? <Badge tone="accent" icon={Pencil}>Code changed since</Badge>
               : <Badge icon={Equal}>Code unchanged</Badge>}
           </p>
         )}

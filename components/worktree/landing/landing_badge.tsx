@@ -1,7 +1,7 @@
 // Where a task stands in the landing queue, in a word.
 
 import {
-  Ban,
+  CircleSlash,
   CircleX,
   Eye,
   GitMerge,
@@ -28,7 +28,7 @@ const BADGES: Record<LandingState, Look> = {
   needs_review: ["Review to land", Eye, "attention"],
   landed: ["Landed", GitMerge, "accent"],
   failed: ["Did not land", CircleX, "danger"],
-  cancelled: ["Cancelled", Ban, "neutral"],
+  cancelled: ["Cancelled", CircleSlash, "neutral"],
 };
 const PAUSED: Look = ["Landing paused", Pause, "attention"];
 
