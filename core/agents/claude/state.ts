@@ -57,3 +57,8 @@ export function hasSpinner(grid: Grid): boolean {
 export function statusEpochOf(entry: RegistryEntry | undefined): string {
   return entry?.status ? `${entry.status}@${entry.statusUpdatedAt}` : "";
 }
+
+/** On a loaded machine, a dialog is drawn a good while before the registry says `waiting`. */
+export function isBusyEpoch(statusEpoch: string): boolean {
+  return statusEpoch.startsWith("busy@");
+}

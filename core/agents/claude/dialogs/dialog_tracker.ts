@@ -5,6 +5,7 @@ import { newId } from "../../../platform/ids.ts";
 import { optionsOf, replyTo } from "../hooks/decision.ts";
 import { type HeldRequest, HeldRequests } from "../hooks/held.ts";
 import type { Observation } from "../session_observer.ts";
+import { isBusyEpoch } from "../state.ts";
 import { type Choice, staleDialog } from "../../adapter.ts";
 import { shows } from "./match.ts";
 import type { Reading } from "./reading.ts";
@@ -14,7 +15,7 @@ import type { Recognizer } from "./answer_on_screen.ts";
 
 /** A new dialog on screen waits this long: for its hook, which knows more, and for Claude to start taking keys. */
 const SETTLE_MS = 350;
-/** Longer for a screen that Claude may have yet to draw or to clear, or to explain in its transcript. */
+/** Longer for a screen that Claude may have yet to draw or to clear, or to explain in its transcript or registry. */
 const DOUBTFUL_SETTLE_MS = 1500;
 
 /** The hook does not say why Claude asks. A request that offers no "always" usually has a reason. */
@@ -136,7 +137,7 @@ export class DialogTracker {
     const isEcho = statusEpoch
       ? this.#answered?.statusEpoch === statusEpoch
       : this.#answered?.fingerprint === reading.fingerprint;
-    return isUnexplained || isEcho ? DOUBTFUL_SETTLE_MS : SETTLE_MS;
+    return isUnexplained || isEcho || isBusyEpoch(statusEpoch) ? DOUBTFUL_SETTLE_MS : SETTLE_MS;
   }
 
   #show(proof: Omit<DialogIdentity, "kind">, content: Content): void {

@@ -2,6 +2,7 @@
 
 import { newId } from "../../../platform/ids.ts";
 import { isSameCall, type ToolCall } from "../dialogs/tool_call.ts";
+import { isBusyEpoch } from "../state.ts";
 import type { HookEvent, HookReply } from "./events.ts";
 
 /**
@@ -89,10 +90,11 @@ export class HeldRequests {
     if (request) this.reply(request, {});
   }
 
-  /** A request is over once the wait that it belonged to is. */
+  /** A request is over once the wait that it belonged to is. A wait that the screen showed first goes on in the registry's. */
   followStatus(statusEpoch: string, isWaiting: boolean): void {
     const isOver = (request: HeldRequest): boolean =>
-      request.statusEpoch !== undefined && request.statusEpoch !== statusEpoch;
+      request.statusEpoch !== undefined && request.statusEpoch !== statusEpoch &&
+      !(isWaiting && isBusyEpoch(request.statusEpoch) && !isBusyEpoch(statusEpoch));
     this.release((request) => isOver(request) && Date.now() - request.openedAt >= REGISTRY_LAG_MS);
     if (isWaiting) this.#replies.keys().forEach((request) => request.statusEpoch = statusEpoch);
   }
