@@ -64,7 +64,8 @@ for (const path of PATHS) {
   });
 
   Deno.test(`by ${path}: words that overflow a phone's screen arrive whole, or are refused before any key`, async () => {
-    await using rig = await Rig.start({ path });
+    // Some releases would leave a command in plan mode to auto mode's classifier, and show no dialog.
+    await using rig = await Rig.start({ path, settings: { useAutoModeDuringPlan: false } });
     const words = (start: string) => `${start} ${"1. think it over, ".repeat(80)}and that is all`;
     const arrival = (start: string) => rig.model.request(({ raw }) => raw.includes(words(start)));
     const claude = await rig.claude({ prompt: "Plan it @plan", permissionMode: "plan", cols: 45, rows: 24 });
