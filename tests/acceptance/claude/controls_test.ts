@@ -61,7 +61,17 @@ Deno.test("the models and the efforts", async (t) => {
   });
 });
 
-testSince("2.1.220", "effort for one session", "the model, the effort and the mode", async (t) => {
+testSince("2.1.159", "model for one session", "a running session's model is changed, and no default", async () => {
+  await using rig = await Rig.start();
+  const claude = await rig.claude({ model: "sonnet" });
+  await claude.idle();
+  await claude.post("controls", { model: "haiku" });
+  await claude.prompt("Who are you?");
+  assert.match(JSON.parse((await rig.model.request("Who are you?")).raw).model, /haiku/);
+  assert.doesNotMatch(await Deno.readTextFile(join(rig.sandbox.claudeDir, "settings.json")), /haiku/);
+});
+
+testSince("2.1.286", "effort for one session", "the model, the effort and the mode", async (t) => {
   await using rig = await startRig();
   const settingsFile = join(rig.sandbox.home, ".claude/settings.json");
   const settings = await Deno.readTextFile(settingsFile);
