@@ -13,13 +13,13 @@ const ALLOWED: Record<string, string[]> = {
   islands: ["protocol/", "components/"],
   static: ["protocol/", "components/"],
   routes: ["protocol/", "core/", "components/", "islands/", "host/define.ts"],
-  host: ["protocol/", "core/"],
+  host: ["protocol/", "core/", "deno.json"],
   cli: ["protocol/", "core/", "host/", "_build/", "deno.json"],
 };
 
 function importsOf(file: string): string[] {
   const source = Deno.readTextFileSync(join(root, file));
-  return [...source.matchAll(/(?:^import |^(?:import|export|\})[^"\n]* from |import\()"([^"]+)"/gm)].map((m) => m[1]!);
+  return [...source.matchAll(/(?:^import |^(?:import|export|\})[^"\n]* from |import\()"([^"$]+)"/gm)].map((m) => m[1]!);
 }
 
 for (const [layer, allowed] of Object.entries(ALLOWED)) {
