@@ -12,6 +12,10 @@ export class CoalescingTimer implements Disposable {
     this.#task = task;
   }
 
+  get isRunning(): boolean {
+    return this.#running;
+  }
+
   set(afterMs: number): void {
     const due = Date.now() + afterMs;
     if (due >= this.#due) return;

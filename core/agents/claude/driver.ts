@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Controls } from "../../../protocol/controls.ts";
 import type { Dialog } from "../../../protocol/dialogs.ts";
-import type { Activity, Retrying } from "../../../protocol/sessions.ts";
+import type { Activity } from "../../../protocol/sessions.ts";
 import type { Context } from "../../context.ts";
 import { CoalescingTimer } from "../../platform/coalescing_timer.ts";
 import { within } from "../../platform/within.ts";
@@ -26,7 +26,7 @@ import { PromptSender } from "./prompt_sender.ts";
 import type { RegistryEntry } from "./registry.ts";
 import { readMode } from "./screen/controls.ts";
 import { findInputBox } from "./screen/layout.ts";
-import { readRetry } from "./screen/trouble.ts";
+import { RetryState } from "./retry_state.ts";
 import { type Observation, SessionObserver } from "./session_observer.ts";
 import { activityOf, lookOf, statusEpochOf } from "./state.ts";
 import type { StatusFiles } from "./status_files.ts";
@@ -40,8 +40,6 @@ import { readSetting } from "./user_settings.ts";
 const OBSERVE_AFTER_MS = { waiting: 40, busy: 1000 };
 /** Claude is idle for about 20 ms between a background task's end and the turn that it starts. */
 const IDLE_DEBOUNCE_MS = 50;
-/** The line about a retry leaves the screen while the next attempt is made. */
-const RETRY_LINGERS_MS = 2500;
 /** Claude gives up on the hook after 2 s, and then shows an error. */
 const PROMPT_HOOK_MS = 1700;
 
@@ -69,13 +67,13 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   readonly #observer: SessionObserver;
   readonly #timer = this.use(new CoalescingTimer(() => this.#observe()));
   readonly #paste: Paste = (text) => pasteFor(this.#entry?.version)(text);
+  readonly #retry = new RetryState();
   readonly #firstReport = Promise.withResolvers<void>();
   /** The latest event of each type that describes a state, so that only a change is reported. */
   readonly #reported = new Map<AgentEvent["type"], AgentEvent>();
   #entry: RegistryEntry | undefined;
   #observation: Observation | undefined;
   #phase: Phase = "starting";
-  #retry: { retrying: Retrying; seenAt: number } | undefined;
   #status: StatusReported | undefined;
   #hasNewStatus = false;
   #permissionMode: string | null | undefined;
@@ -253,6 +251,8 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   #onScreenChanged(): void {
     const activity = this.#entry?.status ? this.#observation?.activity ?? "waiting" : "waiting";
     if (activity !== "idle") this.#timer.set(OBSERVE_AFTER_MS[activity]);
+    // The look that is under way may find it busy, and the shim reports a change only once.
+    else if (this.#timer.isRunning) this.#timer.set(OBSERVE_AFTER_MS.busy);
   }
 
   async #observe(): Promise<void> {
@@ -263,10 +263,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     const screen = this.#observation?.screen;
     if (screen && findInputBox(screen)) this.#permissionMode = readMode(screen) ?? null;
     this.#status = status ?? this.#status;
-    const retrying = screen && readRetry(screen);
-    if (retrying) this.#retry = { retrying, seenAt: Date.now() };
-    else if (this.#retry && Date.now() - this.#retry.seenAt > RETRY_LINGERS_MS) this.#retry = undefined;
-    else if (this.#retry) this.#timer.set(OBSERVE_AFTER_MS.busy);
+    if (this.#retry.read(screen)) this.#timer.set(OBSERVE_AFTER_MS.busy);
     this.#report();
   }
 
@@ -292,14 +289,14 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     const permissionMode = this.#permissionMode;
     const waitingFor = dialog &&
       (entry?.waitingFor ?? (dialog.kind === "permission" ? "permission prompt" : "dialog open"));
-    if (dialog || this.#phase !== "working") this.#retry = undefined;
+    if (dialog || this.#phase !== "working") this.#retry.current = undefined;
     const events = [
       ...this.#ifChanged(this.#conversation.identified),
       ...this.#turns.takeEvents(),
       ...permissionMode !== undefined ? this.#ifChanged({ type: "ModeChanged", permissionMode }) : [],
       ...this.#ifChanged(this.#status),
       ...this.#ifChanged({ type: "DialogChanged", dialog }),
-      ...this.#ifChanged({ type: "ActivityChanged", activity, waitingFor, retrying: this.#retry?.retrying }),
+      ...this.#ifChanged({ type: "ActivityChanged", activity, waitingFor, retrying: this.#retry.current }),
     ];
     if (events.length > 0) this.#emit(events);
     if (observation && (this.#phase !== "idle" || activity === "idle")) this.#firstReport.resolve();
