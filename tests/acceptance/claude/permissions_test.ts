@@ -88,7 +88,7 @@ for (const path of PATHS) {
 
     await claude.prompt("Fix it @edit");
     const edit = await claude.dialog();
-    assert.equal(edit.format, "diff");
+    assert.equal(edit.format, "diff", JSON.stringify(edit));
     assert.match(edit.detail, /cart\.js\n@@.*\n-items\.length\n\+sum\(items\)\n$/);
     await claude.choose(edit, "allow");
 

@@ -197,3 +197,7 @@ Deno.test("a stashed draft is seen in the words of 2.1.126", () => {
   const hints = ["  › Stashed (auto-restores after submit)", ""];
   assert.deepEqual(hints.map((hint) => hasStash(gridOf([hint, ...box], 60))), [true, false]);
 });
+
+Deno.test("a notice in a menu's rule does not hide where the menu starts", () => {
+  assert.equal(parseDialog(captured("model-picker.v286-80x24.txt"))?.title, "Select model");
+});

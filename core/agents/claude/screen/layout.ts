@@ -22,9 +22,9 @@ function spans(line: string, cols: number, pattern: RegExp): boolean {
   return (margin === 0 || margin === 2) && line.trimEnd().length + margin === cols && pattern.test(line.trim());
 }
 
-/** A solid rule opens a dialog. */
+/** A solid rule opens a dialog. In some releases, that of a menu ends in a notice such as "◐ medium · /effort". */
 export function isRule(line: string, cols: number): boolean {
-  return spans(line, cols, /^(─+|▔+)$/);
+  return spans(line, cols, /^(─+|▔+( .+ ▔)?)$/);
 }
 
 /** A pair of dashed rules encloses a command, a diff or a plan. */

@@ -29,6 +29,8 @@ export interface Menu {
 const NUMBERED = /^( *(?:[❯↑↓] *)?)(\d{1,2})\. ?(.*)$/;
 const CHECKBOX = /^\[(.)\] ?/;
 const BUTTON = /^ *(❯ +)?(Submit|Next) *$/;
+/** On a narrow screen, 2.1.286 draws "No" over the last line of the row above, which leaves such as "Nohift+tab)". */
+const OVERDRAWN_NO = /^([ ❯]*\d\. No)(?!,).*\+tab\)$/;
 /** Numbers further right than this belong to a command, a plan or a description. */
 const MAX_NUMBER_COLUMN = 6;
 
@@ -62,7 +64,7 @@ function numberedMenu(lines: string[], cols: number): Menu | undefined {
     const continues = (line = ""): boolean =>
       line.trim() !== "" && !isRule(line, cols) && (indentOf(line) >= column || BUTTON.test(line));
     for (end = at + 1; end < limit && continues(lines[end]);) end++;
-    return numberedRows(number, lines.slice(at, end), cols);
+    return numberedRows(number, lines.slice(at, end).map((line) => line.replace(OVERDRAWN_NO, "$1")), cols);
   });
   return {
     top: (starts[0] ?? anchor).at,
