@@ -2,14 +2,21 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { isAtLeast } from "../../support/claude.ts";
 import { PATHS, Rig } from "../../support/claude_rig.ts";
-import { bash } from "../../support/scripted_model.ts";
+import { bash, type Script } from "../../support/scripted_model.ts";
 
 const STALE = { status: 409, code: "stale_dialog" };
 
+/** 2.1.159 cancels the rest of a reply's commands once one is denied, so there each comes in a reply of its own. */
+function touching(...names: string[]): Script {
+  const calls = () => names.map((name) => bash(`touch ${name}.txt`));
+  return () => isAtLeast("2.1.159") && !isAtLeast("2.1.175") ? calls().map((call) => [call]) : [calls()];
+}
+
 for (const path of PATHS) {
   Deno.test(`by ${path}: three commands in one turn are allowed, denied with a reason, and allowed`, async () => {
-    await using rig = await Rig.start({ path });
+    await using rig = await Rig.start({ path, scripts: { three: touching("first", "second", "third") } });
     const claude = await rig.claude({ prompt: "Make them @three" });
 
     const first = await claude.dialog();
@@ -191,6 +198,7 @@ Deno.test("a request that the user's own hook denies at once never takes the pla
   const command = `! grep -q first.txt || echo '${JSON.stringify(decision)}'`;
   await using rig = await Rig.start({
     settings: { hooks: { PermissionRequest: [{ hooks: [{ type: "command", command }] }] } },
+    scripts: { two: touching("first", "second") },
   });
   const claude = await rig.claude({ prompt: "Make them @two" });
 
