@@ -93,6 +93,10 @@ export class Stage {
       const { found } = await until(what, events, async () => {
         const found = await check();
         return (found || deaths !== this.#deaths) && { found };
+      }).catch((error) => {
+        // One look can outlast several daemons, when each dies before it answers.
+        if (deaths === this.#deaths || !error.message.startsWith("Timed out")) throw error;
+        return { found: undefined };
       });
       if (found) return found;
     }
