@@ -102,6 +102,9 @@ async function buildPages(buildId: string): Promise<void> {
 async function bundleServer(): Promise<void> {
   // web-push is large, and is loaded at the first push.
   await bundleDaemon("cli/server.ts", "--sourcemap=external", "--external=web-push", "--output=_build/server.js");
+  // The bundler's `require` serves only built-in modules, yet refuses the URL that a published package has.
+  const script = read("_build/server.js").replace("createRequire(import.meta.url)", "createRequire(Deno.execPath())");
+  await Deno.writeTextFile("_build/server.js", script);
   await Deno.writeTextFile("_build/server.ts", `// @ts-types="../cli/server.ts"\nexport * from "./server.js";\n`);
   // From here on, running the program needs no network.
   await deno("install", "--entrypoint", "main.ts");

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { globSync } from "node:fs";
 import { join } from "node:path";
+import config from "../../../deno.json" with { type: "json" };
 import { Rig } from "../../support/claude_rig.ts";
 import { runCli } from "../../support/daemon.ts";
 import {
@@ -22,6 +23,9 @@ Deno.test("published to a registry, it runs as jsr:@arboretum/daemon with -A alo
   const JSR_URL = registry.url;
   const publish = [deno, "publish", "--token=made-up", "--allow-dirty", "--no-provenance"];
   assert.doesNotMatch(await tool(publish, { cwd: CHECKOUT, env: { JSR_URL, NO_COLOR: "1" } }), /^warning/im);
+
+  const server = await fetch(new URL(`@arboretum/daemon/${config.version}/_build/server.js`, JSR_URL));
+  assert((await server.text()).includes('import("npm:web-push@'), "The bundle cannot find web-push");
 
   // The product itself gets no network, so the package's npm dependencies are fetched for it, into an empty cache.
   const DENO_DIR = join(sandbox.root, "deno");
