@@ -76,8 +76,8 @@ export class Attempt {
     if (versionOf(reading) === version) return;
     if (reading.snapshot.commit === merge?.commit) return await this.#amend({ version: versionOf(reading) });
     const written = state === "checking" ? this.#services.checks.runner.find(this.#worktreeId)?.changedFiles ?? [] : [];
-    const reason = written.length > 0 ? `Files changed while it was checked: ${someOf(written)}` : undefined;
-    throw new Obstacle("changed", reason ?? "Its work has changed since you chose to land it");
+    if (written.length > 0) throw changedDuringCheck(written);
+    throw new Obstacle("changed", "Its work has changed since you chose to land it");
   }
 
   async #baseOf(inspection: Inspection): Promise<Tip> {
@@ -155,9 +155,7 @@ export class Attempt {
     // A failure from before it joined may have been chance, so only the queue's own run sends a task back.
     if (subject !== undefined && this.#record.checkedSubject === subject && !checks.runner.isPending(id)) {
       if (!run?.ended || run.ended.wasStopped) throw new Obstacle("error", "Its check was stopped");
-      if (run.changedFiles.length > 0) {
-        throw new Obstacle("changed", `Files changed while it was checked: ${someOf(run.changedFiles)}`);
-      }
+      if (run.changedFiles.length > 0) throw changedDuringCheck(run.changedFiles);
       if (!run.started) throw new Obstacle("error", `The check ${run.ended.failure}`);
       if (!run.ended.wasInterrupted) throw await checkFailed(inspection, this.#record, await checks.report(id));
     }
@@ -189,4 +187,10 @@ export class Attempt {
       await this.#amend({ move: { ...move, parent: onto.commit, remarks } });
     });
   }
+}
+
+/** Landing again commits these files, which is rarely wanted for what a check builds. */
+function changedDuringCheck(files: string[]): Obstacle {
+  const advice = "If the check builds them, add them to .gitignore first, or they will land too";
+  return new Obstacle("changed", `Files changed while it was checked: ${someOf(files)}. ${advice}`);
 }

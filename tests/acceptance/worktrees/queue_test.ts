@@ -65,7 +65,7 @@ Deno.test("only what was seen, and passes together with the base, lands", async 
     assert.deepEqual((await queue.join([first, second], { versions })).map(({ id }) => id), joined.map(({ id }) => id));
     const before = main.head;
     await duringCheck(() => [first.commit("Late", { "late.txt": "late\n" }), second.write({ "more.txt": "more\n" })]);
-    await queue.expect(first, "needs_review", /changed while it was checked: late.txt/);
+    await queue.expect(first, "needs_review", /changed while it was checked: late.txt.*add them to .gitignore/);
     await queue.expect(second, "needs_review", /has changed since/);
     assert.deepEqual([main.head, second.head], [before, before]);
     const news = await api.get<{ files: { path: string }[] }>(`${second.url}/changes?scope=unreviewed`);
