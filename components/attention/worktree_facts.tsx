@@ -3,7 +3,7 @@
 import { ArrowDown, ArrowUp, GitMerge, Hourglass, Lock, TriangleAlert, Wrench } from "lucide-preact";
 import type { VNode } from "preact";
 import { branchName } from "../../protocol/standing.ts";
-import { isWhollyLanded } from "../../protocol/to_review.ts";
+import { hasLandableWork, isWhollyLanded } from "../../protocol/to_review.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import { useLive } from "../client/live.ts";
 import { Badge } from "../ui/badge.tsx";
@@ -29,7 +29,9 @@ export function SetupBadge({ setup }: Pick<Worktree, "setup">): VNode | null {
 
 export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
   const { changedFiles, added, removed, ahead, behind, landed, operation, setup, base, problem, locked } = worktree;
-  const { incoming, excluded } = worktree;
+  const { incoming, excluded, check } = worktree;
+  // A task with no work yet shares its base's result, and would look finished.
+  const passedAsBase = check?.state === "passed" && !worktree.main && !hasLandableWork(worktree);
   return (
     <span class="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted tabular-nums empty:hidden">
       {problem && <Badge tone="danger" icon={TriangleAlert} title={problem}>{problem}</Badge>}
@@ -38,7 +40,7 @@ export function WorktreeFacts({ worktree }: { worktree: Worktree }): VNode {
       <WaitingBadge worktree={worktree} />
       {worktree.landing
         ? <LandingBadge landing={worktree.landing} />
-        : !isWhollyLanded(worktree) && !worktree.waiting && <CheckBadge check={worktree.check} />}
+        : !isWhollyLanded(worktree) && !worktree.waiting && !passedAsBase && <CheckBadge check={check} />}
       {operation && <Badge tone="danger" icon={Hourglass}>In a {operation}</Badge>}
       {isWhollyLanded(worktree) && <Badge tone="accent" icon={GitMerge}>Landed</Badge>}
       <PullRequestBadges pullRequest={worktree.pullRequest} />

@@ -1,7 +1,7 @@
 // A check that follows the real Claude Code's turns.
 
 import assert from "node:assert/strict";
-import type { Repo, Task } from "../../protocol/worktrees.ts";
+import type { Repo, Task, Worktree } from "../../protocol/worktrees.ts";
 import { browserTest, PHONE } from "../support/browser.ts";
 import { bash, say } from "../support/scripted_model.ts";
 import { openWorkshop } from "../support/workshop.ts";
@@ -51,5 +51,15 @@ browserTest("a check goes red, is sent back and goes green, by a tap and then by
     await browser.visit(`/worktrees/${worktree.id}`);
     await page.getByRole("log", { name: "Check output" }).getByText("hopeless").waitFor();
     await browser.assertAccessible();
+  });
+
+  await t.step("a task with no work does not show the pass that it shares with its base", async () => {
+    await api.patch(`/repos/${repo.id}`, { check: "true" });
+    const { id } = await api.post<Worktree>("/worktrees", { repoId: repo.id, branch: "untouched" });
+    await api.post(`/worktrees/${id}/check`);
+    await daemon.untilWorktree(id, ({ check }) => check?.state === "passed");
+    await browser.visit("/");
+    await page.getByRole("link", { name: /^main/ }).getByText("Check passed").waitFor();
+    assert.equal(await page.getByRole("link", { name: /^untouched/ }).textContent(), "untouched");
   });
 });
