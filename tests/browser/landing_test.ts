@@ -114,5 +114,7 @@ browserTest("a conflict that the agent left as it was is stated once, with one n
 
   tree.git("merge", "--quiet", "--strategy-option=ours", "main");
   await page.getByText("It no longer conflicts with main").waitFor();
-  assert.deepEqual(await primaryButtons(), ["Try again"]);
+  assert.deepEqual(await primaryButtons(), ["Land again"]);
+  await browser.visit("/");
+  await page.getByRole("article").getByRole("link", { name: "Review", exact: true }).waitFor();
 });

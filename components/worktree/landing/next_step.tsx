@@ -39,6 +39,7 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
       ? hasConflict && cause === "conflict" && !worktree.operation
       : hasConflict || (cause === "conflict" && !!worktree?.operation));
   const asksToFix = isAside && cause === "check" && !isOnItsPage && !hasConflict;
+  const asksToReview = cause === "changed" || (cause === "conflict" && !hasConflict && !worktree?.operation);
   const variant = isOnItsPage ? variantFor(worktree, "landing") : asksToResolve || asksToFix ? "secondary" : "primary";
 
   return (
@@ -80,10 +81,10 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
             busy={action.busy}
             onClick={() => isSeen && action.run(rejoin)}
           >
-            {cause === "changed" ? "Land again" : cause === "setup" ? "Skip setup" : "Try again"}
+            {asksToReview ? "Land again" : cause === "setup" ? "Skip setup" : "Try again"}
           </Button>
         )}
-        {isAside && cause === "changed" && !isOnItsPage && (
+        {isAside && asksToReview && !isOnItsPage && (
           <Button href={`/worktrees/${worktreeId}?scope=unreviewed`}>Review</Button>
         )}
         <IconButton
