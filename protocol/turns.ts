@@ -40,6 +40,8 @@ export interface Turn {
   caveats: TurnCaveat[];
   /** There is a checkpoint from before it, to rewind to or start a task from. */
   canRewind: boolean;
+  /** A rewind or an undo has taken its changes out of the worktree. */
+  isRewound: boolean;
 }
 
 /** One hunk of a file's diff against the merge base, with three lines of context. */

@@ -39,6 +39,8 @@ browserTest("three turns: read the second alone, rewind it, undo that, and revie
   await page.getByRole("dialog").getByRole("button", { name: "Rewind" }).click();
   await page.getByText("Rewound.").waitFor();
   assert.deepEqual(present(), ["cart.js"]);
+  await turn("totals.js").getByText("Rewound").waitFor();
+  assert.equal(await turn("Rewound").count(), 2);
 
   await browser.visit(review);
   await page.getByRole("button", { name: "Rewound to before" }).click();

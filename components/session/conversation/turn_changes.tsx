@@ -5,6 +5,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { reviewUrl } from "../../../protocol/changes.ts";
 import type { Turn, TurnFile } from "../../../protocol/turns.ts";
+import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { LineCounts } from "../../ui/line_counts.tsx";
 import { Path } from "../../ui/path.tsx";
@@ -23,7 +24,7 @@ const STATUSES: Record<TurnFile["status"], string> = {
 export function TurnChanges({ turn }: { turn: Turn }): VNode {
   const [form, setForm] = useState<"rewind" | "task">();
   const close = (): void => setForm(undefined);
-  const { id, worktreeId, files, firstFiles, caveats, canRewind } = turn;
+  const { id, worktreeId, files, firstFiles, caveats, canRewind, isRewound } = turn;
   const actions = canRewind && (
     <span class="flex shrink-0">
       <TurnAction icon={Undo2} label="Rewind" onClick={() => setForm("rewind")} />
@@ -48,7 +49,7 @@ export function TurnChanges({ turn }: { turn: Turn }): VNode {
               >
                 <FileDiff size={14} />
                 <span class="truncate">{count(files, "file")} changed</span>
-                <LineCounts added={turn.added} removed={turn.removed} />
+                {isRewound ? <Badge>Rewound</Badge> : <LineCounts added={turn.added} removed={turn.removed} />}
               </a>
               {actions}
             </div>

@@ -104,7 +104,7 @@ export class Checkpoints implements AsyncDisposable {
     const seriesId = await this.#pin(worktreeId, this.#undos.get(undo.id), commitsOf(undo));
     await this.#undos.set(undo.id, { ...undo, seriesId });
     await this.#drop(worktreeId, this.#undos, this.undosOf(worktreeId).slice(0, -MAX_UNDOS));
-    this.#publish(worktreeId);
+    this.#publish(worktreeId, ...new Set(this.turnsOf(worktreeId).map(({ claudeSessionId }) => claudeSessionId)));
   }
 
   /** Deletes the series that belong to no worktree, in the trash or out of it. What fails is tried again next time. */

@@ -8,7 +8,7 @@ export interface SeriesRecord {
   gitDir: string;
 }
 
-export interface TurnRecord extends Omit<Turn, "worktreeId" | "canRewind"> {
+export interface TurnRecord extends Omit<Turn, "worktreeId" | "canRewind" | "isRewound"> {
   seriesId: string;
   /** Checkpoints. Null where none could be made, and `after` also during the turn. */
   before: string | null;
@@ -26,6 +26,8 @@ export interface UndoRecord extends Omit<Undo, "state"> {
   target: string;
   /** For a step that concerns only these, and leaves HEAD alone. */
   paths?: string[];
+  /** The time that the whole worktree went back to. Missing with `paths`, and in the records of older versions. */
+  backTo?: number;
 }
 
 export const CHECKPOINT_REFS = "refs/arboretum/checkpoints";

@@ -15,7 +15,7 @@ export function rewind(
   return undos.perform(worktreeId, "rewind", async () => {
     const { prompt, startedAt } = turns.get(worktreeId, turnId);
     const target = await checkpoints.read(worktreeId, turns.checkpointOf(worktreeId, turnId, "before"), startedAt);
-    return { kind: "rewind", summary: `Rewound to before ${nameOf(prompt)}`, target };
+    return { kind: "rewind", summary: `Rewound to before ${nameOf(prompt)}`, target, backTo: startedAt };
   });
 }
 

@@ -28,7 +28,7 @@ const WHY_NOT_DISCARDED: Record<SkippedPath["reason"], string> = {
   in_the_way: "cannot be written, because other files are in its place",
 };
 
-export interface Step extends Pick<UndoRecord, "kind" | "summary" | "paths"> {
+export interface Step extends Pick<UndoRecord, "kind" | "summary" | "paths" | "backTo"> {
   target: Checkpoint;
 }
 
@@ -80,7 +80,7 @@ export class Undos {
       if (!undo) throw new Refusal("not_found", `There is no undo "${undoId}" in this worktree. It may be too old`);
       const summary = undo.summary.startsWith("Undid: ") ? undo.summary.slice(7) : `Undid: ${undo.summary}`;
       const target = await this.#checkpoints.read(worktreeId, undo.before, undo.at);
-      return { kind: "undo", summary, paths: undo.paths, target };
+      return { kind: "undo", summary, paths: undo.paths, target, backTo: undo.paths ? undefined : undo.at };
     });
     const undone = find();
     if (undone) await this.#checkpoints.saveUndo(worktreeId, { ...undone, state: "undone" });
@@ -107,7 +107,7 @@ export class Undos {
 
   async #take(action: string, inspection: Inspection, now: Checkpoint, step: Step): Promise<Restored> {
     const { git, worktree: { id: worktreeId } } = inspection;
-    const { kind, summary, paths } = step;
+    const { kind, summary, paths, backTo } = step;
     // The index of another commit would stage the difference between the two.
     const target = paths && step.target.head !== now.head
       ? { ...step.target, index: now.index, intended: now.intended }
@@ -128,7 +128,8 @@ export class Undos {
     }
 
     const undo = {
-      ...{ id: newId(), kind, summary, paths, filesOnly, skipped, at: Math.max(Date.now(), (last?.at ?? 0) + 1) },
+      ...{ id: newId(), kind, summary, paths, backTo, filesOnly, skipped },
+      at: Math.max(Date.now(), (last?.at ?? 0) + 1),
       ...{ before: await commitCheckpoint(git, await withOverwritten(git, now, plan)), target: commit },
     };
     const save = (state: UndoRecord["state"]): Promise<void> =>

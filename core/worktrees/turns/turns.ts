@@ -3,7 +3,7 @@
 import type { Turn, TurnCaveat } from "../../../protocol/turns.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Checkpoints } from "../checkpoints/checkpoints.ts";
-import type { TurnRecord } from "../checkpoints/records.ts";
+import type { TurnRecord, UndoRecord } from "../checkpoints/records.ts";
 import type { Dependencies } from "../dependencies.ts";
 import { rangeBetween, totalsOf, type TurnRange } from "./range.ts";
 
@@ -60,9 +60,11 @@ export class Turns {
   /** Waits for a turn that is being saved. */
   async #recorded(worktreeId: string): Promise<Turn[]> {
     const records = await this.#checkpoints.inOrder(worktreeId, () => this.#checkpoints.turnsOf(worktreeId));
+    const undos = this.#checkpoints.undosOf(worktreeId);
     return records.toReversed().map((record) => {
       const { seriesId: _series, wasTold: _told, before, after: _after, ...turn } = record;
-      return { ...turn, worktreeId, caveats: caveatsOf(record, records), canRewind: before !== null };
+      const caveats = caveatsOf(record, records);
+      return { ...turn, worktreeId, caveats, canRewind: before !== null, isRewound: isRewound(record, undos) };
     });
   }
 }
@@ -72,4 +74,16 @@ function caveatsOf(turn: TurnRecord, all: TurnRecord[]): TurnCaveat[] {
   const overlaps = ({ sessionId, startedAt, endedAt }: TurnRecord): boolean =>
     sessionId !== turn.sessionId && startedAt < (turn.endedAt ?? Infinity) && turn.startedAt < (endedAt ?? Infinity);
   return all.some(overlaps) ? [...turn.caveats, "overlap"] : turn.caveats;
+}
+
+/** Follows the steps back from the present. A step that a later one went back past no longer counts. */
+function isRewound({ startedAt }: TurnRecord, undos: UndoRecord[]): boolean {
+  let reached = Infinity;
+  for (const { at, backTo, state } of undos.toReversed()) {
+    if (at <= startedAt) break;
+    if (backTo === undefined || at >= reached || state === "writing" || state === "cut_short") continue;
+    if (backTo <= startedAt) return true;
+    reached = backTo;
+  }
+  return false;
 }

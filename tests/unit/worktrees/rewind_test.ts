@@ -69,6 +69,27 @@ Deno.test("any sequence of edits, rewinds and undos restores HEAD, the index and
   assert(undos.length >= 8);
 });
 
+Deno.test("a turn counts as rewound while its changes are out of the worktree", async () => {
+  await using rig = await openTask();
+  const { agent, rewindTo, undo } = rig;
+  const write = (name: string) => agent.turn(name, (task) => task.write({ [name]: "text\n" }));
+  const assertRewound = async (...expected: string[]) => {
+    const turns = (await agent.turns()).toReversed();
+    assert.deepEqual(turns.filter((it) => it.isRewound).map((it) => it.prompt), expected);
+    assert.deepEqual(turns.filter((it) => !rig.task.has(it.prompt)).map((it) => it.prompt), expected);
+  };
+  const [, second, third] = [await write("one"), await write("two"), await write("three")];
+  const rewound = await rewindTo(second);
+  await write("four");
+  await assertRewound("two", "three");
+  const undone = await undo(rewound);
+  await assertRewound("four");
+  await undo(undone);
+  await assertRewound("two", "three");
+  await rewindTo(third);
+  await assertRewound("three", "four");
+});
+
 Deno.test("a rewind restores bytes that git converts, and its undo outlives a restart and git gc", async () => {
   await using scene = await openTask({ ".gitattributes": "*.txt text\n*.nb filter=strip\n", "clean.nb": "code\n" });
   const { project, agents, task, agent, rewindTo, undo } = scene;
