@@ -27,7 +27,6 @@ browserTest("a colleague's commit is shown and taken in, and a landing can be un
   await browser.assertAccessible();
   await press("Update");
   await page.getByRole("article", { name: "theirs.txt" }).waitFor();
-  await press("Dismiss");
 
   await press("Worktree actions");
   await press("Change base");
