@@ -116,4 +116,11 @@ browserTest("a conflict that the agent left as it was is stated once, with one n
   assert.deepEqual(await primaryButtons(), ["Land again"]);
   await browser.visit("/");
   await page.getByRole("article").getByRole("link", { name: "Review", exact: true }).waitFor();
+
+  await forest.configure({ check: "false" });
+  await queue.join([tree], { fix: false });
+  await page.getByRole("button", { name: "Send to Claude" }).waitFor();
+  await forest.configure({ check: "true" });
+  await page.getByRole("button", { name: "Send to Claude" }).waitFor({ state: "detached" });
+  await page.locator("button.bg-accent", { hasText: "Try again" }).waitFor();
 });

@@ -38,7 +38,8 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
     (isOnItsPage
       ? hasConflict && cause === "conflict" && !worktree.operation
       : hasConflict || (cause === "conflict" && !!worktree?.operation));
-  const asksToFix = isAside && cause === "check" && !isOnItsPage && !hasConflict;
+  // Once the script or the files have changed, there is no failure left to send.
+  const asksToFix = isAside && cause === "check" && worktree?.check?.state === "failed" && !isOnItsPage && !hasConflict;
   const asksToReview = cause === "changed" || (cause === "conflict" && !hasConflict && !worktree?.operation);
   const variant = isOnItsPage ? variantFor(worktree, "landing") : asksToResolve || asksToFix ? "secondary" : "primary";
 
