@@ -137,7 +137,7 @@ for (const path of PATHS) {
     const writing = await claude.dialog();
     assert.equal(writing.title, "Overwrite a file");
     assert.match(writing.detail, /^-old\n\+new$/m);
-    if (path === "hook" && isAtLeast("2.1.316")) {
+    if (path === "hook" && isAtLeast("2.1.333")) {
       await claude.until(({ dialog }) => dialog?.reason?.includes("PRODUCTION DATABASE"));
     }
   });

@@ -74,9 +74,10 @@ testSince("2.1.159", "model for one session", "a running session's model is chan
 testSince("2.1.286", "effort for one session", "the model, the effort and the mode", async (t) => {
   await using rig = await startRig();
   const settingsFile = join(rig.sandbox.home, ".claude/settings.json");
-  const settings = await Deno.readTextFile(settingsFile);
   let claude = await rig.claude({ model: "sonnet", effort: "low" });
   await usedFor(rig, claude, "one");
+  // Read only now, since some releases rename the model in it as they start.
+  const settings = await Deno.readTextFile(settingsFile);
 
   async function resume(): Promise<void> {
     const { claudeSessionId } = await claude.get();
