@@ -16,7 +16,7 @@ import { job, talker } from "./talker.ts";
 import { traveller } from "./traveller.ts";
 import { visitor } from "./visitor.ts";
 
-const LONGEST_LIFE_MS = 4000;
+const LONGEST_LIFE_MS = 3000;
 
 export interface ChaosOptions {
   /** Decides every choice. How the choices fall against the machine's own timing differs from run to run. */
@@ -75,6 +75,7 @@ async function play(actors: Actor[], goOn: (rounds: number) => boolean): Promise
 
 async function storm(stage: Stage, dice: Dice, goOn: () => boolean, onKill: ChaosOptions["onKill"]): Promise<void> {
   while (goOn()) {
+    await stage.finishLongWaits();
     await badMoment(stage, dice);
     await stage.kill();
     if (goOn() && dice.oneIn(6)) await stage.killStarting(0.6 + dice.below(40) / 100);

@@ -27,8 +27,11 @@ export async function rewinder(stage: Stage, dice: Dice): Promise<Actor> {
     await stage.insist("prompt", `/sessions/${claude.id}/prompt`, { text });
     const heard = (step: number) => model.requests.filter((it) => it.prompt.includes(text) && it.step === step).length;
     let turns: Turn[] = [];
-    await stage.until(() => `the end of "${text}" in ${JSON.stringify(turns)}`, async () => {
-      if (!heard(1) || (await stage.get<SessionSummary>(`/sessions/${claude.id}`)).activity !== "idle") return false;
+    let session: SessionSummary | undefined;
+    const seen = () => JSON.stringify({ heard: [heard(0), heard(1)], turns, session }, null, 2);
+    await stage.until(() => `the end of "${text}" in ${seen()}`, async () => {
+      session = await stage.get<SessionSummary>(`/sessions/${claude.id}`);
+      if (!heard(1) || session.activity !== "idle") return false;
       turns = (await stage.list<Turn>(`${path}/turns`)).filter(({ prompt }) => prompt === text);
       return turns[0]?.endedAt;
     });

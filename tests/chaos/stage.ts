@@ -28,6 +28,9 @@ export const DEEDS = [
 ] as const;
 export type Deed = typeof DEEDS[number];
 
+/** A wait that outlasts so many daemons gets one that is left alive, so that a stuck actor fails and does not idle. */
+const MOST_DEATHS_IN_A_WAIT = 25;
+
 /** One kind of user. A round checks what it did, and leaves nothing under way. */
 export type Actor = { round(): Promise<void> };
 
@@ -39,6 +42,7 @@ export class Stage {
   readonly residents: SessionSummary[] = [];
   #alive = Promise.withResolvers<void>();
   #deaths = 0;
+  #waits = new Map<Promise<unknown>, number>();
   #startMs = 500;
 
   constructor(readonly rig: Rig) {
@@ -80,8 +84,22 @@ export class Stage {
     return (await this.get<List<T>>(path)).items;
   }
 
-  /** Each daemon gets the whole deadline, since one that is killed young has not failed. */
   async until<T>(what: () => string, check: () => T | Promise<T>, event = this.rig.daemon.changed) {
+    const wait = this.#untilAcrossDeaths(what, check, event);
+    this.#waits.set(wait, this.#deaths);
+    return await wait.finally(() => this.#waits.delete(wait));
+  }
+
+  async finishLongWaits(): Promise<void> {
+    for (const [wait, since] of this.#waits) {
+      if (this.#deaths - since < MOST_DEATHS_IN_A_WAIT) continue;
+      this.count("pauses for a long wait");
+      await wait;
+    }
+  }
+
+  /** Each daemon gets the whole deadline, since one that is killed young has not failed. */
+  async #untilAcrossDeaths<T>(what: () => string, check: () => T | Promise<T>, event: Rig["daemon"]["changed"]) {
     const events = {
       on: (look: () => void) => {
         const stops = [event.on(look), this.revived.on(look)];
