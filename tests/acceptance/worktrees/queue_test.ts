@@ -197,3 +197,32 @@ Deno.test("the last landing is undone, and an earlier one is reverted through th
   await queue.expect(await revert(ofA!), "failed", /check failed.*No agent was told.*claude/s);
   assert.deepEqual(["a", "b", "needs-a", "c"].map((name) => main.has(`${name}.txt`)), [true, false, true, false]);
 });
+
+Deno.test("a commit that git finishes after the daemon was killed leaves a clean worktree, and lands", async () => {
+  await using forest = await open();
+  const { main, queue, task, sandbox, daemon } = forest;
+  const [started, gate, done] = ["started", "gate", "done"].map((name) => fifo(sandbox, name));
+  const once = (name: string) => `mkdir ${sandbox.root}/${name} 2>/dev/null`;
+
+  // No daemon runs when it ends.
+  const alone = await task("alone");
+  main.hook("pre-commit", `echo > ${started}; cat ${gate} > /dev/null`);
+  main.hook("post-commit", `echo > ${done}`);
+  const lost = forest.api.post(`${alone.url}/commit`, { message: "Alone" }).catch(() => {});
+  await readFile(started!);
+  await Promise.all([daemon.stop("SIGKILL"), lost]);
+  await Promise.all([writeFile(gate!, ""), readFile(done!)]);
+  assert.deepEqual([alone.git("log", "-1", "--format=%s"), alone.git("status", "--short")], ["Alone", ""]);
+
+  // The next daemon has begun the same commit, and is overtaken.
+  await daemon.start();
+  const raced = await task("raced");
+  const [first, second] = [`echo > ${started}; cat ${gate}`, `echo > ${gate}; cat ${done}`];
+  main.hook("pre-commit", `if ${once("first")}; then ${first}; else ${second}; fi > /dev/null`);
+  main.hook("post-commit", `if ${once("after")}; then echo > ${done}; fi`);
+  await queue.join([raced]);
+  await readFile(started!);
+  await daemon.restart("SIGKILL");
+  await queue.expect(raced, "landed");
+  assert.deepEqual([main.read("raced.txt"), raced.git("status", "--short")], ["raced\n", ""]);
+});
