@@ -35,7 +35,7 @@ export interface ChaosReport {
 
 /** Rejects at the first broken promise. */
 export async function runChaos(options: ChaosOptions): Promise<ChaosReport> {
-  await using rig = await Rig.start({ scripts: { job } });
+  await using rig = await Rig.start({ scripts: { job }, detached: true });
   rig.sandbox.defer(() => shimsOf(rig.sandbox.dataDir).forEach((orphan) => Deno.kill(orphan, "SIGKILL")));
   const stage = new Stage(rig);
   const dice = new Dice(options.seed);

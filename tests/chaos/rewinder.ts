@@ -26,13 +26,14 @@ export async function rewinder(stage: Stage, dice: Dice): Promise<Actor> {
     const text = `Pick @bash:echo ${crop} > crop.txt`;
     await stage.insist("prompt", `/sessions/${claude.id}/prompt`, { text });
     const heard = (step: number) => model.requests.filter((it) => it.prompt.includes(text) && it.step === step).length;
-    let turns: Turn[] = [];
+    let [turns, all]: Turn[][] = [[], []];
     let session: SessionSummary | undefined;
-    const seen = () => JSON.stringify({ heard: [heard(0), heard(1)], turns, session }, null, 2);
+    const seen = () => JSON.stringify({ heard: [heard(0), heard(1)], latest: all.slice(0, 2), session }, null, 2);
     await stage.until(() => `the end of "${text}" in ${seen()}`, async () => {
       session = await stage.get<SessionSummary>(`/sessions/${claude.id}`);
       if (!heard(1) || session.activity !== "idle") return false;
-      turns = (await stage.list<Turn>(`${path}/turns`)).filter(({ prompt }) => prompt === text);
+      all = await stage.list<Turn>(`${path}/turns`);
+      turns = all.filter(({ prompt }) => prompt === text);
       return turns[0]?.endedAt;
     });
     assert.deepEqual([heard(0), turns.length], [1, 1], `"${text}" was sent or recorded twice`);

@@ -13,8 +13,8 @@ import type { Actor, Stage } from "./stage.ts";
 export async function traveller(stage: Stage, dice: Dice): Promise<Actor> {
   const { rig, rig: { daemon } } = stage;
   const sandbox = rig.use(new Sandbox());
-  const box = rig.use(await TestDaemon.start(sandbox));
-  const sshd = rig.use(await TestSshd.start(sandbox));
+  const box = rig.use(await TestDaemon.start(sandbox, { detached: true }));
+  const sshd = rig.use(await TestSshd.start(sandbox, { detached: true }));
   sshd.installClient(rig.sandbox);
   await daemon.restart("SIGTERM");
   await addMachine(daemon, "box", sandbox.dataDir);

@@ -20,6 +20,8 @@ export interface RigOptions extends Partial<ClaudeSetup> {
   /** "screen" turns the user's hooks off. */
   path?: typeof PATHS[number];
   scripts?: Record<string, Script>;
+  /** Keeps Ctrl-C from the daemon. */
+  detached?: boolean;
 }
 
 export class Rig extends AsyncDisposableStack {
@@ -30,13 +32,13 @@ export class Rig extends AsyncDisposableStack {
   model!: ScriptedModel;
   daemon!: TestDaemon;
 
-  static async start({ path, scripts, ...setup }: RigOptions = {}): Promise<Rig> {
+  static async start({ path, scripts, detached, ...setup }: RigOptions = {}): Promise<Rig> {
     const rig = new Rig();
     await Deno.mkdir(join(rig.project, "src"), { recursive: true });
     rig.model = rig.use(new ScriptedModel(scripts));
     const settings = { disableAllHooks: path === "screen", ...setup.settings };
     await prepareClaude(rig.sandbox, rig.model, { trusted: [rig.project], ...setup, settings });
-    rig.daemon = rig.use(await TestDaemon.start(rig.sandbox));
+    rig.daemon = rig.use(await TestDaemon.start(rig.sandbox, { detached }));
     return rig;
   }
 

@@ -25,7 +25,7 @@ export class TestSshd extends AsyncDisposableStack {
   }
 
   /** Commands that it runs get the sandbox's home. */
-  static async start({ root, home }: Sandbox): Promise<TestSshd> {
+  static async start({ root, home }: Sandbox, { detached = false } = {}): Promise<TestSshd> {
     const sshd = new TestSshd(await Deno.makeTempDir({ dir: root }));
     const file = (name: string) => join(sshd.directory, name);
     for (const name of ["host", "user"]) sshd.makeKey(name);
@@ -43,7 +43,7 @@ export class TestSshd extends AsyncDisposableStack {
     sshd.authorize("user");
     if (Deno.uid() === 0) await Deno.mkdir("/run/sshd", { recursive: true });
     const args = ["-D", "-e", "-f", file("sshd_config")];
-    const child = new Deno.Command("/usr/sbin/sshd", { args, clearEnv: true, stderr: "null" }).spawn();
+    const child = new Deno.Command("/usr/sbin/sshd", { args, clearEnv: true, stderr: "null", detached }).spawn();
     sshd.defer(async () => void (sshd.cut(), child.kill(), await child.status));
     await until("sshd", TICKS, () => sshd.#connect().then((it) => (it.close(), true), () => false));
     sshd.#accept();
