@@ -3,6 +3,7 @@
 import type { TurnRecord, UndoRecord } from "../checkpoints/records.ts";
 
 const LISTED_STEPS = 10;
+const OPENING = "[Arboretum] Since your last turn, the user has changed this worktree:";
 
 /** Of a worktree's `undos`, those that came after the conversation was last told. A new one knows no earlier files. */
 export function noteAbout(undos: UndoRecord[], turns: TurnRecord[], conversationId: string | null): string | undefined {
@@ -14,8 +15,13 @@ export function noteAbout(undos: UndoRecord[], turns: TurnRecord[], conversation
   );
   if (steps.length === 0) return undefined;
   return [
-    "[Arboretum] Since your last turn, the user has changed this worktree:",
+    OPENING,
     ...steps,
     "Files may differ from what you remember, so read them again before you edit them.",
   ].join("\n");
+}
+
+/** Where no hook can carry the note, it is typed after the prompt, and the agent reports the two as one. */
+export function withoutNote(prompt: string): string {
+  return prompt.split(`\n\n${OPENING}`)[0]!;
 }

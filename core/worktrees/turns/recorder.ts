@@ -10,7 +10,7 @@ import type { Checkpoints } from "../checkpoints/checkpoints.ts";
 import type { TurnRecord } from "../checkpoints/records.ts";
 import type { Dependencies } from "../dependencies.ts";
 import type { GateOpening, SetupGate } from "../setup_gate.ts";
-import { noteAbout } from "./note.ts";
+import { noteAbout, withoutNote } from "./note.ts";
 import { rangeBetween, totalsOf } from "./range.ts";
 import { checkpointBefore, type Transcripts, type TranscriptTurn, transcriptTurns } from "./unseen.ts";
 
@@ -309,5 +309,5 @@ function endedWithNoCheckpoint(turn: OpenTurn, endedAt: number): OpenTurn {
 }
 
 function clip(prompt: string): string {
-  return prompt.slice(0, MAX_PROMPT_CHARS).toWellFormed();
+  return withoutNote(prompt).slice(0, MAX_PROMPT_CHARS).toWellFormed();
 }

@@ -101,8 +101,9 @@ Deno.test("each turn is recorded with its prompt and its own changes, and Claude
     assert.equal(await timesTold("@say:Second"), 1);
   });
 
-  await t.step("one with no hooks, whose prompt is read from the transcript", async () => {
-    await rig.byHand(`cd ${task.path} && claude '@hold @bash:touch unhooked.txt'`);
+  await t.step("one with no hooks, whose prompt is read from the transcript without a typed note", async () => {
+    const note = "[Arboretum] Since your last turn, the user has changed this worktree:";
+    await rig.byHand(`cd ${task.path} && claude $'@hold @bash:touch unhooked.txt\\n\\n${note}'`);
     await model.request("unhooked.txt");
     await until("its start", changes, async () => (await turns()).length > count);
     model.release();
