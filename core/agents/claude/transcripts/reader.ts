@@ -107,8 +107,11 @@ export class ClaudeTranscripts implements TranscriptReader {
       for await (const line of transcript.linesBefore(transcript.size)) {
         const record = await readRecord(transcript, line, (kind) => kind === "assistant");
         if (record?.type !== "assistant") continue;
-        if (record.apiError !== "usage_limit_reached" || timeOf(record) < since) return undefined;
-        const { rateLimitType, resetsAt } = fields(record.quotaLimits);
+        const { status, rateLimitType, resetsAt } = fields(record.quotaLimits);
+        // Releases such as 2.1.286 give the quota, but do not name the error.
+        const isLimit = record.apiError === "usage_limit_reached" ||
+          (record.isApiErrorMessage && status === "rejected");
+        if (!isLimit || timeOf(record) < since) return undefined;
         const isShared = ["five_hour", "seven_day", ""].includes(text(rateLimitType));
         return (isShared && count(resetsAt) * 1000) || null;
       }
