@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentOptions } from "../../../protocol/controls.ts";
 import type { Repo } from "../../../protocol/worktrees.ts";
-import { testSince } from "../../support/claude.ts";
+import { isAtLeast, testSince } from "../../support/claude.ts";
 import { type ClaudeSession, Rig } from "../../support/claude_rig.ts";
 import { TestRepo } from "../../support/repo.ts";
 
@@ -88,7 +88,8 @@ testSince("2.1.286", "effort for one session", "the model, the effort and the mo
   }
 
   await t.step("are changed in a running session, with no dialog, and the terminal keeps its draft", async () => {
-    using terminal = claude.terminal(44, 24);
+    // In a small terminal, earlier releases let a menu's cursor run off the screen.
+    using terminal = isAtLeast("2.1.333") ? claude.terminal(44, 24) : claude.terminal(100, 40);
     terminal.type("half a thought");
     await terminal.shows(/half a thought/);
     const dialogs: unknown[] = [];
