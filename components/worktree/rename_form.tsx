@@ -24,7 +24,7 @@ export function RenameForm({ worktree, onClose }: { worktree: Worktree; onClose(
     onClose();
     toast(`Renamed to ${name.trim()}${branchKept && !plan.data?.branchKept ? `. ${branchKept}` : ""}`);
   });
-  const aboutBranch = plan.data ? plan.data.branchKept ?? "The branch gets this name too." : "";
+  const aboutBranch = plan.data ? plan.data.branchKept ?? "The branch gets this name too, with dashes for spaces." : "";
   return (
     <Modal title="Rename task" onClose={onClose}>
       <form class="flex flex-col gap-3" onSubmit={submits(rename.run)}>

@@ -31,17 +31,15 @@ export async function rename(deps: Dependencies, id: string, { name: typed, from
       refuse(`rename "${from}"`, `it has been renamed to "${branchName(worktree)}" meanwhile`, "renamed_meanwhile");
     }
     const reason = await whyBranchIsKept(deps, inspection);
-    if (name === worktree.branch) await worktrees.amend(id, { name: undefined });
-    else if (reason) await renameTaskOnly(deps, inspection, name);
-    else await inspection.tracker.writes(() => renameBranch(deps, inspection, name));
+    const branch = reason ? worktree.branch : name.replace(/\s+/g, "-");
+    if (name !== branch) refuseIfUsed(deps, inspection, name);
+    if (branch && branch !== worktree.branch) {
+      await inspection.tracker.writes(() => renameBranch(deps, inspection, branch));
+    }
+    await worktrees.amend(id, { name: name === branch ? undefined : name });
     return reason;
   });
   return { worktree: worktrees.get(id), branchKept };
-}
-
-async function renameTaskOnly(deps: Dependencies, inspection: Inspection, name: string): Promise<void> {
-  refuseIfUsed(deps, inspection, name);
-  await deps.worktrees.amend(inspection.worktree.id, { name });
 }
 
 async function renameBranch(deps: Dependencies, inspection: Inspection, to: string): Promise<void> {

@@ -58,6 +58,12 @@ Deno.test("a pushed branch keeps its name, and a name that is taken or malformed
   await refused(rename(tree, " "), 400, /one line of 1 to 200 characters/);
   await refused(rename(forest.tree(await forest.expect(forest.main, {})), "trunk"), 409, /main checkout/);
 
+  for (const _twice of [1, 2]) {
+    const { worktree } = await rename(tree, "Sum it  up");
+    assert.deepEqual([worktree.name, worktree.branch], ["Sum it  up", "Sum-it-up"]);
+  }
+  assert.equal((await rename(tree, "work")).worktree.name, undefined);
+
   tree.commit("Work", { "a.txt": "" });
   await forest.api.post(`${tree.url}/push`);
   assert.partialDeepStrictEqual(await rename(tree, "Sum the <cart>"), {
