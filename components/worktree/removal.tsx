@@ -44,7 +44,9 @@ export function useRemoval(worktree: Worktree): { run(): void; busy: boolean; di
   const [label, options] = obstacle && obstacle.code in way ? way[obstacle.code as keyof typeof way] : [];
   const dialog = obstacle && (
     <Modal title={`Remove ${branchName(worktree)}?`} onClose={close}>
-      <Notice>{obstacle.message}</Notice>
+      {options
+        ? <Notice tone="attention">{obstacle.message.replace(/^Cannot remove ".*?": it /, "It ")}</Notice>
+        : <Notice>{obstacle.message}</Notice>}
       {options && (
         <p class="text-sm text-muted">
           Its sessions end. Every file and commit stays in the trash for {TRASH_DAYS} days, and can be restored.

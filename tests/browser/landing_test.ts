@@ -123,4 +123,10 @@ browserTest("a conflict that the agent left as it was is stated once, with one n
   await forest.configure({ check: "true" });
   await page.getByRole("button", { name: "Send to Claude" }).waitFor({ state: "detached" });
   await page.locator("button.bg-accent", { hasText: "Try again" }).waitFor();
+
+  await forest.configure({ check: "false" });
+  await queue.join([tree], { fix: true });
+  await page.getByText("Fix to land").first().waitFor();
+  await forest.configure({ check: "" });
+  await page.getByText("Review to land").first().waitFor();
 });

@@ -56,7 +56,7 @@ browserTest("from New task through Claude's edit, a comment, commit, land and re
   // An idle Claude is ended without a word, but a shell may be running anything.
   await forest.api.post("/sessions", { command: "bash", worktreeId: tree.id });
   await press("Remove worktree");
-  await page.getByText("it has a live session").waitFor();
+  await page.getByText(/^It has a live session/).waitFor();
   await press("Remove anyway");
   await page.getByText("Removed sum-cart-edit").waitFor();
   assert(!tree.has("."));

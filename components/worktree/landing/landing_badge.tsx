@@ -34,11 +34,13 @@ const PAUSED: Look = ["Landing paused", Pause, "attention"];
 
 export function LandingBadge({ landing: { worktreeId, state, cause, needsUser } }: { landing: QueuedLanding }): VNode {
   const agent = useAgentName(worktreeId);
-  const hasConflict = useLive().worktree(worktreeId)?.conflicts.some((it) => !it.worktreeId);
+  const worktree = useLive().worktree(worktreeId);
+  const hasConflict = worktree?.conflicts.some((it) => !it.worktreeId);
+  const isStillRed = cause === "check" && worktree?.check?.state === "failed";
   const [label, icon, tone] = state === "waiting" && needsUser ? PAUSED : BADGES[state];
   // A task that has stepped aside is named after its next step.
   const step = state === "needs_review" &&
-    (hasConflict ? "Resolve" : cause === "check" ? "Fix" : cause === "setup" && "Set up");
+    (hasConflict ? "Resolve" : isStillRed ? "Fix" : cause === "setup" && "Set up");
   if (step) return <Badge tone={tone} icon={Wrench}>{step} to land</Badge>;
   return <Badge tone={tone} icon={icon}>{state === "fixing" ? `${label} ${agent}` : label}</Badge>;
 }
