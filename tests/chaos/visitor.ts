@@ -25,16 +25,24 @@ export async function visitor(stage: Stage, dice: Dice): Promise<Actor> {
 
   return {
     async round() {
-      const reply = await stage.attempt("start", (api) => api.post("/sessions", { command: "bash", cwd }));
-      // A start that was cut off leaves a running session, one that was cut short, or nothing.
-      const [session] = await stage.until(() => "a start to settle", async () => {
+      const request = { command: "bash", cwd };
+      const reply = await stage.attempt("start", (api) => api.post<SessionSummary>("/sessions", request));
+      // A start that was cut off leaves a running session, one that was cut short, or nothing. So can a dismissal that
+      // was cut off, whose shim the next daemon may find only after this actor has looked.
+      const sessions = await stage.until(() => "a start to settle", async () => {
         const sessions = await mine();
         return sessions.every(({ status }) => status !== "starting") && sessions;
       });
-      if (reply) assert.equal(session?.status, "running", "A session was lost at its start");
-      if (session?.status === "running") await end(session);
-      while ((await mine()).length > 0) {
-        await stage.attempt("end", (api) => api.post(`/sessions/${session.id}/dismiss`));
+      const started = sessions.find(({ id }) => id === reply?.result.id);
+      if (reply) {
+        assert.equal(started?.status, "running", `A session was lost at its start: ${JSON.stringify(started)}`);
+      }
+      for (const session of sessions) {
+        if (reply && session !== started) stage.count("sessions found late");
+        if (session.status === "running") await end(session);
+        while ((await mine()).some(({ id }) => id === session.id)) {
+          await stage.attempt("end", (api) => api.post(`/sessions/${session.id}/dismiss`));
+        }
       }
     },
   };
