@@ -95,11 +95,8 @@ export interface ExitExplanation {
 export interface AgentDriver extends Disposable {
   /** Resolves once it has reported how the process stands. */
   readonly ready: Promise<void>;
-  /**
-   * Tries once to send a prompt to an idle agent. Before the step that cannot be taken back it awaits `saveProgress`,
-   * whose value comes back as `prompt.typed` if the daemon dies, so that the next driver does not send it again.
-   */
-  send(prompt: OutgoingPrompt, saveProgress: (typed: unknown) => Promise<void>): Promise<SendResult>;
+  /** Tries once to send a prompt to an idle agent. */
+  send(prompt: OutgoingPrompt, saveProgress: SaveProgress): Promise<SendResult>;
   /** Resolves with a reason for denying that the dialog had no room for, if any, so that it can follow as a prompt. */
   answer(dialogId: string, choice: Choice): Promise<string | undefined>;
   /** Resolves once the turn has stopped. Does nothing if there is none. */
@@ -120,13 +117,23 @@ export interface AgentDriver extends Disposable {
 /** `nobody`: the user has told the agent not to. `elsewhere`: it runs in a terminal that Arboretum cannot type in. */
 export type Continuer = "agent" | "arboretum" | "nobody" | "elsewhere";
 
-export interface OutgoingPrompt {
+/** How far the sending of a prompt has got. It comes back with the prompt if the daemon dies. */
+export interface Progress {
+  /** Saved before the first paste: the terminal's count of inputs. The next driver then knows whose draft it finds. */
+  inputsBefore?: number;
+  /** Saved before the step that cannot be taken back, so that the next driver does not send the prompt again. */
+  typed?: unknown;
+}
+
+/** Replaces what was saved before. */
+export type SaveProgress = (progress: Progress) => Promise<void>;
+
+export interface OutgoingPrompt extends Progress {
   id: string;
   text: string;
   imagePaths: string[];
   /** For the agent to read along with the text. A driver that will report `PromptReceived` gets it there too. */
   note?: string;
-  typed?: unknown;
 }
 
 /** `obstacle` tells the user what holds the prompt up, and what to do about it. */

@@ -10,6 +10,7 @@ import type {
   Identified,
   OutgoingPrompt,
   PromptReceived,
+  SaveProgress,
   SendResult,
   StatusReported,
   TurnEnded,
@@ -196,10 +197,10 @@ export class AgentSession implements Disposable {
     return this.#context.log.failure("session.save", { sessionId: this.id });
   }
 
-  async #send(prompt: OutgoingPrompt, saveProgress: (typed: unknown) => Promise<void>): Promise<SendResult> {
-    const beforeSubmit = async (typed: unknown): Promise<void> => {
-      if (typed) await this.#holds.holdPrompt({ sessionId: this.id, text: prompt.text });
-      await saveProgress(typed);
+  async #send(prompt: OutgoingPrompt, saveProgress: SaveProgress): Promise<SendResult> {
+    const beforeSubmit: SaveProgress = async (progress) => {
+      if (progress.typed) await this.#holds.holdPrompt({ sessionId: this.id, text: prompt.text });
+      await saveProgress(progress);
     };
     return await this.#driver?.send({ ...prompt, note: this.#holds.noteFor(this.id) }, beforeSubmit) ?? { sent: false };
   }

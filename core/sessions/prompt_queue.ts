@@ -147,9 +147,9 @@ export class PromptQueue implements Disposable {
 
   /** Resolves with what stood in the way, if anything. */
   async #send(prompt: StoredPrompt): Promise<string | undefined> {
-    const result = await this.#options.send(prompt, (typed) => {
+    const result = await this.#options.send(prompt, ({ typed, inputsBefore }) => {
       this.#lastSent = typed ? prompt : undefined;
-      return this.#save(this.#changed(prompt.id, { typed }));
+      return this.#save(this.#changed(prompt.id, { typed, inputsBefore }));
     });
     if (!result.sent) return result.obstacle;
     if (this.#idleSince !== undefined) this.#idleSince = Date.now();

@@ -7,6 +7,7 @@ import type {
   Choice,
   Continuer,
   OutgoingPrompt,
+  SaveProgress,
   SendResult,
 } from "../../core/agents/adapter.ts";
 import type { Context } from "../../core/context.ts";
@@ -99,10 +100,10 @@ export class FakeAgent implements AgentDriver {
     return await result;
   }
 
-  async send(prompt: OutgoingPrompt, saveProgress: (typed: unknown) => Promise<void>): Promise<SendResult> {
+  async send(prompt: OutgoingPrompt, saveProgress: SaveProgress): Promise<SendResult> {
     if (prompt.typed) return { sent: true };
     if (this.obstacle) return { sent: false, obstacle: this.obstacle };
-    await saveProgress("typed");
+    await saveProgress({ typed: true });
     await this.beforeArrival();
     this.received.push(prompt.text);
     this.#emit([{ type: "TurnStarted", at: Date.now() }, {

@@ -9,7 +9,7 @@ import { CoalescingTimer } from "../../platform/coalescing_timer.ts";
 import { within } from "../../platform/within.ts";
 import type { TerminalProcess } from "../../terminal/terminal_process.ts";
 import { type AgentDriver, type AgentEvent, type AttachTarget, staleDialog } from "../adapter.ts";
-import type { Choice, Continuer, OutgoingPrompt, SendResult, StatusReported } from "../adapter.ts";
+import type { Choice, Continuer, OutgoingPrompt, SaveProgress, SendResult, StatusReported } from "../adapter.ts";
 import { waitForScreen } from "../screen/wait.ts";
 import { ControlDriver } from "./controls/control_driver.ts";
 import type { ClaudeOptions } from "./controls/options.ts";
@@ -145,16 +145,16 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
     return {};
   }
 
-  async send(prompt: OutgoingPrompt, saveProgress: (typed: unknown) => Promise<void>): Promise<SendResult> {
+  async send(prompt: OutgoingPrompt, saveProgress: SaveProgress): Promise<SendResult> {
     let submittedAt: number | undefined;
     const isCommand = prompt.text.startsWith("/");
     const isForModel = !/^[/!]/.test(prompt.text);
     const typesNote = prompt.note && !this.#hasPromptHook && isForModel;
     const text = typesNote ? `${prompt.text}\n\n${prompt.note}` : prompt.text;
-    const result = await this.#sender?.send({ ...prompt, text }, async (typed) => {
-      await saveProgress(typed);
+    const result = await this.#sender?.send({ ...prompt, text }, async (progress) => {
+      await saveProgress(progress);
       submittedAt = Date.now();
-      this.#turns.setSubmitting(!!typed && isForModel);
+      this.#turns.setSubmitting(!!progress.typed && isForModel);
     });
     if (result?.sent && submittedAt && !isCommand) this.#turns.expect(submittedAt, prompt.text);
     this.#report();

@@ -3,8 +3,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Screen } from "../../terminal/shim/protocol.ts";
 import type { TerminalProcess } from "../../terminal/terminal_process.ts";
-import type { OutgoingPrompt, SendResult } from "../adapter.ts";
-import { InputBoxDriver } from "../screen/input_box_driver.ts";
+import type { OutgoingPrompt, SaveProgress, SendResult } from "../adapter.ts";
+import { InputBoxDriver, isLeftFromTyping } from "../screen/input_box_driver.ts";
 import type { ChatKeys } from "./key_bindings.ts";
 import type { Paste } from "./paste.ts";
 import { draftReader } from "./screen/draft.ts";
@@ -69,7 +69,7 @@ export class PromptSender {
 
   async send(
     prompt: OutgoingPrompt,
-    saveProgress: (typed?: Typed) => Promise<void>,
+    saveProgress: SaveProgress,
     { maxEnters = MAX_ENTERS } = {},
   ): Promise<SendResult> {
     const [screen, keys] = await Promise.all([this.#terminal.screen(), this.#readKeys()]);
@@ -92,7 +92,7 @@ export class PromptSender {
     };
     const isTypedAlready = typed ||
       (draft && prompt.imagePaths.length === 0 && squeeze(draft) === squeeze(prompt.text));
-    if (draft && !isTypedAlready && draft === this.returnedDraft) {
+    if (draft && !isTypedAlready && (draft === this.returnedDraft || isLeftFromTyping(prompt, screen))) {
       this.returnedDraft = undefined;
       if (!await this.#box.erase(draft)) return { sent: false };
     } else if (draft && !isTypedAlready) {
@@ -104,12 +104,13 @@ export class PromptSender {
       if (await this.#box.until((now) => now === "") === undefined) return await fail(OBSTACLES.draftStays);
     }
 
+    if (!isTypedAlready) await saveProgress({ inputsBefore: (await this.#terminal.screen()).inputs });
     const shown = isTypedAlready ? draft : await this.#type(prompt);
+    await saveProgress(shown ? { typed: { draft: shown } satisfies Typed } : {});
     if (!shown) return await fail(OBSTACLES.notTyped);
-    await saveProgress({ draft: shown });
     const result = await this.#submit(shown, keys.submit, maxEnters);
     if (result === "taken") return { sent: true };
-    await saveProgress(undefined);
+    await saveProgress({});
     if (result === "disturbed") return { sent: false };
     await this.#box.erase(shown);
     return await fail(OBSTACLES.notSubmitted);

@@ -16,6 +16,7 @@ import type {
   Choice,
   Identified,
   OutgoingPrompt,
+  SaveProgress,
   SendResult,
 } from "../adapter.ts";
 import { KEYS } from "../screen/keys.ts";
@@ -78,7 +79,7 @@ export class CodexDriver extends DisposableStack implements AgentDriver {
     this.ready = this.#look();
   }
 
-  async send(prompt: OutgoingPrompt, saveProgress: (typed: unknown) => Promise<void>): Promise<SendResult> {
+  async send(prompt: OutgoingPrompt, saveProgress: SaveProgress): Promise<SendResult> {
     const sentAt = Date.now();
     const result = await this.#sender.send(prompt, saveProgress);
     if (result.sent && !prompt.typed && !/^[/!]/.test(prompt.text)) this.#turns.expectTurn(sentAt);

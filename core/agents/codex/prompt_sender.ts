@@ -2,8 +2,8 @@
 
 import { setTimeout as delay } from "node:timers/promises";
 import type { TerminalProcess } from "../../terminal/terminal_process.ts";
-import type { OutgoingPrompt, SendResult } from "../adapter.ts";
-import { InputBoxDriver } from "../screen/input_box_driver.ts";
+import type { OutgoingPrompt, SaveProgress, SendResult } from "../adapter.ts";
+import { InputBoxDriver, isLeftFromTyping } from "../screen/input_box_driver.ts";
 import { KEYS, pasteWhole } from "../screen/keys.ts";
 import { squeeze } from "../screen/squeeze.ts";
 import { waitForScreen } from "../screen/wait.ts";
@@ -36,7 +36,7 @@ export class PromptSender {
     this.#box = new InputBoxDriver(terminal, (screen) => !isInTurn(screen), draftOn);
   }
 
-  async send(prompt: OutgoingPrompt, saveProgress: (typed?: Typed) => Promise<void>): Promise<SendResult> {
+  async send(prompt: OutgoingPrompt, saveProgress: SaveProgress): Promise<SendResult> {
     const screen = await this.#terminal.screen();
     const [draft, typed, text] = [draftOn(screen), prompt.typed as Typed | undefined, textOf(prompt)];
     // The last daemon died around its Enter. If the text has left the box, Codex has it or the user has taken it.
@@ -46,13 +46,18 @@ export class PromptSender {
       return { sent: false, obstacle: OBSTACLES.notTaken };
     }
     const isTypedAlready = typed || (prompt.imagePaths.length === 0 && isShowing(draft, text));
-    if (draft && !isTypedAlready) return { sent: false, obstacle: OBSTACLES.draft };
+    if (draft && !isTypedAlready) {
+      if (!isLeftFromTyping({ ...prompt, text }, screen)) return { sent: false, obstacle: OBSTACLES.draft };
+      await this.#box.erase(draft);
+      return { sent: false };
+    }
 
+    if (!draft) await saveProgress({ inputsBefore: screen.inputs });
     const shown = draft || await this.#type(prompt.imagePaths, text);
+    await saveProgress(shown ? { typed: { draft: shown } satisfies Typed } : {});
     if (shown) {
-      await saveProgress({ draft: shown });
       if (await this.#submit(shown)) return { sent: true };
-      await saveProgress(undefined);
+      await saveProgress({});
       await this.#box.erase(shown);
     }
     const after = await this.#terminal.screen();

@@ -2,11 +2,18 @@
 
 import type { Screen } from "../../terminal/shim/protocol.ts";
 import type { TerminalProcess } from "../../terminal/terminal_process.ts";
+import type { OutgoingPrompt } from "../adapter.ts";
 import { KEYS } from "./keys.ts";
 import { waitForScreen } from "./wait.ts";
 
 /** After this long, there is nothing left on that side of the caret. */
 const ERASE_PATIENCE_MS = 1000;
+
+/** A daemon died while it pasted this prompt, one image at a time and then the text, and nobody has typed since. */
+export function isLeftFromTyping({ inputsBefore, imagePaths, text }: OutgoingPrompt, { inputs }: Screen): boolean {
+  const writes = inputs - (inputsBefore ?? inputs);
+  return writes > 0 && writes <= imagePaths.length + (text ? 1 : 0);
+}
 
 export class InputBoxDriver {
   readonly #terminal: TerminalProcess;

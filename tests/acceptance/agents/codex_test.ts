@@ -103,6 +103,15 @@ Deno.test("Codex", async (t) => {
     await session.post("prompt", { text: "What is this?", images: [id] });
     assert((await model.request("What is this?")).raw.includes("data:image/"));
     await session.finished("What is this?");
+
+    // The daemon dies between the image and the text.
+    using terminal = session.terminal();
+    const earlier = (await terminal.shows(/What is this/)).match(/\[Image #/g)?.length ?? 0;
+    const request = session.post("prompt", { text: "And now?", images: [id] }).catch(() => {});
+    await terminal.shows(new RegExp(`(\\[Image #[^]*){${earlier + 1}}`));
+    await daemon.restart();
+    await request;
+    await session.finished("And now?");
   });
 
   await t.step("a question in plan mode is answered by its option", async () => {

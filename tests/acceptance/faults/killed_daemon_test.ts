@@ -42,3 +42,23 @@ Deno.test("a denial that got as far as the field for its reason can be given aga
   assert.deepEqual((await rig.results(2)).map((text) => text.match(/Half|Reason \d/g)), [["Reason 0"], ["Reason 1"]]);
   assert.deepEqual([...new Set(rig.model.requests.map(({ prompt }) => prompt))], ["Build @two"]);
 });
+
+Deno.test("a prompt that was partly pasted is not taken for the user's draft, and leaves none", async () => {
+  await using rig = await Rig.start();
+  const claude = await rig.claude();
+  const body = await Deno.readFile(new URL("../../../docs/images/phone.png", import.meta.url));
+  const { id } = await (await rig.daemon.fetch("/api/v1/images", { method: "POST", body })).json();
+  // After one, a draft would be left in the box. After two, the stash would be full and the queue stuck.
+  for (const [index, text] of ["Apple", "Birch"].entries()) {
+    await claude.idle();
+    using terminal = claude.terminal();
+    const earlier = (await terminal.shows(/❯/)).match(/\[Image #/g)?.length ?? 0;
+    const request = claude.post("prompt", { text, images: [id, id] }).catch(() => {});
+    await terminal.shows(new RegExp(`(\\[Image #[^]*){${earlier + 1}}`));
+    await rig.daemon.restart();
+    await request;
+    await claude.finished(text);
+    assert.equal((await rig.model.request(text)).raw.match(/"type":"image"/g)?.length, 2 * (index + 1));
+  }
+  await claude.terminal().shows(/─\n❯\s*\n─/);
+});
