@@ -78,12 +78,9 @@ export class PromptQueue implements Disposable {
 
   /** Does nothing for an id that it has been given before. */
   async add(prompt: StoredPrompt, { first = false } = {}): Promise<void> {
-    const { acceptedPrompts } = this.#options.rows;
-    const accepted = (): string[] => acceptedPrompts.get() ?? [];
-    if (accepted().includes(prompt.id) || this.#prompts.some(({ id }) => id === prompt.id)) return;
+    const accepted = this.#options.rows.acceptedPrompts.get() ?? [];
+    if (accepted.includes(prompt.id) || this.#prompts.some(({ id }) => id === prompt.id)) return;
     await this.#save(withinLimit(first ? [prompt, ...this.#prompts] : [...this.#prompts, prompt]));
-    // The store writes in order, so this is on disk before the prompt can have left the queue there.
-    acceptedPrompts.keep([...accepted(), prompt.id].slice(-REMEMBERED_IDS));
   }
 
   edit(promptId: string, text: string): Promise<void> {
@@ -172,8 +169,14 @@ export class PromptQueue implements Disposable {
   }
 
   async #save(prompts: StoredPrompt[]): Promise<void> {
+    const { rows } = this.#options;
+    const leaving = this.#prompts.map(({ id }) => id).filter((id) => !prompts.some((it) => it.id === id));
+    // The store writes in order, so wherever the daemon dies, an id is in one of the two rows.
+    if (leaving.length > 0) {
+      rows.acceptedPrompts.keep([...rows.acceptedPrompts.get() ?? [], ...leaving].slice(-REMEMBERED_IDS));
+    }
     try {
-      await this.#options.rows.prompts.set(prompts.length > 0 ? prompts : undefined);
+      await rows.prompts.set(prompts.length > 0 ? prompts : undefined);
       this.#timer.set(0);
     } finally {
       this.#options.onChange();

@@ -56,7 +56,7 @@ export interface SessionRows {
   launch: Row<LaunchRecord>;
   outcome: Row<OutcomeRecord>;
   prompts: Row<StoredPrompt[]>;
-  /** The ids of the latest prompts that were queued, sent or not. */
+  /** The ids of the latest prompts that have left the queue, sent or not. */
   acceptedPrompts: Row<string[]>;
   permissionMode: Row<string>;
   controlChange: Row<ControlChangeRecord>;

@@ -36,7 +36,7 @@ export async function rewinder(stage: Stage, dice: Dice): Promise<Actor> {
       turns = all.filter(({ prompt }) => prompt === text);
       return turns[0]?.endedAt;
     });
-    assert.deepEqual([heard(0), turns.length], [1, 1], `"${text}" was sent or recorded twice`);
+    assert.deepEqual([heard(0), turns.length], [1, 1], `"${text}" was sent or recorded twice: ${seen()}`);
     stage.count(turns[0].caveats.length > 0 ? "turns with a caveat" : "exact turns");
     if (turns[0].caveats.length === 0) assert.deepEqual(turns[0].firstFiles.map(({ path }) => path), ["crop.txt"]);
     return turns[0];

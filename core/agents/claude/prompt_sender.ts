@@ -109,7 +109,8 @@ export class PromptSender {
     await saveProgress(shown ? { typed: { draft: shown } satisfies Typed } : {});
     if (!shown) return await fail(OBSTACLES.notTyped);
     const result = await this.#submit(shown, keys.submit, maxEnters);
-    if (result === "taken") return { sent: true };
+    // The last daemon's Enter may have taken effect only now.
+    if (result === "taken" || (typed && await this.#box.untilGone(shown, 0))) return { sent: true };
     await saveProgress({});
     if (result === "disturbed") return { sent: false };
     await this.#box.erase(shown);

@@ -56,7 +56,8 @@ export class PromptSender {
     const shown = draft || await this.#type(prompt.imagePaths, text);
     await saveProgress(shown ? { typed: { draft: shown } satisfies Typed } : {});
     if (shown) {
-      if (await this.#submit(shown)) return { sent: true };
+      // The last daemon's Enter may have taken effect only now.
+      if (await this.#submit(shown) || (typed && await this.#box.untilGone(shown, 0))) return { sent: true };
       await saveProgress({});
       await this.#box.erase(shown);
     }

@@ -117,3 +117,13 @@ Deno.test("a prompt is sent once, if the daemon dies as it is sent or its reques
   assert.deepEqual(await agent.prompt("lost answer", "first"), { queued: false });
   assert.deepEqual([agent.received, agent.queue], [["lost answer"], []]);
 });
+
+Deno.test("a prompt is known again if the daemon died as soon as it was in the queue", async () => {
+  using agent = new FakeAgent();
+  await agent.session.rows.prompts.set([{ id: "first", text: "just saved", imagePaths: [] }]);
+  agent.restartDaemon();
+  await agent.endTurn();
+  await agent.endTurn();
+  await agent.prompt("just saved", "first");
+  assert.deepEqual([agent.received, agent.queue], [["just saved"], []]);
+});
