@@ -13,9 +13,9 @@ export function endHydration(): void {
   isHydrating = false;
 }
 
-/** For how long the server's HTML has been on the screen, if what is being drawn came in that. */
+/** For how long the server's HTML is known to have been on the screen. */
 function shownAlreadyMs(): number {
-  const [paint] = isHydrating ? performance.getEntriesByName("first-contentful-paint") : [];
+  const [paint] = performance.getEntriesByName("first-contentful-paint");
   const [page] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   return paint && page ? performance.now() - Math.max(paint.startTime, page.domInteractive) : 0;
 }
@@ -24,10 +24,19 @@ function shownAlreadyMs(): number {
 export function useSettled(value: unknown): boolean {
   const [settled, setSettled] = useState<{ value: unknown }>();
   useLayoutEffect(() => {
-    const leftMs = SETTLE_MS - shownAlreadyMs();
-    // Even a timer of no length would wait for a frame, and for whatever else a new page has to do.
-    const timer = leftMs > 0 ? setTimeout(() => setSettled({ value }), leftMs) : void setSettled({ value });
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function settleAfter(shownMs: number): void {
+      clearTimeout(timer);
+      // Even a timer of no length would wait for a frame, and for whatever else a new page has to do.
+      if (shownMs >= SETTLE_MS) setSettled({ value });
+      else timer = setTimeout(() => setSettled({ value }), SETTLE_MS - shownMs);
+    }
+    settleAfter(isHydrating ? shownAlreadyMs() : 0);
+    // With scripts from its cache, the browser reports the first paint only after hydration.
+    const paints = isHydrating ? new PerformanceObserver(() => settleAfter(shownAlreadyMs())) : undefined;
+    paints?.observe({ type: "paint" });
     return () => {
+      paints?.disconnect();
       clearTimeout(timer);
       setSettled(undefined);
     };
