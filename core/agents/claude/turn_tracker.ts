@@ -16,6 +16,8 @@ const ENDING_PATIENCE_MS = 3000;
 const ENDING_POLL_MS = 80;
 /** Time enough to close the menu that follows a usage limit, and for the status line to run then. */
 const RESET_LOOKS = 60;
+/** Short, since with hooks off a turn that the user starts this soon looks the same. */
+const LIMIT_MENU_WITHIN_MS = 2000;
 /** Once a turn is taken to be over, the transcript is read again after these intervals, in case it was very late. */
 const REREAD_AFTER_MS = [0, 1000, 4000];
 
@@ -110,7 +112,8 @@ export class TurnTracker implements Disposable {
   }
 
   /** `at` is when the phase began. */
-  follow(phase: Phase, statusEpoch: string, at: number): void {
+  follow(reported: Phase, statusEpoch: string, at: number): void {
+    const phase = reported === "working" && this.#opensLimitMenu(at) ? "menu" : reported;
     const isNew = phase !== this.#phase || statusEpoch !== this.#statusEpoch;
     [this.#phase, this.#statusEpoch] = [phase, statusEpoch];
     if (phase === "working") {
@@ -141,6 +144,12 @@ export class TurnTracker implements Disposable {
 
   [Symbol.dispose](): void {
     this.#timer[Symbol.dispose]();
+  }
+
+  /** Releases such as 2.1.252 say that they are busy while they open the menu that follows a usage limit. */
+  #opensLimitMenu(busyAt: number): boolean {
+    const limitAt = (isUsageLimit(this.#announced) ? this.#announced.at : this.#limit?.at) ?? -Infinity;
+    return this.#lastStartedAt < limitAt && limitAt < busyAt && busyAt < limitAt + LIMIT_MENU_WITHIN_MS;
   }
 
   #start(at: number, hasBegun: boolean, prompt?: string): Turn {

@@ -10,6 +10,8 @@ import { findInputBox, type Grid } from "./screen/layout.ts";
 import { squeeze } from "../screen/squeeze.ts";
 
 const USAGE_LIMIT = /hit your .*limit|usage limit|limit reached/i;
+/** Releases such as 2.1.252 begin the line with the warning. */
+const OWN_WAIT = /^\s*(⚠ Usage limit reached · )?continuing (automatically|shortly)/i;
 const MENU_OPTION = "Stopandwaitforlimittoreset";
 /** Claude opens its menu within half a second of the limit. One that opens later is the user's doing. */
 const MENU_WITHIN_MS = 5000;
@@ -44,7 +46,7 @@ export function closeLimitMenu(terminal: TerminalProcess): Promise<void> {
 /** Below the input box, where no text of the conversation can be. */
 export function isWaitingForReset(grid: Grid): boolean {
   const footer = grid.lines.slice(grid.lines.findLastIndex((line) => line.startsWith("──")));
-  return !!findInputBox(grid) && footer.some((line) => /^\s*Continuing (automatically|shortly)/.test(line));
+  return !!findInputBox(grid) && footer.some((line) => OWN_WAIT.test(line));
 }
 
 export function wasWaitCancelled({ lines }: Grid): boolean {
