@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { fetchClaude, PINNED_CLAUDE_VERSION } from "../../cli/demo/fetch_claude.ts";
 import { type ClaudeSetup, configureClaude } from "../../cli/demo/home.ts";
+import { TITLE } from "../../cli/demo/scripted_model.ts";
 import { ask } from "../../cli/tools.ts";
 import { isOlder } from "../../core/platform/compare_versions.ts";
 import type { Sandbox } from "./sandbox.ts";
@@ -22,6 +23,11 @@ async function resolveVersion(wanted: string): Promise<string> {
 /** Whether the release under test is that one or a later one. */
 export function isAtLeast(version: string): boolean {
   return !isOlder(CLAUDE_VERSION, version);
+}
+
+/** 2.1.316 asks the scripted model for no title, so there the first prompt stands in. */
+export function titleAfter(firstPrompt: string): string {
+  return isAtLeast("2.1.316") && !isAtLeast("2.1.333") ? firstPrompt : TITLE;
 }
 
 /** A test of a feature that releases before `since` lack. On those it is skipped, and its name says why. */

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { SessionSummary } from "../../../protocol/sessions.ts";
+import { titleAfter } from "../../support/claude.ts";
 import { Rig } from "../../support/claude_rig.ts";
 import { runCli } from "../../support/daemon.ts";
-import { TITLE } from "../../support/scripted_model.ts";
 import { until } from "../../support/until.ts";
 import { UserTerminal } from "../../support/user_terminal.ts";
 
@@ -85,7 +85,7 @@ Deno.test("without the hook, it shows as waiting in another terminal, and can be
   const dialog = await byHand.dialog();
   assert.deepEqual([dialog.options, dialog.questions], [[], undefined]);
   await assert.rejects(byHand.answer(dialog, { optionId: "allow" }), { status: 409, message: /another terminal/ });
-  const { claudeSessionId } = await byHand.until(({ title }) => title === TITLE);
+  const { claudeSessionId } = await byHand.until(({ title }) => title === titleAfter("Build it @bash"));
   await rig.daemon.restart();
   assert.equal((await byHand.get()).managed, false);
 

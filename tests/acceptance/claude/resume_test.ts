@@ -3,10 +3,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { inspectProcesses } from "../../../core/agents/claude/liveness.ts";
-import { testSince } from "../../support/claude.ts";
+import { testSince, titleAfter } from "../../support/claude.ts";
 import { Rig } from "../../support/claude_rig.ts";
 import { TestRepo } from "../../support/repo.ts";
-import { TITLE } from "../../support/scripted_model.ts";
 
 Deno.test("a live conversation can be forked, and of two resumes at once only one starts", async () => {
   await using rig = await Rig.start({ path: "screen" });
@@ -47,7 +46,9 @@ Deno.test("a conversation that is unknown, or whose directory is gone, is refuse
 Deno.test("a session cut short keeps its conversation and its queue, and gives way to the one that resumes it", async () => {
   await using rig = await Rig.start();
   const claude = await rig.claude({ prompt: "Build @bash" });
-  const { pid, claudeSessionId } = await claude.until(({ title, dialog }) => title === TITLE && dialog);
+  const { pid, claudeSessionId } = await claude.until(({ title, dialog }) =>
+    title === titleAfter("Build @bash") && dialog
+  );
   await claude.prompt("Still to do");
   await rig.daemon.untilRecorded(claudeSessionId, "touch built.txt");
 
@@ -58,7 +59,12 @@ Deno.test("a session cut short keeps its conversation and its queue, and gives w
   await rig.daemon.start();
 
   const cutShort = await claude.until(({ cutShort }) => cutShort);
-  assert.partialDeepStrictEqual(cutShort, { claudeSessionId, title: TITLE, dialog: null, activity: null });
+  assert.partialDeepStrictEqual(cutShort, {
+    claudeSessionId,
+    title: titleAfter("Build @bash"),
+    dialog: null,
+    activity: null,
+  });
   assert.equal((await rig.daemon.sessions()).length, 1, "nothing resumes unasked");
 
   const resumed = await rig.claude({ resume: claudeSessionId! });
@@ -70,7 +76,9 @@ Deno.test("a queue outlives a crash and a take-over, and a take-over that cannot
   await using rig = await Rig.start();
   const listed = async () => (await rig.daemon.sessions()).map(({ id, status }) => [id, status]);
   const crashing = await rig.claude({ prompt: "Build @bash" });
-  const { pid, claudeSessionId } = await crashing.until(({ title, dialog }) => title === TITLE && dialog);
+  const { pid, claudeSessionId } = await crashing.until(({ title, dialog }) =>
+    title === titleAfter("Build @bash") && dialog
+  );
   const resume = claudeSessionId!;
   await crashing.prompt("Once more @bash:touch again.txt");
   await crashing.prompt("Still to do");
@@ -97,7 +105,9 @@ Deno.test("a session that never had a prompt is resumed as a new one, but not on
   await rig.daemon.api.delete(`/sessions/${unused.id}`);
 
   const claude = await rig.claude({ resume, prompt: "A first prompt at last" });
-  const { cwd, claudeSessionId } = await claude.until(({ title, outcome }) => title === TITLE && outcome);
+  const { cwd, claudeSessionId } = await claude.until(({ title, outcome }) =>
+    title === titleAfter("A first prompt at last") && outcome
+  );
   assert.deepEqual([cwd, rig.model.requests.map(({ prompt }) => prompt)], [rig.project, ["A first prompt at last"]]);
   await rig.daemon.api.delete(`/sessions/${claude.id}`);
   await Deno.remove(join(rig.sandbox.claudeDir, "projects"), { recursive: true });
