@@ -25,9 +25,9 @@ export function isAtLeast(version: string): boolean {
   return !isOlder(CLAUDE_VERSION, version);
 }
 
-/** 2.1.316 asks the scripted model for no title, so there the first prompt stands in. */
+/** 2.1.316 and 2.1.333 ask the scripted model for no title, so there the first prompt stands in. */
 export function titleAfter(firstPrompt: string): string {
-  return isAtLeast("2.1.316") && !isAtLeast("2.1.333") ? firstPrompt : TITLE;
+  return isAtLeast("2.1.316") && !isAtLeast("2.1.358") ? firstPrompt : TITLE;
 }
 
 /** A test of a feature that releases before `since` lack. On those it is skipped, and its name says why. */
