@@ -17,6 +17,7 @@ import { useLive } from "../../client/live.ts";
 import { useAgentName } from "../../client/use_agents.ts";
 import type { LandingState, QueuedLanding } from "../../../protocol/landings.ts";
 import { Badge, type Tone } from "../../ui/badge.tsx";
+import { conflictsWithBase } from "../suggested_step.ts";
 
 type Look = [label: string, icon: LucideIcon, tone: Tone];
 
@@ -35,7 +36,7 @@ const PAUSED: Look = ["Landing paused", Pause, "attention"];
 export function LandingBadge({ landing: { worktreeId, state, cause, needsUser } }: { landing: QueuedLanding }): VNode {
   const agent = useAgentName(worktreeId);
   const worktree = useLive().worktree(worktreeId);
-  const hasConflict = worktree?.conflicts.some((it) => !it.worktreeId);
+  const hasConflict = worktree && conflictsWithBase(worktree);
   const isStillRed = cause === "check" && worktree?.check?.state === "failed";
   const [label, icon, tone] = state === "waiting" && needsUser ? PAUSED : BADGES[state];
   // A task that has stepped aside is named after its next step.
