@@ -84,6 +84,8 @@ export interface Changes {
   excluded: Exclusion[];
   /** The subjects of the branch's own commits, oldest first. */
   commits: string[];
+  /** How many files differ from the last of those commits. A machine with an older release does not say. */
+  uncommittedFiles?: number;
   /** Not yet sent. */
   comments: LineComment[];
   /** Sent, and not yet closed. */

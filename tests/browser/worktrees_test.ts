@@ -1,6 +1,7 @@
 // A worktree's life in the browser.
 
 import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
 import { editorLink } from "../../components/worktree/editor/links.ts";
 import { browserTest, DESK, PHONE, TestBrowser } from "../support/browser.ts";
 import { prepareClaude } from "../support/claude.ts";
@@ -9,6 +10,34 @@ import { TestRepo } from "../support/repo.ts";
 import { ScriptedModel } from "../support/scripted_model.ts";
 
 const CART = { ...FILES, "cart.js": "export function total(items) {\n  return items.length;\n}\n" };
+
+function untilMessage(page: Page, text: string): Promise<unknown> {
+  return page.waitForFunction(
+    (text) => document.querySelector<HTMLTextAreaElement>("dialog textarea")?.value === text,
+    text,
+  );
+}
+
+browserTest("a Land sheet that opens before the diff has heard of a commit takes that commit's message", async () => {
+  await using forest = await TestForest.open();
+  const tree = await forest.create("work");
+  tree.write({ "a.txt": "a\n" });
+  await forest.expect(tree, { changedFiles: 1 });
+  await using browser = await TestBrowser.open(forest.daemon, PHONE);
+  const page = await browser.visit(tree.url);
+  const slowLink = Promise.withResolvers<void>();
+  await page.route(/\/changes\b/, (route) => slowLink.promise.then(() => route.continue()));
+  await forest.api.post(`${tree.url}/commit`, { message: "Add a" });
+  await page.getByRole("button", { name: "Commit", exact: true }).waitFor({ state: "detached" });
+
+  await page.getByRole("button", { name: "Land", exact: true }).tap();
+  assert.equal(await page.getByLabel("Message").inputValue(), "Work on work");
+  slowLink.resolve();
+  await untilMessage(page, "Add a");
+  await page.getByRole("dialog", { name: "Land 1 commit on main" }).getByRole("button", { name: "Land" }).tap();
+  await page.getByText("Landed on main").waitFor();
+  assert.equal(forest.main.git("log", "-1", "--format=%s"), "Add a");
+});
 
 browserTest("from New task through Claude's edit, a comment, commit, land and removal to undo", async () => {
   await using model = new ScriptedModel();
@@ -46,6 +75,7 @@ browserTest("from New task through Claude's edit, a comment, commit, land and re
   await press("Commit");
   await forest.daemon.untilSession(session.id, ({ unread }) => unread);
   await press("Land");
+  await untilMessage(page, "Sum the cart");
   await browser.assertAccessible();
   await press("Land");
   await page.getByText("Landed on main").waitFor();

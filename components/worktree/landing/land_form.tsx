@@ -1,7 +1,7 @@
 // The one sheet of Land: it commits what is uncommitted, and joins the queue.
 
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { type Changes, type LandMethod, squashMessage } from "../../../protocol/changes.ts";
 import { isInLine, type QueuedLanding } from "../../../protocol/landings.ts";
 import { branchName } from "../../../protocol/standing.ts";
@@ -27,9 +27,12 @@ interface Props {
 export function LandForm({ worktree, changes, after, onJoined, onClose }: Props): VNode {
   const live = useLive();
   const { id, repoId, branch, incoming } = worktree;
-  // Work that arrives while this form covers the diff has not been seen.
-  const [{ version, commits, target }] = useState(changes);
-  const [uncommitted] = useState(worktree.changedFiles);
+  // Work that arrives while this form covers the diff has not been seen. A commit of the same work is no new work.
+  const [{ version, target }] = useState(changes);
+  const seen = useRef(changes);
+  if (changes.version === version) seen.current = changes;
+  // Both from one answer, since the worktree's row hears of a commit at another moment.
+  const { commits, uncommittedFiles: uncommitted = worktree.changedFiles } = seen.current;
   const open = [...changes.sentComments, ...changes.comments];
   const choices = useLandingChoices(repoId);
   const { method, fix } = choices;
@@ -89,7 +92,6 @@ function toastWhenLanded({ client, api }: Live, joined: QueuedLanding): void {
     if (isOver || isInLine(landing)) return;
     isOver = true;
     stop();
-    clearTimeout(timer);
     if (landing.state !== "landed") return;
     const { name, target, reason, takeBack } = landing;
     const undo = (): unknown => api.landings.undo(landing).then(() => toast(`${target} is as it was`));
@@ -100,6 +102,5 @@ function toastWhenLanded({ client, api }: Live, joined: QueuedLanding): void {
   };
   const lookAgain = (): unknown => look().catch(() => {/* It looks again on reconnecting. */});
   const stop = client.watch(`landings:${repoId}`, lookAgain);
-  // It may land before the daemon has heard of this watch.
-  const timer = setTimeout(lookAgain, joined.state === "landed" ? 0 : 1000);
+  if (!isInLine(joined)) lookAgain();
 }

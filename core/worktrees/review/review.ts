@@ -78,6 +78,7 @@ export class Review {
       reviewed: reviewed?.version === version,
       excluded,
       commits,
+      uncommittedFiles: reading.status.changed.length,
       ...comments,
       ...agentReview && { agentReview },
       target: reading.base.target,
