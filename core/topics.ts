@@ -3,12 +3,17 @@
 import { Emitter } from "../protocol/emitter.ts";
 import type { Topic } from "../protocol/live.ts";
 
+/** How far a client's `watch` may lag behind the request by which it fetched the topic, on another connection. */
+const RECENT_MS = 5000;
+
 export class Topics {
   /** A topic got its first watcher. */
   readonly opened: Emitter<Topic> = new Emitter();
   /** A topic lost its last watcher. */
   readonly closed: Emitter<Topic> = new Emitter();
   readonly #watchers = new Map<Topic, Set<() => void>>();
+  /** Oldest first. */
+  readonly #publishedAt = new Map<Topic, number>();
 
   /** Returns the function that stops watching. */
   watch(topic: Topic, onChange: () => void): () => void {
@@ -26,7 +31,18 @@ export class Topics {
     return this.#watchers.has(topic);
   }
 
+  /** Whether a client that begins to watch now may have fetched it just before a change. */
+  changedRecently(topic: Topic): boolean {
+    return performance.now() - (this.#publishedAt.get(topic) ?? -Infinity) < RECENT_MS;
+  }
+
   publish(topic: Topic): void {
+    this.#publishedAt.delete(topic);
+    for (const earlier of this.#publishedAt.keys()) {
+      if (this.changedRecently(earlier)) break;
+      this.#publishedAt.delete(earlier);
+    }
+    this.#publishedAt.set(topic, performance.now());
     for (const onChange of this.#watchers.get(topic) ?? []) onChange();
   }
 }

@@ -69,7 +69,9 @@ export class Feed implements Disposable {
     for (const topic of topics) {
       if (this.#watched.has(topic)) continue;
       const everywhere = [this.#sources.topics, ...this.#hasAllMachines ? [this.#sources.machines.topics] : []];
-      const stops = everywhere.map((it) => it.watch(topic, () => this.#send({ type: "changed", topic })));
+      const tell = (): void => this.#send({ type: "changed", topic });
+      if (everywhere.some((it) => it.changedRecently(topic))) tell();
+      const stops = everywhere.map((it) => it.watch(topic, tell));
       this.#watched.set(topic, () => stops.forEach((stop) => stop()));
     }
   }

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { Client } from "../../../protocol/client.ts";
 import { Emitter } from "../../../protocol/emitter.ts";
 import type { TestDaemon } from "../../support/daemon.ts";
+import { TestForest } from "../../support/forest.ts";
 import { TestTerminal } from "../../support/terminal.ts";
 import { until } from "../../support/until.ts";
 import { shellTest } from "./shell.ts";
@@ -93,4 +94,13 @@ Deno.test("a client says so when its very first attempt fails", async () => {
   const connected = await new Promise((resolve) => client.linkChanged.on(resolve));
   client.close();
   assert.equal(connected, false);
+});
+
+Deno.test("a change between fetching a topic and watching it is announced", async () => {
+  await using forest = await TestForest.open();
+  const heard: string[] = [];
+  await forest.remove(await forest.create("work"));
+  for (const topic of ["setup:quiet", "trash"] as const) forest.daemon.client.watch(topic, () => heard.push(topic));
+  await until("the trash's news", forest.daemon.changed, () => heard.includes("trash"));
+  assert(!heard.includes("setup:quiet"));
 });
