@@ -152,7 +152,13 @@ browserTest("a task is written, steered and allowed with no terminal", async (t)
     await page.getByRole("button", { name: "Undo" }).waitFor();
     await browser.assertAccessible();
     assert.doesNotMatch(Deno.readTextFileSync(join(repo.path, ".claude/settings.local.json")), /deno/);
-    await daemon.api.post(`/sessions/${sessionId}/prompt`, { text: "@bash:deno eval 2" });
-    await daemon.untilSession(sessionId, ({ dialog }) => dialog?.detail === "deno eval 2");
+    // Claude Code does not say when it has read the file again, and allows the command until then.
+    let session = await daemon.untilSession(sessionId, Boolean);
+    for (let tries = 0; !session.dialog && tries < 50; tries++) {
+      const last = session.outcome!.at;
+      await daemon.api.post(`/sessions/${sessionId}/prompt`, { text: "@bash:deno eval 2" });
+      session = await daemon.untilSession(sessionId, ({ dialog, outcome }) => dialog || (outcome && outcome.at > last));
+    }
+    assert.equal(session.dialog?.detail, "deno eval 2");
   });
 });

@@ -73,7 +73,12 @@ Deno.test("only what was seen, and passes together with the base, lands", async 
     await api.delete(`${queue.url}/${joined[0]!.id}`);
 
     await queue.join([second], { method: "merge" });
-    await duringCheck(() => forest.daemon.restart("SIGKILL"));
+    await duringCheck(async () => {
+      // A check whose start is not yet on disk would be begun again. Writes complete in order.
+      await forest.expect(second, { check: { state: "running" } });
+      await forest.configure({ hookTimeoutSeconds: 600 });
+      await forest.daemon.restart("SIGKILL");
+    });
     assert.equal((await queue.expect(second, "landed")).id, joined[1]!.id);
     assert.equal(main.git("rev-parse", "HEAD^1"), before);
   });

@@ -6,7 +6,9 @@ import type { Removal } from "../../../protocol/trash.ts";
 import type { Task } from "../../../protocol/worktrees.ts";
 import { prepareClaude } from "../../support/claude.ts";
 import { fifo, FILES, refused, TestForest } from "../../support/forest.ts";
+import { HAS_PROC, shimsOf, TICKS } from "../../support/processes.ts";
 import { ScriptedModel } from "../../support/scripted_model.ts";
+import { until } from "../../support/until.ts";
 
 Deno.test("Claude starts in its worktree once setup has succeeded, even after a failure and a restart", async () => {
   await using model = new ScriptedModel();
@@ -97,6 +99,7 @@ Deno.test("a server that setup leaves running holds nothing up, and lives on", a
   await forest.expect(await forest.create("work"), { setup: null });
   await forest.daemon.restart();
   assert.equal(await readFile(pipe, "utf8"), "serving\n");
+  if (HAS_PROC) await until("its shim to go", TICKS, () => shimsOf(forest.sandbox.dataDir).length === 0);
 });
 
 Deno.test("teardown runs before the move, and one that fails or is unapproved only warns", async () => {
