@@ -24,9 +24,9 @@ browserTest("a Land sheet that opens before the diff has heard of a commit takes
   tree.write({ "a.txt": "a\n" });
   await forest.expect(tree, { changedFiles: 1 });
   await using browser = await TestBrowser.open(forest.daemon, PHONE);
-  const page = await browser.visit(tree.url);
   const slowLink = Promise.withResolvers<void>();
-  await page.route(/\/changes\b/, (route) => slowLink.promise.then(() => route.continue()));
+  await browser.page.route(/\/changes\b/, (route) => slowLink.promise.then(() => route.continue()));
+  const page = await browser.visit(tree.url);
   await forest.api.post(`${tree.url}/commit`, { message: "Add a" });
   await page.getByRole("button", { name: "Commit", exact: true }).waitFor({ state: "detached" });
 
