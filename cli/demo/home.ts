@@ -5,6 +5,8 @@ import { join } from "node:path";
 export const API_KEY = "sk-ant-made-up-key-for-tests-0123456789";
 /** Loopback's discard port: whatever tries to leave the machine fails at once. */
 const NOWHERE = "http://127.0.0.1:9";
+/** Nothing here lives long enough to need the maintenance that git starts after each commit. */
+const GIT_CONFIG = "[user]\n\tname = Test\n\temail = test@example.com\n[maintenance]\n\tauto = false\n";
 
 export interface Home {
   home: string;
@@ -34,7 +36,7 @@ function findDenoDir(): string {
 /** Makes the directory `home`, and returns the environment that goes with it. `path` becomes its PATH. */
 export function createHome(home: string, path: string): Record<string, string> {
   Deno.mkdirSync(home);
-  Deno.writeTextFileSync(join(home, ".gitconfig"), "[user]\n\tname = Test\n\temail = test@example.com\n");
+  Deno.writeTextFileSync(join(home, ".gitconfig"), GIT_CONFIG);
   Deno.writeTextFileSync(join(home, ".bashrc"), "PS1='$ '\n");
   return {
     HOME: home,

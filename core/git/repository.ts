@@ -40,7 +40,7 @@ export async function locateRepository(git: Git): Promise<Location> {
 export async function guessDefaultBranch(git: Git, refs: Refs): Promise<string | undefined> {
   const target = async (ref: string): Promise<string | null> =>
     (await git.ask(["symbolic-ref", "--quiet", ref]))?.replace(/^refs\/(heads|remotes)\//, "") ?? null;
-  const ofRemote = refs.remote(await target(`refs/remotes/${refs.defaultRemote}/HEAD`));
+  const ofRemote = refs.defaultRemote && refs.remote(await target(`refs/remotes/${refs.defaultRemote}/HEAD`));
   if (ofRemote) return (refs.counterpart(ofRemote) ?? ofRemote).name;
   const current = await target("HEAD") ?? "";
   const candidates = USUAL_DEFAULTS.includes(current) ? [current, ...USUAL_DEFAULTS] : [...USUAL_DEFAULTS, current];

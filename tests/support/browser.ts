@@ -1,7 +1,7 @@
 // Chromium, signed in to a test daemon. A page that logs an error, a CSP violation included, fails its test.
 
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import { type AxeResults, axeSource } from "axe-core";
 import type { BrowserContext, Page } from "playwright-core";
 import { executablePath, openContext, shareChromium } from "./chromium.ts";
 import type { TestDaemon } from "./daemon.ts";
@@ -66,8 +66,8 @@ export class TestBrowser implements AsyncDisposable {
 
   /** axe finds nothing serious, and nothing scrolls sideways. */
   async assertAccessible(): Promise<void> {
-    if (!await this.page.evaluate(() => "axe" in globalThis)) await this.page.evaluate(axe.source);
-    const { violations } = await this.page.evaluate<axe.AxeResults>(
+    if (!await this.page.evaluate(() => "axe" in globalThis)) await this.page.evaluate(axeSource);
+    const { violations } = await this.page.evaluate<AxeResults>(
       "axe.run({ exclude: ['.xterm-rows'] }, { resultTypes: ['violations'] })",
     );
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");

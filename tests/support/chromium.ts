@@ -8,9 +8,15 @@ import { Sandbox } from "./sandbox.ts";
 
 export type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentContext>[1]>;
 
-export const executablePath = Deno.env.get("CHROMIUM") ?? (Deno.env.get("PATH") ?? "").split(":")
-  .flatMap((directory) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(directory, name)))
-  .find((path) => existsSync(path));
+function findOnPath(...names: string[]): string | undefined {
+  return (Deno.env.get("PATH") ?? "").split(":")
+    .flatMap((directory) => names.map((name) => join(directory, name)))
+    .find((path) => existsSync(path));
+}
+
+export const executablePath = Deno.env.get("CHROMIUM") ?? findOnPath("chromium", "chromium-browser", "google-chrome");
+/** The same engine without the browser around it, so cheaper to start. It has no profiles, push or installed apps. */
+const headlessShell = Deno.env.has("CHROMIUM") ? undefined : findOnPath("chromium-headless-shell");
 
 const DISABLED_FEATURES = [
   // Chromium draws parts of each window as web pages, even headless. That is over a second of CPU for each context.
@@ -43,7 +49,7 @@ export function shareChromium(): void {
 
 async function launchShared(): Promise<Browser> {
   const { env } = stack.use(new Sandbox());
-  const browser = await chromium.launch({ executablePath, env, args: FLAGS });
+  const browser = await chromium.launch({ executablePath: headlessShell ?? executablePath, env, args: FLAGS });
   stack.defer(() => browser.close());
   return browser;
 }

@@ -46,6 +46,8 @@ export async function installClaude(sandbox: Sandbox): Promise<void> {
   const bin = join(sandbox.root, "claude-bin");
   await Deno.mkdir(bin);
   await Deno.symlink(await fetchClaude(CLAUDE_VERSION), join(bin, "claude"));
+  // At each start Claude Code asks dpkg who installed it, which reads the list of every package on the machine.
+  await Deno.symlink("/usr/bin/false", join(bin, "dpkg-query"));
   sandbox.env.PATH = `${bin}:${sandbox.env.PATH}`;
 }
 

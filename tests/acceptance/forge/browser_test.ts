@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { browserTest, PHONE, TestBrowser } from "../support/browser.ts";
-import { prepareClaude } from "../support/claude.ts";
-import { FILES, TestForest } from "../support/forest.ts";
-import { TestGitHub } from "../support/github.ts";
-import { ScriptedModel } from "../support/scripted_model.ts";
+import { browserTest, PHONE, TestBrowser } from "../../support/browser.ts";
+import { prepareClaude } from "../../support/claude.ts";
+import { FILES, TestForest } from "../../support/forest.ts";
+import { TestGitHub } from "../../support/github.ts";
+import { ScriptedModel } from "../../support/scripted_model.ts";
 
 browserTest("on a phone, a task goes through a pull request, and a fork's waits for a yes", async (t) => {
   await using model = new ScriptedModel();

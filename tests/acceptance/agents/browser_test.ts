@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { AgentsRig } from "../support/agents_rig.ts";
-import { browserTest, PHONE, TestBrowser } from "../support/browser.ts";
-import { numbered } from "../support/forest.ts";
+import { AgentsRig } from "../../support/agents_rig.ts";
+import { browserTest, PHONE, TestBrowser } from "../../support/browser.ts";
+import { numbered } from "../../support/forest.ts";
 
 browserTest("a prompt of each agent is answered from one queue, and one reviews the other's work", async () => {
   await using rig = await AgentsRig.start();

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import type { Locator, Page } from "playwright-core";
-import type { PairingOffer } from "../../protocol/devices.ts";
-import { browserTest, TestBrowser } from "../support/browser.ts";
-import { FILES, TestForest } from "../support/forest.ts";
-import { reservePort } from "../support/ports.ts";
-import { application } from "../support/previews.ts";
-import { TlsProxy } from "../support/proxy.ts";
-import { fetchVite } from "../support/vite.ts";
+import type { PairingOffer } from "../../../protocol/devices.ts";
+import { browserTest, TestBrowser } from "../../support/browser.ts";
+import { FILES, TestForest } from "../../support/forest.ts";
+import { reservePort } from "../../support/ports.ts";
+import { application } from "../../support/previews.ts";
+import { TlsProxy } from "../../support/proxy.ts";
+import { fetchVite } from "../../support/vite.ts";
 
 const label = (text: string) => ({ "label.js": `export default ${JSON.stringify(text)};\n` });
 const VITE_APPLICATION = {

@@ -1,18 +1,18 @@
 // Three daemons and a real sshd: one queue, on one phone, for all of them. The third is the last release.
 
 import assert from "node:assert/strict";
-import type { Repo, Task, Worktree } from "../../protocol/worktrees.ts";
-import { browserTest, PHONE_WITH_PROFILE, TestBrowser } from "../support/browser.ts";
-import { prepareClaude } from "../support/claude.ts";
-import { TestDaemon } from "../support/daemon.ts";
-import { FILES, TestForest } from "../support/forest.ts";
-import { PushService } from "../support/push_service.ts";
-import { HAS_RELEASE, releasedProgram } from "../support/release.ts";
-import { TestRepo } from "../support/repo.ts";
-import { Sandbox } from "../support/sandbox.ts";
-import { bash, say, ScriptedModel } from "../support/scripted_model.ts";
-import { addMachine, TestSshd, untilMachine } from "../support/sshd.ts";
-import { subscribeTo, TestWorker, untilControlled } from "../support/worker.ts";
+import type { Repo, Task, Worktree } from "../../../protocol/worktrees.ts";
+import { browserTest, PHONE_WITH_PROFILE, TestBrowser } from "../../support/browser.ts";
+import { prepareClaude } from "../../support/claude.ts";
+import { TestDaemon } from "../../support/daemon.ts";
+import { FILES, TestForest } from "../../support/forest.ts";
+import { PushService } from "../../support/push_service.ts";
+import { HAS_RELEASE, releasedProgram } from "../../support/release.ts";
+import { TestRepo } from "../../support/repo.ts";
+import { Sandbox } from "../../support/sandbox.ts";
+import { bash, say, ScriptedModel } from "../../support/scripted_model.ts";
+import { addMachine, TestSshd, untilMachine } from "../../support/sshd.ts";
+import { subscribeTo, TestWorker, untilControlled } from "../../support/worker.ts";
 
 browserTest("a task on another machine is started, answered across a cut link, and landed", async (t) => {
   await using model = new ScriptedModel({
