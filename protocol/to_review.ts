@@ -17,6 +17,10 @@ export function hasLandableWork({ changedFiles, ahead, landed }: Worktree): bool
   return changedFiles > 0 || (ahead > 0 && !landed);
 }
 
+export function conflictsWithBase({ conflicts }: Pick<Worktree, "conflicts">): boolean {
+  return conflicts.some(({ worktreeId }) => !worktreeId);
+}
+
 /** Everything in it has landed, so removing it loses nothing. */
 export function isWhollyLanded({ landed, changedFiles, excluded }: Worktree): boolean {
   return landed && changedFiles === 0 && !excluded;

@@ -6,7 +6,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Changes } from "../../protocol/changes.ts";
 import { isInLine } from "../../protocol/landings.ts";
 import { ApiError } from "../../protocol/rest.ts";
-import { hasLandableWork, isWhollyLanded } from "../../protocol/to_review.ts";
+import { conflictsWithBase, hasLandableWork, isWhollyLanded } from "../../protocol/to_review.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 import type { DaemonApi } from "../client/api.ts";
 import { useApi, useLive } from "../client/live.ts";
@@ -20,7 +20,7 @@ import { LandForm } from "./landing/land_form.tsx";
 import { useOpening } from "./pull_request/use_opening.tsx";
 import { useRemoval } from "./removal.tsx";
 import { type Outcome, StepOutcome } from "./step_outcome.tsx";
-import { conflictsWithBase, variantFor } from "./suggested_step.ts";
+import { variantFor } from "./suggested_step.ts";
 
 /** Those that need no form. */
 type Step = "update" | "push" | "undo";
@@ -136,7 +136,9 @@ export function LandingBar({ worktree, changes, children }: Props): VNode {
               Update
             </Button>
           )}
-          {hasCommits && canExchange && worktree.branch && <Button icon={Upload} {...stepProps("push")}>Push</Button>}
+          {hasCommits && canExchange && worktree.branch && (
+            <Button icon={Upload} variant={variantFor(worktree, "push")} {...stepProps("push")}>Push</Button>
+          )}
           {showsCommit && (
             <Button
               icon={GitCommitHorizontal}

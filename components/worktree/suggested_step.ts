@@ -1,14 +1,10 @@
 // The one step that a task's page puts forward. Only that step's button is drawn as the primary one.
 
-import { hasLandableWork, isWhollyLanded } from "../../protocol/to_review.ts";
+import { conflictsWithBase, hasLandableWork, isWhollyLanded } from "../../protocol/to_review.ts";
 import type { Worktree } from "../../protocol/worktrees.ts";
 
 /** `landing` is whatever the landing's panel offers. */
-export type SuggestedStep = "setup" | "resolve" | "fix" | "landing" | "commit" | "update" | "land" | "remove";
-
-export function conflictsWithBase({ conflicts }: Worktree): boolean {
-  return conflicts.some(({ worktreeId }) => !worktreeId);
-}
+export type SuggestedStep = "setup" | "resolve" | "fix" | "landing" | "commit" | "update" | "push" | "land" | "remove";
 
 /** Undefined while an agent has the next step, or an open pull request does. */
 export function suggestedStep(worktree: Worktree): SuggestedStep | undefined {
@@ -22,6 +18,7 @@ export function suggestedStep(worktree: Worktree): SuggestedStep | undefined {
   if (landing) return "landing";
   if (incoming) return changedFiles > 0 ? "commit" : "update";
   if (pullRequest?.state === "open") return;
+  if (main && changedFiles === 0 && hasLandableWork(worktree)) return worktree.behind > 0 ? "update" : "push";
   if (hasLandableWork(worktree)) return "land";
   return setup === "offered" ? "setup" : undefined;
 }

@@ -2,7 +2,7 @@
 
 import { agentName } from "../../protocol/agents.ts";
 import type { SessionSummary } from "../../protocol/sessions.ts";
-import { isAtWork } from "../../protocol/to_review.ts";
+import { conflictsWithBase, isAtWork } from "../../protocol/to_review.ts";
 import type { Log } from "../platform/log.ts";
 import { messageOf } from "../platform/refusal.ts";
 import { handBack } from "../worktrees/hand_back.ts";
@@ -71,7 +71,7 @@ export class FixTracker extends DisposableStack {
   async #returnToUser(record: Fixing): Promise<void> {
     const { worktreeId, version, reason, cause, fix } = record;
     const { reading, worktree } = await this.#services.worktrees.tryInspect(worktreeId).catch(() => undefined) ?? {};
-    const stillConflicts = cause === "conflict" && worktree?.conflicts.some((it) => !it.worktreeId);
+    const stillConflicts = cause === "conflict" && worktree && conflictsWithBase(worktree);
     const isUnchanged = reading && versionOf(reading) === version && (cause === "check" || reading.behind > 0);
     const session = this.#services.sessions.list().find(({ id }) => id === fix.sessionId);
     const name = session ? agentName(session.command) : "The agent";

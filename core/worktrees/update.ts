@@ -1,6 +1,7 @@
 // Update: merging into a worktree what others have pushed to its branch, and then its base.
 
 import type { Updated } from "../../protocol/changes.ts";
+import { conflictsWithBase } from "../../protocol/to_review.ts";
 import { fastForward } from "../git/checkout.ts";
 import { isAncestor, userCommit } from "../git/commits.ts";
 import { withHooks } from "../git/hooks.ts";
@@ -46,8 +47,8 @@ export function update(deps: Dependencies & { setup: Pick<Setup, "offerAgain"> }
 export async function missingTips({ git, worktree, reading }: Inspection): Promise<Tip[]> {
   const { head, base, pushed, incoming } = reading;
   // A conflict that the page reports must never stand beside "already up to date".
-  const conflictsWithBase = worktree.conflicts.some(({ worktreeId }) => worktreeId === null);
-  const tips = [...pushed && incoming > 0 ? [pushed] : [], ...conflictsWithBase ? namedTips(base) : followedTips(base)];
+  const baseTips = conflictsWithBase(worktree) ? namedTips(base) : followedTips(base);
+  const tips = [...pushed && incoming > 0 ? [pushed] : [], ...baseTips];
   const missing: Tip[] = [];
   for (const tip of tips) {
     const others = [head, ...tips.filter(({ commit }) => commit !== tip.commit).map(({ commit }) => commit)];

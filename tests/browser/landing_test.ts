@@ -45,6 +45,16 @@ browserTest("a colleague's commit is shown and taken in, and a landing can be un
   assert(!main.has("theirs.txt"));
 });
 
+browserTest("a main branch with commits that its remote lacks puts Push forward", async () => {
+  await using forest = await TestForest.open(FILES, ({ main }) => main.publish());
+  forest.main.commit("Landed", { "landed.txt": "landed\n" });
+  const { id } = await forest.expect(forest.main, { ahead: 1 });
+  await using browser = await TestBrowser.open(forest.daemon, PHONE);
+  const page = await browser.visit(`/worktrees/${id}`);
+  await page.locator("main button.bg-accent").getByText("Push").tap();
+  await forest.expect(forest.main, { ahead: 0 });
+});
+
 browserTest("hooks are watched in colour, an old link restores, and an error outlives its panel", async () => {
   await using forest = await TestForest.open();
   const { api, daemon } = forest;

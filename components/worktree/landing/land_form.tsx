@@ -102,5 +102,5 @@ function toastWhenLanded({ client, api }: Live, joined: QueuedLanding): void {
   };
   const lookAgain = (): unknown => look().catch(() => {/* It looks again on reconnecting. */});
   const stop = client.watch(`landings:${repoId}`, lookAgain);
-  if (!isInLine(joined)) lookAgain();
+  lookAgain();
 }

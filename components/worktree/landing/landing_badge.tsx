@@ -16,8 +16,8 @@ import type { VNode } from "preact";
 import { useLive } from "../../client/live.ts";
 import { useAgentName } from "../../client/use_agents.ts";
 import type { LandingState, QueuedLanding } from "../../../protocol/landings.ts";
+import { conflictsWithBase } from "../../../protocol/to_review.ts";
 import { Badge, type Tone } from "../../ui/badge.tsx";
-import { conflictsWithBase } from "../suggested_step.ts";
 
 type Look = [label: string, icon: LucideIcon, tone: Tone];
 

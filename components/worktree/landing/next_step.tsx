@@ -3,13 +3,14 @@
 import { ArrowDownToLine, GitMerge, Wrench, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { hasEnded, isInLine, type QueuedLanding } from "../../../protocol/landings.ts";
+import { conflictsWithBase } from "../../../protocol/to_review.ts";
 import { useLive } from "../../client/live.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { useAction } from "../../ui/use_action.ts";
 import { useSettled } from "../../ui/use_steady.ts";
 import { SendFailure } from "../checks/send_failure.tsx";
-import { conflictsWithBase, variantFor } from "../suggested_step.ts";
+import { variantFor } from "../suggested_step.ts";
 import { AskToResolve } from "../warnings.tsx";
 
 interface Props {
