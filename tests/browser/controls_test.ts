@@ -116,10 +116,20 @@ browserTest("a task is written, steered and allowed with no terminal", async (t)
   await t.step("a prompt is saved on the daemon, and found again", async () => {
     await prompt.fill("Run the tests\nand fix them");
     await menu("Saved prompts");
+    // The row comes over the WebSocket. Until the answer comes too, a tap on it would be dropped.
+    const slowLink = Promise.withResolvers<void>();
+    await page.route("**/saved-prompts", async (route) => {
+      const response = await route.fetch();
+      if (route.request().method() === "POST") await slowLink.promise;
+      await route.fulfill({ response });
+    });
     await tap("Save what I have written");
+    assert(await page.getByLabel("Delete this prompt").isDisabled());
+    slowLink.resolve();
     await tap("Delete this prompt");
     await tap("Undo");
     await page.getByLabel("Delete this prompt").waitFor();
+    await page.unrouteAll({ behavior: "wait" });
     await browser.assertAccessible();
     await page.evaluate(() => localStorage.clear());
     await browser.visit(`/sessions/${sessionId}`);

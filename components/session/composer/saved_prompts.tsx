@@ -44,8 +44,23 @@ export function SavedPrompts({ draft, onUse }: { draft: string; onUse(text: stri
                 <span class="line-clamp-2 wrap-anywhere">{prompt.text}</span>
               </button>
               {isSaved(prompt)
-                ? <IconButton icon={Trash2} label="Delete this prompt" onClick={() => remove(prompt)} />
-                : <Button variant="ghost" onClick={() => edit.run(() => api.prompts.save(prompt.text))}>Undo</Button>}
+                ? (
+                  <IconButton
+                    icon={Trash2}
+                    label="Delete this prompt"
+                    disabled={edit.busy}
+                    onClick={() => remove(prompt)}
+                  />
+                )
+                : (
+                  <Button
+                    variant="ghost"
+                    disabled={edit.busy}
+                    onClick={() => edit.run(() => api.prompts.save(prompt.text))}
+                  >
+                    Undo
+                  </Button>
+                )}
             </div>
           ))}
         </Card>

@@ -70,6 +70,7 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
             variant={variant}
             icon={Wrench}
             aria-disabled={!isSeen}
+            disabled={action.busy}
             onClick={() => isSeen && action.run(() => api.worktrees.retrySetup(worktreeId).then(rejoin))}
           >
             Set up and land
@@ -93,6 +94,7 @@ export function NextStep({ landing, version, isOnItsPage }: Props): VNode {
           icon={X}
           label={hasEnded(landing) ? "Dismiss" : isInLine(landing) ? "Cancel this landing" : "Leave the queue"}
           class="ml-auto"
+          disabled={action.busy}
           onClick={() => action.run(dismiss)}
         />
       </div>
