@@ -6,9 +6,10 @@ import { basename, join } from "node:path";
 import { DialogTracker } from "../../../core/agents/claude/dialogs/dialog_tracker.ts";
 import { readScreen } from "../../../core/agents/claude/dialogs/reading.ts";
 import { SavedDialogs } from "../../../core/agents/claude/dialogs/saved_dialogs.ts";
-import { parseDialog } from "../../../core/agents/claude/screen/parse.ts";
+import { parseDialog, unknownDialog } from "../../../core/agents/claude/screen/parse.ts";
 import { Store } from "../../../core/platform/store/store.ts";
 import { Emitter } from "../../../protocol/emitter.ts";
+import { TICKS } from "../../support/processes.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { captured } from "../../support/screens.ts";
 import { until } from "../../support/until.ts";
@@ -70,4 +71,17 @@ Deno.test("a dialog on screen gives a registry that still says `busy` longer to 
     return waitMs > 1000;
   };
   assert.deepEqual(["busy@0", EPOCH].map(settlesSlowly), [true, false]);
+});
+
+Deno.test("an unknown screen loses its id to a key whose effect, on digits alone, is drawn after it was counted", async () => {
+  await using sandbox = new Sandbox();
+  const tracker = new DialogTracker(new SavedDialogs(await sandbox.context()).of("session"), () => {});
+  const look = (text: string, inputs: number) => {
+    const reading = readScreen(unknownDialog({ ...captured("bash-80x24.txt"), lines: [text] }), undefined, inputs);
+    tracker.update(EPOCH, true, { statusEpoch: EPOCH, activity: "waiting", reading });
+    return tracker.current?.id;
+  };
+  const first = await until("the dialog", TICKS, () => look("Wait for 10s", 0));
+  assert.deepEqual([look("Wait for 11s", 0), look("Wait for 11s", 1)], [first, first]);
+  await until("another id", TICKS, () => look("Wait for 90s", 1) !== first);
 });

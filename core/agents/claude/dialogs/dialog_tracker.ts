@@ -116,7 +116,9 @@ export class DialogTracker {
     const { call, fingerprint, outline, content } = reading;
     if (this.#open && isSame(this.#open, statusEpoch, reading)) {
       this.#candidate = undefined;
-      return this.#show({ ...this.#open, call: call ?? this.#open.call, fingerprint, outline }, content);
+      // A key may have been counted before its effect is drawn. The first outline stays, so that this is no tick.
+      const first = outline && (this.#open.outline ?? outline);
+      return this.#show({ ...this.#open, call: call ?? this.#open.call, fingerprint, outline: first }, content);
     }
     // A screen that is not understood may never hold still, and must be shown all the same.
     const key = statusEpoch + (content.kind === "unknown" ? "" : fingerprint);
