@@ -45,6 +45,21 @@ browserTest("a colleague's commit is shown and taken in, and a landing can be un
   assert(!main.has("theirs.txt"));
 });
 
+browserTest("the sheet of Land all ready shows a check that ends while it is open", async () => {
+  await using forest = await TestForest.open();
+  const gate = fifo(forest.sandbox, "gate");
+  await forest.configure({ check: `cat ${gate}` });
+  const [one, two] = [await forest.create("one"), await forest.create("two")];
+  for (const tree of [one, two]) await forest.expect(tree.write({ [`${tree.id}.txt`]: "work\n" }), { changedFiles: 1 });
+  await forest.api.post(`${one.url}/check`);
+  await using browser = await TestBrowser.open(forest.daemon, PHONE);
+  const page = await browser.visit("/");
+  await page.getByRole("button", { name: "Land all ready" }).tap();
+  await page.getByRole("dialog").getByText("Check running").waitFor();
+  await writeFile(gate, "");
+  await page.getByRole("dialog").getByText("Check passed").waitFor();
+});
+
 browserTest("a main branch with commits that its remote lacks puts Push forward", async () => {
   await using forest = await TestForest.open(FILES, ({ main }) => main.publish());
   forest.main.commit("Landed", { "landed.txt": "landed\n" });

@@ -96,7 +96,9 @@ interface RowProps {
 
 function TaskRow({ task, work, isChosen, before, onToggle, onUp }: RowProps): VNode {
   const name = branchName(task);
-  const rivals = task.conflicts.flatMap(({ worktreeId, ref = task.base }) =>
+  // A check may end, or a conflict be found, while the sheet is open.
+  const { check, conflicts } = useLive().worktree(task.id) ?? task;
+  const rivals = conflicts.flatMap(({ worktreeId, ref = task.base }) =>
     worktreeId ? before.filter(({ id }) => id === worktreeId).map(branchName) : [ref]
   );
   const comments = work ? work.comments.length + work.sentComments.length : 0;
@@ -104,7 +106,7 @@ function TaskRow({ task, work, isChosen, before, onToggle, onUp }: RowProps): VN
     <li class="flex flex-col pb-2 pl-3">
       <div class="flex items-center gap-2 pr-1">
         <Choice class="min-w-0 flex-1 font-medium wrap-anywhere" checked={isChosen} onChange={onToggle}>{name}</Choice>
-        <CheckBadge check={task.check} />
+        <CheckBadge check={check} />
         <IconButton
           icon={ArrowUp}
           label={`Land ${name} earlier`}
