@@ -63,7 +63,10 @@ browserTest("the review keeps drafts, shows what is hidden, and keeps up on a sl
     await page.route(/\/(changes|diff)\?/, async (route) => {
       const response = await route.fetch();
       if (route.request().url().includes("/changes")) sizes.push((await response.json()).files.length);
-      await forest.expect(tree.write({ "a.js": "saved\n".repeat(++saves) }), { added: 600 + saves });
+      // Another request may save again meanwhile.
+      const lines = ++saves;
+      tree.write({ "a.js": "saved\n".repeat(lines) });
+      await forest.daemon.untilWorktree(tree.id, ({ added }) => added >= 600 + lines);
       await route.fulfill({ response });
     });
     tree.write({ "a.js": "first\n" });

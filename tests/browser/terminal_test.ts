@@ -116,6 +116,7 @@ browserTest(
     for (const key of ["ArrowLeft", "ArrowLeft", "ArrowLeft", "Control+k", "Enter"]) await page.keyboard.press(key);
     await shown(page, /^nd\?123\[\]c-4\s*$/);
 
+    await page.locator(`a[href$="${other.id}"]`).first().waitFor();
     await page.keyboard.press("Control+Shift+K");
     await page.getByRole("combobox").fill("shell");
     await browser.assertAccessible();

@@ -88,6 +88,11 @@ export class TestForest extends AsyncDisposableStack {
     return this.api.patch(`/repos/${this.repo.id}`, settings);
   }
 
+  /** A change is shown a moment before it is on disk, and a kill would lose it. Writes complete in order. */
+  async untilSaved(): Promise<void> {
+    await this.configure({});
+  }
+
   async untilSetup({ id, url }: Tree, check: (report: SetupReport) => unknown): Promise<SetupReport> {
     const topic = { on: (look: () => void) => this.daemon.client.watch(`setup:${id}`, look) };
     let report: SetupReport | undefined;

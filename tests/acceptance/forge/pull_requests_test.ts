@@ -109,6 +109,7 @@ Deno.test("a pull request, from opening to landed, through the real gh", async (
       "shop / cart has failed CI",
       "test\nlint: lint says FAILURE",
     ]);
+    await forest.untilSaved();
     await forest.daemon.restart();
     await forest.expect(cart, { ahead: 3 });
     assert.deepEqual(await needs(), items);

@@ -74,9 +74,9 @@ Deno.test("only what was seen, and passes together with the base, lands", async 
 
     await queue.join([second], { method: "merge" });
     await duringCheck(async () => {
-      // A check whose start is not yet on disk would be begun again. Writes complete in order.
+      // A check whose start is not yet on disk would be begun again.
       await forest.expect(second, { check: { state: "running" } });
-      await forest.configure({ hookTimeoutSeconds: 600 });
+      await forest.untilSaved();
       await forest.daemon.restart("SIGKILL");
     });
     assert.equal((await queue.expect(second, "landed")).id, joined[1]!.id);

@@ -37,6 +37,7 @@ Deno.test("Claude starts in its worktree once setup has succeeded, even after a 
   assert.equal(failed.error, "The setup hook failed with exit status 1");
   assert.deepEqual(await daemon.sessions(), []);
 
+  await forest.untilSaved();
   await daemon.restart();
   await forest.api.post(`${tree.url}/setup`);
   await writeFile(gate, "go");

@@ -47,6 +47,8 @@ browserTest("eight tasks land from a phone, with a textual and a semantic confli
     await daemon.api.delete(`/sessions/${task.sessionId}`);
   }
 
+  await daemon.untilWorktree(tasks["green-title"]!.worktree.id, ({ conflicts }) => conflicts.length > 0);
+
   let taps = 0;
   const tap = (within: Locator, name: string) => (taps++, within.getByRole("button", { name, exact: true }).tap());
   await browser.visit("/");
