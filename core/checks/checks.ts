@@ -1,5 +1,6 @@
 // How each worktree's check stands for the files that it holds now, and which failures the user has yet to deal with.
 
+import { isDeepStrictEqual } from "node:util";
 import type { CheckReport } from "../../protocol/check_report.ts";
 import type { CheckAlert, CheckState } from "../../protocol/checks.ts";
 import type { Hooks } from "../../protocol/worktrees.ts";
@@ -107,7 +108,7 @@ export class Checks extends DisposableStack {
     const holds = alert && alert.subject === this.subjectOf(id) &&
       (alert.subject ? state === "failed" : typeof this.#scriptOf(id) !== "string");
     const checkAlert = holds ? { since: alert.since, message: alert.message } : undefined;
-    if (state === (before.check?.state ?? null) && checkAlert?.since === before.checkAlert?.since) return;
+    if (state === (before.check?.state ?? null) && isDeepStrictEqual(checkAlert, before.checkAlert)) return;
     worktrees.annotate(id, { check: state && { state }, checkAlert });
     this.#context.topics.publish(`check:${id}`);
   }
