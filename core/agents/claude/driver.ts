@@ -164,7 +164,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   answer(dialogId: string, choice: Choice): Promise<string | undefined> {
     // A request that was answered in the terminal a moment ago must be gone by now.
     this.#freshEntry();
-    return this.#dialogs.close(dialogId, choice, async (isIt) => {
+    return this.#dialogs.deliverChoice(dialogId, choice, async (isIt) => {
       if (!this.#terminal) throw staleDialog();
       const { stash: stashKey } = await this.#readKeys();
       return await answerOnScreen(this.#terminal, () => this.#observer.observe(), isIt, choice, {
@@ -205,6 +205,7 @@ export class ClaudeDriver extends DisposableStack implements AgentDriver {
   async #holdPrompt({ prompt = "", agent_id }: HookEvent): Promise<HookReply> {
     this.#hasPromptHook = true;
     const text = promptTextOf(prompt);
+    this.#sender?.noteReceived(text);
     if (agent_id || !this.#turns.receive(text)) return {};
     this.#report();
     const { promise, resolve: proceed } = Promise.withResolvers<string | undefined>();

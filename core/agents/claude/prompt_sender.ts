@@ -52,6 +52,8 @@ export interface SenderOptions {
 export class PromptSender {
   /** A prompt that Claude put back in the box. The conversation or the queue has it too, so it is not worth stashing. */
   returnedDraft: string | undefined;
+  /** What Claude's hook has reported since the prompt was first submitted. */
+  #reported: string | undefined;
   readonly #terminal: TerminalProcess;
   readonly #readKeys: () => Promise<ChatKeys>;
   readonly #paste: Paste;
@@ -108,13 +110,18 @@ export class PromptSender {
     const shown = isTypedAlready ? draft : await this.#type(prompt);
     await saveProgress(shown ? { typed: { draft: shown } satisfies Typed } : {});
     if (!shown) return await fail(OBSTACLES.notTyped);
-    const result = await this.#submit(shown, keys.submit, maxEnters);
+    const result = await this.#submit(prompt.text, shown, keys.submit, maxEnters);
     // The last daemon's Enter may have taken effect only now.
     if (result === "taken" || (typed && await this.#box.untilGone(shown, 0))) return { sent: true };
     await saveProgress({});
     if (result === "disturbed") return { sent: false };
     await this.#box.erase(shown);
     return await fail(OBSTACLES.notSubmitted);
+  }
+
+  /** Claude's hook has reported this prompt. */
+  noteReceived(text: string): void {
+    this.#reported = text;
   }
 
   #hasRested(draft: string): boolean {
@@ -142,10 +149,18 @@ export class PromptSender {
   }
 
   /** Presses the key while the box holds exactly `draft`. */
-  async #submit(draft: string, key: string, maxEnters: number): Promise<"taken" | "disturbed" | "ignored"> {
+  async #submit(
+    text: string,
+    draft: string,
+    key: string,
+    maxEnters: number,
+  ): Promise<"taken" | "disturbed" | "ignored"> {
+    this.#reported = undefined;
+    // A prompt that one of the user's hooks blocks can be back in the box before it was seen to leave.
+    const wasReported = (): boolean => this.#reported !== undefined && squeeze(this.#reported).includes(squeeze(text));
     for (let presses = 0; presses < maxEnters; presses++) {
       if (!await this.#box.press(key, draft)) return presses > 0 ? "taken" : "disturbed";
-      if (await this.#box.untilGone(draft, ENTER_PATIENCE_MS)) return "taken";
+      if (await this.#box.untilGone(draft, ENTER_PATIENCE_MS) || wasReported()) return "taken";
     }
     return await this.#box.untilGone(draft) ? "taken" : "ignored";
   }

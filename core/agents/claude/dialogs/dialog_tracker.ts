@@ -71,7 +71,7 @@ export class DialogTracker {
   }
 
   /** Replies to the dialog's hook if that is held, and otherwise leaves it to `onScreen`. */
-  async close<T>(dialogId: string, choice: Choice, onScreen: ScreenAnswerer<T>): Promise<T | undefined> {
+  async deliverChoice<T>(dialogId: string, choice: Choice, onScreen: ScreenAnswerer<T>): Promise<T | undefined> {
     const open = this.#open;
     if (!open || this.#dialog?.id !== dialogId || this.#typing) throw staleDialog();
     const request = this.held.find(dialogId);
@@ -116,7 +116,7 @@ export class DialogTracker {
     const { call, fingerprint, outline, content } = reading;
     if (this.#open && isSame(this.#open, statusEpoch, reading)) {
       this.#candidate = undefined;
-      // A key may have been counted before its effect is drawn. The first outline stays, so that this is no tick.
+      // A key is counted before its effect is drawn. Keeping the first outline makes that effect give a new id.
       const first = outline && (this.#open.outline ?? outline);
       return this.#show({ ...this.#open, call: call ?? this.#open.call, fingerprint, outline: first }, content);
     }
