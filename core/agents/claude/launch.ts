@@ -10,7 +10,7 @@ import { findProgram, interpreterOf } from "../../terminal/launch.ts";
 import { type LaunchPlan, type LaunchRequest, MAX_ARGUMENT_BYTES } from "../adapter.ts";
 import { modelAndEffortFlags } from "./controls/flags.ts";
 import { hookGroups } from "./hooks/events.ts";
-import { gateHooks } from "./hooks/gate.ts";
+import { gateHooks } from "./hooks/setup_gate.ts";
 import { hookCommand } from "./hooks/script.ts";
 import { statusFileOf } from "./status_files.ts";
 import { statusLineSetting } from "./status_line.ts";

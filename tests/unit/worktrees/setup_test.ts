@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { gateCommand } from "../../../core/agents/claude/hooks/gate.ts";
+import { gateCommand } from "../../../core/agents/claude/hooks/setup_gate.ts";
 import { changeSettings } from "../../../core/repos/settings.ts";
 import { shellWords } from "../../../core/self.ts";
 import { sessionPlaces } from "../../../core/worktrees/session_places.ts";

@@ -1,4 +1,4 @@
-// Gives each appearance of a dialog its id, and tells whether a screen still shows that appearance.
+// Gives a dialog a new id each time that it opens, and tells whether a screen still shows it.
 
 import { createHash } from "node:crypto";
 import type { Dialog } from "../../../../protocol/dialogs.ts";
@@ -22,7 +22,7 @@ export interface Observation {
   steps: number;
 }
 
-interface Appearance {
+interface DialogIdentity {
   id: string;
   openedAt: number;
   fingerprint: string;
@@ -39,7 +39,7 @@ export function menuOn(screen: Screen): CodexMenu | undefined {
 
 export class DialogTracker {
   readonly #sessionId: string;
-  #appearance: Appearance | undefined;
+  #open: DialogIdentity | undefined;
   /** Of the dialogs that have closed since the last input. */
   #closed = { inputs: -1, count: 0 };
 
@@ -50,34 +50,34 @@ export class DialogTracker {
   /** Null if there is none. Undefined for a screen that is too new to tell. */
   update(observation: Observation): Dialog | null | undefined {
     const { menu, screen: { inputs }, steps, pending } = observation;
-    if (this.#appearance && !this.isShowing(this.#appearance.id, observation)) this.close(inputs);
+    if (this.#open && !this.isShowing(this.#open.id, observation)) this.close(inputs);
     if (!menu) return null;
     const fingerprint = fingerprintOf(menu);
     // With no key pressed meanwhile, the next daemon gives the same id, so a notification's button still works.
     const earlier = this.#closed.inputs === inputs ? this.#closed.count : 0;
     const id = digest([this.#sessionId, fingerprint, inputs, earlier]);
-    const appearance = this.#appearance ??= { id, openedAt: Date.now(), fingerprint, inputs, steps };
-    if (inputs === appearance.inputs) appearance.steps = steps;
-    if (menu.kind === "unknown" && Date.now() - appearance.openedAt < UNKNOWN_AFTER_MS) return undefined;
-    return { id: appearance.id, openedAt: appearance.openedAt, ...contentOf(menu, pending) };
+    const open = this.#open ??= { id, openedAt: Date.now(), fingerprint, inputs, steps };
+    if (inputs === open.inputs) open.steps = steps;
+    if (menu.kind === "unknown" && Date.now() - open.openedAt < UNKNOWN_AFTER_MS) return undefined;
+    return { id: open.id, openedAt: open.openedAt, ...contentOf(menu, pending) };
   }
 
   /** The same words after a key and a step of the turn are a new request: the model can ask for one command twice. */
   isShowing(dialogId: string, { menu, screen, steps }: Observation): boolean {
-    const appearance = this.#appearance;
-    if (!menu || appearance?.id !== dialogId || fingerprintOf(menu) !== appearance.fingerprint) return false;
-    return screen.inputs === appearance.inputs || steps === appearance.steps;
+    const open = this.#open;
+    if (!menu || open?.id !== dialogId || fingerprintOf(menu) !== open.fingerprint) return false;
+    return screen.inputs === open.inputs || steps === open.steps;
   }
 
   /** Whatever is on screen from now on is another dialog. */
   close(inputs: number): void {
-    const appearance = this.#appearance;
-    if (appearance?.inputs === inputs) {
+    const open = this.#open;
+    if (open?.inputs === inputs) {
       // The frames that Codex draws on the way to a dialog differ from one daemon to the next, and do not count.
-      const counts = !appearance.fingerprint.startsWith("unknown");
+      const counts = !open.fingerprint.startsWith("unknown");
       this.#closed = { inputs, count: (this.#closed.inputs === inputs ? this.#closed.count : 0) + Number(counts) };
     }
-    this.#appearance = undefined;
+    this.#open = undefined;
   }
 }
 
