@@ -7,7 +7,7 @@ import { toastError } from "./toast.tsx";
 const READING_MS = 1000;
 
 export interface Action<Args extends unknown[]> {
-  /** Does nothing while `busy`, so every button that calls it is disabled meanwhile. */
+  /** Does nothing while `busy`. Disable its buttons meanwhile, or a tap is lost without a sign. */
   run(...args: Args): Promise<void>;
   busy: boolean;
   /** Why the last run failed. */

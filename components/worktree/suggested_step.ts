@@ -8,7 +8,8 @@ export type SuggestedStep = "setup" | "resolve" | "fix" | "landing" | "commit" |
 
 /** Undefined while an agent has the next step, or an open pull request does. */
 export function suggestedStep(worktree: Worktree): SuggestedStep | undefined {
-  const { setup, landing, operation, check, incoming, changedFiles, pullRequest, main } = worktree;
+  const { setup, landing, operation, check, incoming, changedFiles, pullRequest, main, branch, base, behind } =
+    worktree;
   if (landing?.state === "fixing") return;
   // No agent can be asked for anything before this.
   if (setup === "failed" || setup === "unapproved") return landing?.cause === "setup" ? "landing" : "setup";
@@ -18,7 +19,7 @@ export function suggestedStep(worktree: Worktree): SuggestedStep | undefined {
   if (landing) return "landing";
   if (incoming) return changedFiles > 0 ? "commit" : "update";
   if (pullRequest?.state === "open") return;
-  if (main && changedFiles === 0 && hasLandableWork(worktree)) return worktree.behind > 0 ? "update" : "push";
+  if (branch === base && changedFiles === 0 && hasLandableWork(worktree)) return behind > 0 ? "update" : "push";
   if (hasLandableWork(worktree)) return "land";
   return setup === "offered" ? "setup" : undefined;
 }

@@ -68,6 +68,11 @@ browserTest("a main branch with commits that its remote lacks puts Push forward"
   const page = await browser.visit(`/worktrees/${id}`);
   await page.locator("main button.bg-accent").getByText("Push").tap();
   await forest.expect(forest.main, { ahead: 0 });
+
+  // The main checkout on another branch is a task like any other.
+  forest.main.git("switch", "--quiet", "--create", "feature");
+  forest.main.commit("Feature", { "feature.txt": "feature\n" });
+  await page.locator("main button.bg-accent").getByText("Land", { exact: true }).waitFor();
 });
 
 browserTest("hooks are watched in colour, an old link restores, and an error outlives its panel", async () => {

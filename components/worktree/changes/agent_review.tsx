@@ -91,7 +91,7 @@ export function AgentReviewPanel({ worktreeId, review }: { worktreeId: string; r
         <p class="min-w-0 flex-1">{heading}</p>
         {state === "running"
           ? <Button variant="ghost" icon={Square} busy={dismiss.busy} onClick={dismiss.run}>Stop</Button>
-          : <IconButton icon={X} label="Dismiss the review" onClick={dismiss.run} />}
+          : <IconButton icon={X} label="Dismiss the review" disabled={dismiss.busy} onClick={dismiss.run} />}
       </div>
       {remark && <p class="mb-1.5 ml-6 whitespace-pre-wrap text-muted wrap-anywhere">{remark}</p>}
     </section>

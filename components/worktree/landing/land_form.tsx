@@ -31,7 +31,7 @@ export function LandForm({ worktree, changes, after, onJoined, onClose }: Props)
   const [{ version, target }] = useState(changes);
   const seen = useRef(changes);
   if (changes.version === version) seen.current = changes;
-  // Both from one answer, since the worktree's row hears of a commit at another moment.
+  // The worktree's row is updated separately, so it may already have a commit that this list lacks.
   const { commits, uncommittedFiles: uncommitted = worktree.changedFiles } = seen.current;
   const open = [...changes.sentComments, ...changes.comments];
   const choices = useLandingChoices(repoId);
@@ -52,7 +52,7 @@ export function LandForm({ worktree, changes, after, onJoined, onClose }: Props)
   });
   const what = uncommitted > 0
     ? `Commit ${count(uncommitted, "file")} and land`
-    : `Land ${count(worktree.ahead, "commit")}`;
+    : `Land ${count(Math.max(worktree.ahead, commits.length), "commit")}`;
   const when = after ? `, after ${branchName(after)}` : "";
   return (
     <MessageForm title={`${what} on ${target}${when}`} verb="Land" action={land} onClose={onClose}>

@@ -47,7 +47,16 @@ export function AddRepo({ onClose }: { onClose(): void }): VNode {
           )}
           {listing?.items.map(({ name, path, repository }) =>
             repository
-              ? <Entry key={path} icon={FolderGit2} name={name} action="Add" onClick={() => add.run(path)} />
+              ? (
+                <Entry
+                  key={path}
+                  icon={FolderGit2}
+                  name={name}
+                  action="Add"
+                  disabled={add.busy}
+                  onClick={() => add.run(path)}
+                />
+              )
               : <Entry key={path} icon={Folder} name={name} onClick={() => setPath(`${path}/`)} />
           )}
         </div>
@@ -65,13 +74,14 @@ function withoutFalseStart(path: string): string {
   return path.replace(/^~\/(?=~\/|\/)/, "");
 }
 
-function Entry(props: { icon: LucideIcon; name: string; action?: string; onClick(): void }): VNode {
-  const { icon: Icon, name, action, onClick } = props;
+function Entry(props: { icon: LucideIcon; name: string; action?: string; disabled?: boolean; onClick(): void }): VNode {
+  const { icon: Icon, name, action, disabled, onClick } = props;
   return (
     <button
       type="button"
+      disabled={disabled}
       onClick={onClick}
-      class="flex min-h-8 w-full items-center gap-2 rounded px-2 text-left text-sm -outline-offset-2 hover:bg-sunken touch:min-h-11"
+      class="flex min-h-8 w-full items-center gap-2 rounded px-2 text-left text-sm -outline-offset-2 hover:bg-sunken disabled:opacity-50 touch:min-h-11"
     >
       <Icon size={16} class={action ? "text-accent" : "text-muted"} />
       <span class="flex-1 truncate">{name}</span>
