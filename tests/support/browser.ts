@@ -67,6 +67,7 @@ export class TestBrowser implements AsyncDisposable {
   /** axe finds nothing serious, and nothing scrolls sideways. */
   async assertAccessible(): Promise<void> {
     if (!await this.page.evaluate(() => "axe" in globalThis)) await this.page.evaluate(axeSource);
+    await this.page.evaluate(stopMotion);
     const { violations } = await this.page.evaluate<AxeResults>(
       "axe.run({ exclude: ['.xterm-rows'] }, { resultTypes: ['violations'] })",
     );
@@ -94,4 +95,11 @@ function spaceClicks(): void {
   addEventListener("click", (event) => {
     if (event.isTrusted) Object.defineProperty(event, "timeStamp", { value: event.timeStamp + 1000 * ++clicks });
   }, true);
+}
+
+/** Runs in the page. A colour that is still fading would be judged by its contrast halfway. */
+function stopMotion(): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("* { transition: none !important; animation: none !important }");
+  document.adoptedStyleSheets = [sheet];
 }
