@@ -1,17 +1,14 @@
 // Finding and starting Chromium. The tests of one file share one, each in a context of its own.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { type Browser, type BrowserContext, chromium } from "playwright-core";
+import which from "which";
 import { Sandbox } from "./sandbox.ts";
 
 export type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentContext>[1]>;
 
 function findOnPath(...names: string[]): string | undefined {
-  return (Deno.env.get("PATH") ?? "").split(":")
-    .flatMap((directory) => names.map((name) => join(directory, name)))
-    .find((path) => existsSync(path));
+  return names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
 }
 
 export const executablePath = Deno.env.get("CHROMIUM") ?? findOnPath("chromium", "chromium-browser", "google-chrome");
