@@ -1,8 +1,9 @@
 // Committing a worktree's work.
 
-import { cp, rename, rm } from "node:fs/promises";
+import { cp, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Committed } from "../../protocol/changes.ts";
+import { encode } from "../git/encoding.ts";
 import { withHooks } from "../git/hooks.ts";
 import { nulTerminated } from "../git/run.ts";
 import { isReachable } from "../platform/paths.ts";
@@ -28,14 +29,17 @@ export async function commitAll(inspection: Inspection, message: string): Promis
 
   const { git, warning } = await withHooks(inspection.git, tracker.record.path);
   const [index, saved] = [join(gitDir, "index"), join(gitDir, "arboretum-commit-index")];
+  const [pathsFile, messageFile] = [join(gitDir, "arboretum-commit-paths"), join(gitDir, "arboretum-commit-message")];
   const hasIndex = await isReachable(index);
   // Git compares the index's time with each file's, to tell whether the file may have changed unnoticed.
   if (hasIndex) await cp(index, saved, { preserveTimestamps: true });
   try {
-    // In the real index, because git finishes the commit even if the daemon dies, and the two must then agree.
-    const input = nulTerminated([".", ...status.nested.map((path) => `:(literal,exclude)${path}`)]);
-    await git.run(["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"], { input, slow: true });
-    await git.run(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], { input: message, slow: true });
+    // Git finishes its step even if the daemon dies. So it works in the real index, which must agree with the commit,
+    // and reads files, where a pipe could be left empty.
+    const paths = nulTerminated([".", ...status.nested.map((path) => `:(literal,exclude)${path}`)]);
+    await Promise.all([writeFile(pathsFile, encode(paths)), writeFile(messageFile, encode(message))]);
+    await git.run(["add", "--all", `--pathspec-from-file=${pathsFile}`, "--pathspec-file-nul"], { slow: true });
+    await git.run(["commit", "--quiet", "--cleanup=whitespace", `--file=${messageFile}`], { slow: true });
   } catch (error) {
     const hasMoved = (await git.ask(["rev-parse", "--verify", "HEAD"]) ?? head) !== head;
     // So that what the user had staged is as it was when a hook fails.
@@ -43,7 +47,7 @@ export async function commitAll(inspection: Inspection, message: string): Promis
     // The git of a daemon that died may have got there first.
     if (!hasMoved || await git.ask(["diff-index", "--cached", "--quiet", "HEAD"]) === undefined) throw error;
   } finally {
-    await rm(saved, { force: true });
+    await Promise.all([saved, pathsFile, messageFile].map((file) => rm(file, { force: true })));
   }
   return { commit: await git.line(["rev-parse", "HEAD"]), ...warning && { warning } };
 }

@@ -5,6 +5,7 @@ import { existsSync, statSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "../../../core/context.ts";
+import { commit } from "../../../core/worktrees/commit.ts";
 import { remove } from "../../../core/worktrees/removal.ts";
 import { shelvedAdminDir, shelves, type TrashRecord } from "../../../core/worktrees/trash/record.ts";
 import { fifo, interceptGit } from "../../support/forest.ts";
@@ -54,6 +55,18 @@ Deno.test("a setup that is stopped while it looks for files to copy goes no furt
   await Promise.all([parts.setup.stop(id), writeFile(gate, "")]);
   assert.deepEqual([(await starting).sessionId, main.at(path).has(".env")], [null, false]);
   assert.partialDeepStrictEqual(await parts.setup.report(id), { error: "Setup was stopped", waitingPrompt: "Go" });
+});
+
+Deno.test("a commit is right even if the daemon dies before it can write to git", async () => {
+  await using sandbox = new Sandbox();
+  const main = TestRepo.create(sandbox);
+  const tree = main.worktree("work").write({ "a.txt": "a" });
+  tree.git("clone", "--quiet", main.path, "nested");
+  interceptGit(sandbox, 'case "$1" in add|commit) exec < /dev/null; esac');
+  await using parts = await openParts(await sandbox.context());
+  await parts.repos.add(main.path);
+  await commit(parts, parts.worktrees.holding(tree.path)!.id, "Add a");
+  assert.equal(tree.git("show", "--format=%s", "--name-only"), "Add a\n\na.txt");
 });
 
 Deno.test("a git that is too old is named when a repository is added", async () => {
