@@ -11,6 +11,9 @@ import type { OpenPreviewListener } from "../core/previews/previews.ts";
 import { createApp } from "../host/app.ts";
 import { exitOnRefusal } from "./exit_on_refusal.ts";
 
+/** How long a stop waits for work under way. A git hook could hold it up for minutes. */
+const STOP_LIMIT_MS = 10_000;
+
 /** Loaded at the first preview. */
 const openPreviewListener: OpenPreviewListener = async (previews, context) =>
   await (await import("../host/preview/listener.ts")).openPreviewListener(previews, context);
@@ -49,6 +52,10 @@ async function serveUntil(stopped: Promise<void>, options: DaemonOptions): Promi
   await stopped;
   daemon.log.record("daemon.stopped");
   rmSync(CONTROL_SOCKET, { force: true });
+  setTimeout(() => {
+    console.error("Stopped without waiting any longer for work under way. The next start takes it up.");
+    Deno.exit(0);
+  }, STOP_LIMIT_MS);
 }
 
 /** Returns the port that was bound. */
