@@ -42,6 +42,11 @@ export interface TrackedWorktree {
   configStamp?: string;
 }
 
+interface ReadAttempt {
+  /** A reading is kept even if its HEAD has moved, as it does all through a rebase. */
+  isLast: boolean;
+}
+
 export class RepoState {
   refs: Refs = new Refs();
   worktrees: Map<string, TrackedWorktree> = new Map();
@@ -86,16 +91,20 @@ export class RepoState {
     this.#wantsPruning = true;
   }
 
-  /** The slow half: each worktree's state, and then their conflicts. */
-  async read(repo: RepoRecord, stale: Set<string>, watcher: RepoWatcher): Promise<void> {
+  /**
+   * The slow half: each worktree's state, and then their conflicts. Returns false if a HEAD has moved since `list`, as
+   * by a commit. The old HEAD with the new status would show no work at all, so that worktree keeps its last reading.
+   */
+  async read(repo: RepoRecord, stale: Set<string>, watcher: RepoWatcher, options: ReadAttempt): Promise<boolean> {
+    let isCurrent = true;
     await this.#prepareScratch();
     const objects = this.scratch.git.remembering();
     await pLimit(READS_AT_ONCE).map(this.worktrees.values(), async (tracked) => {
       tracked.stale ||= stale.has(tracked.checkout.path);
       if (tracked.pending || (tracked.problem && !tracked.stale)) return;
-      tracked.pending = this.#read(repo, tracked, watcher, objects)
+      tracked.pending = this.#read(repo, tracked, watcher, objects, options)
         .then(
-          () => undefined,
+          (wasKept) => void (isCurrent &&= wasKept),
           async (error) => await isReachable(tracked.checkout.path) ? messageOf(error) : "Its directory is missing",
         )
         .then((problem) => {
@@ -110,6 +119,7 @@ export class RepoState {
       reading && !problem ? [[id, reading]] : []
     );
     this.#conflicts = await this.#conflictDetector.scan(this.scratch.git, new Map(readings));
+    return isCurrent;
   }
 
   rows(repo: RepoRecord): GitRow[] {
@@ -200,11 +210,21 @@ export class RepoState {
     await this.scratch.prune(all.flatMap(({ reading, startOver }) => reading && !startOver ? [reading] : []));
   }
 
-  async #read(repo: RepoRecord, tracked: TrackedWorktree, watcher: RepoWatcher, objects: Git): Promise<void> {
+  /** Returns whether the new reading was kept. */
+  async #read(
+    repo: RepoRecord,
+    tracked: TrackedWorktree,
+    watcher: RepoWatcher,
+    objects: Git,
+    { isLast }: ReadAttempt,
+  ): Promise<boolean> {
     const { id, checkout: { path, head }, stale = false, startOver } = tracked;
     const previous = startOver ? undefined : tracked.reading;
     tracked.stale = false;
-    if (head === null) return void (tracked.reading = undefined);
+    if (head === null) {
+      tracked.reading = undefined;
+      return true;
+    }
     if (startOver || tracked.configStamp !== this.#configStamp) await this.scratch.forget(path);
     tracked.configStamp = this.#configStamp;
     const gitDir = await gitDirOf(path);
@@ -216,8 +236,13 @@ export class RepoState {
 
     const location = { path, gitDir, branch, head, base, merged, pushed: this.refs.pushed(branch) };
     const reading = await readWorktree(this.scratch, location, { previous, stale, work, objects });
+    const isNewStatus = reading.status !== previous?.status;
+    if (isNewStatus && !isLast && await this.#git.at(path).ask(["rev-parse", "--verify", "HEAD"]) !== head) {
+      Object.assign(tracked, { reading: previous, stale: true });
+      return false;
+    }
     tracked.reading = reading;
-    if (reading.status !== previous?.status) await watcher.track(path, gitDir, reading.status.ignored);
+    if (isNewStatus) await watcher.track(path, gitDir, reading.status.ignored);
     if (reading.ahead > 0 && !base.isOwn && (work?.commit !== head || work.branch !== branch)) {
       await amend(this.#records, { id, repoId: repo.id }, { work: { branch, commit: head } });
     }
@@ -225,5 +250,6 @@ export class RepoState {
     if (snoozedWork && snoozedWork !== workDigestOf(reading)) {
       await amend(this.#records, { id, repoId: repo.id }, { snoozedWork: undefined });
     }
+    return true;
   }
 }

@@ -24,6 +24,8 @@ const TICK_MS = 500;
 /** After a refresh, the next unasked one waits this many times as long, so a storm of writes costs a fraction of a core. */
 const REST_FACTOR = 3;
 const MAX_REST_MS = 3000;
+/** A refresh starts again when a HEAD moves under it, up to this many times in all. */
+const READ_ATTEMPTS = 3;
 /** Everything is read again this often, for what no watch sees: a submodule's files, or a network file system. */
 const REREAD_MS = 300_000;
 /** The same, while something cannot be read or watched. */
@@ -193,10 +195,12 @@ export class Tracker implements AsyncDisposable {
     this.#restUntil = Infinity;
     const { state } = this;
     try {
-      const stale = this.#watcher.takeStale();
-      await this.#list();
-      this.#configFile = await readConfigFile(this);
-      await state.read(this.#record, stale, this.#watcher);
+      for (let attempt = 1; attempt <= READ_ATTEMPTS; attempt++) {
+        const stale = this.#watcher.takeStale();
+        await this.#list();
+        this.#configFile = await readConfigFile(this);
+        if (await state.read(this.#record, stale, this.#watcher, { isLast: attempt === READ_ATTEMPTS })) break;
+      }
       this.#problem = null;
     } catch (error) {
       this.#problem = messageOf(error);

@@ -69,6 +69,25 @@ Deno.test("a commit is right even if the daemon dies before it can write to git"
   assert.equal(tree.git("show", "--format=%s", "--name-only"), "Add a\n\na.txt");
 });
 
+Deno.test("a task never looks empty because it is committed while it is read", async () => {
+  await using sandbox = new Sandbox();
+  const main = TestRepo.create(sandbox);
+  const tree = main.worktree("work").write({ "a.txt": "a" });
+  const commitIt = "(unset GIT_OBJECT_DIRECTORY; git add --all; git commit --quiet -m Work)";
+  interceptGit(sandbox, `if [ "$1" = status ] && [ -e a.txt ] && rm ~/trap 2> /dev/null; then ${commitIt}; fi`);
+  await using parts = await openParts(await sandbox.context());
+  const { worktrees } = parts;
+  await parts.repos.add(main.path);
+  const { id } = worktrees.holding(tree.path)!;
+  await worktrees.inspect(id);
+  const fileCounts = new Set<number>();
+  worktrees.changed.on(() => fileCounts.add(worktrees.get(id).fileCount));
+
+  await writeFile(join(sandbox.home, "trap"), "");
+  assert.partialDeepStrictEqual((await worktrees.inspect(id)).worktree, { ahead: 1, changedFiles: 0 });
+  assert.deepEqual([...fileCounts], [1]);
+});
+
 Deno.test("a git that is too old is named when a repository is added", async () => {
   await using sandbox = new Sandbox();
   const { path } = TestRepo.create(sandbox);
