@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { existsSync, globSync } from "node:fs";
+import { globSync } from "node:fs";
 import { join } from "node:path";
+import which from "which";
 import { PROGRAM, runCli } from "../../support/daemon.ts";
 import { CHECKOUT, tool } from "../../support/packages.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
-const hasActionlint = Deno.env.get("PATH")!.split(":").some((folder) => existsSync(join(folder, "actionlint")));
+const hasActionlint = which.sync("actionlint", { nothrow: true }) !== null;
 const ignore = !hasActionlint && !Deno.env.get("CI");
 
 Deno.test(`the workflows pass actionlint${ignore ? " (skipped: it is not on PATH)" : ""}`, { ignore }, async () => {
