@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Repo, Task } from "../../protocol/worktrees.ts";
 import { browserTest, DESK } from "../support/browser.ts";
-import { fifo } from "../support/forest.ts";
+import { fifo, writePipe } from "../support/pipes.ts";
 import { tool } from "../support/scripted_model.ts";
 import { openWorkshop } from "../support/workshop.ts";
 
@@ -43,7 +42,7 @@ browserTest("a task is written, steered and allowed with no terminal", async (t)
     const pipe = fifo(sandbox, "setup");
     await daemon.api.patch(`/repos/${repoId}`, { setup: `cat ${pipe}` });
     const first = await daemon.api.post<{ id: string }>("/worktrees", { repoId, branch: "first" });
-    await writeFile(pipe, "");
+    await writePipe(pipe);
     await browser.visit("/");
     await tap("New task");
     await prompt.pressSequentially("Fix @tot");
@@ -71,7 +70,7 @@ browserTest("a task is written, steered and allowed with no terminal", async (t)
     await daemon.api.post("/uploads?name=other", new Blob(["x"]));
     await daemon.restart();
     await daemon.api.post(`/worktrees/${id}/task/start`);
-    await writeFile(pipe, "");
+    await writePipe(pipe);
     const { raw, images } = await model.request("Fix @");
     assert.deepEqual([used(raw), images], ["sonnet low", 1]);
     assert(raw.includes("LOG_LINE") && raw.includes("CART_SOURCE"));

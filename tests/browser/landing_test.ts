@@ -1,11 +1,11 @@
 // A worktree's page when the remote moves, scripts run, and the worktree is removed.
 
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
 import { browserTest, PHONE, TestBrowser } from "../support/browser.ts";
 import { prepareClaude } from "../support/claude.ts";
-import { fifo, FILES, numbered, TestForest } from "../support/forest.ts";
+import { FILES, numbered, TestForest } from "../support/forest.ts";
 import { TestQueue } from "../support/landings.ts";
+import { fifo, writePipe } from "../support/pipes.ts";
 import { ScriptedModel } from "../support/scripted_model.ts";
 
 browserTest("a colleague's commit is shown and taken in, and a landing can be undone after a reload", async () => {
@@ -56,7 +56,7 @@ browserTest("the sheet of Land all ready shows a check that ends while it is ope
   const page = await browser.visit("/");
   await page.getByRole("button", { name: "Land all ready" }).tap();
   await page.getByRole("dialog").getByText("Check running").waitFor();
-  await writeFile(gate, "");
+  await writePipe(gate);
   await page.getByRole("dialog").getByText("Check passed").waitFor();
 });
 
@@ -91,7 +91,7 @@ browserTest("hooks are watched in colour, an old link restores, and an error out
   assert.deepEqual(await daemon.sessions(), []);
   await browser.assertAccessible();
   await daemon.restart("SIGKILL");
-  await writeFile(gate, "");
+  await writePipe(gate);
   await forest.expect(tree, { setup: null });
 
   await browser.visit(tree.url);

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
 import type { RepoConfig } from "../../protocol/worktrees.ts";
 import { browserTest, PHONE } from "../support/browser.ts";
-import { fifo } from "../support/forest.ts";
+import { fifo, writePipe } from "../support/pipes.ts";
 import { openWorkshop } from "../support/workshop.ts";
 
 browserTest(
@@ -41,7 +40,7 @@ browserTest(
     await page.getByText("Setup is running. Claude can read, and its edits and commands wait.").waitFor();
     assert.match((await model.request("@write")).cwd, /\/web$/);
 
-    await writeFile(pipe, "no database\n");
+    await writePipe(pipe, "no database\n");
     await page.getByText("Setup failed.").waitFor();
     await page.getByRole("link", { name: "Show setup" }).click();
     await page.getByRole("log").getByText("no database").waitFor();

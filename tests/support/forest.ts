@@ -135,10 +135,3 @@ export function interceptGit(sandbox: Sandbox, script: string): void {
   Deno.writeTextFileSync(join(bin, "git"), text, { mode: 0o755 });
   sandbox.env.PATH = `${bin}:${sandbox.env.PATH}`;
 }
-
-/** A named pipe, by which a test holds a script at a line, or learns that a process has ended. */
-export function fifo(sandbox: Sandbox, name: string): string {
-  const path = join(sandbox.root, name);
-  assert(new Deno.Command("mkfifo", { args: [path] }).outputSync().success);
-  return path;
-}

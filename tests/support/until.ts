@@ -1,7 +1,7 @@
 // Waiting for an event, with a deadline that says what never happened.
 
 /** Generous, because it is reached only by a failing test. Shorten it for a run in which many are expected to fail. */
-const DEADLINE_MS = 1000 * (Number(Deno.env.get("TEST_DEADLINE_SECONDS")) || 60);
+export const DEADLINE_MS = 1000 * (Number(Deno.env.get("TEST_DEADLINE_SECONDS")) || 60);
 
 /** Resolves with the first truthy result of `check`, which runs now and at each of `event`. */
 export function until<T>(

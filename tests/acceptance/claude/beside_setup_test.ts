@@ -1,14 +1,14 @@
 // The real Claude Code, started while its worktree's setup runs.
 
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { List } from "../../../protocol/rest.ts";
 import type { Turn } from "../../../protocol/turns.ts";
 import type { NewTask, Repo, SetupReport, Task } from "../../../protocol/worktrees.ts";
 import { Rig } from "../../support/claude_rig.ts";
 import { runCli } from "../../support/daemon.ts";
-import { fifo, refused } from "../../support/forest.ts";
+import { refused } from "../../support/forest.ts";
+import { fifo, writePipe } from "../../support/pipes.ts";
 import { TestRepo } from "../../support/repo.ts";
 import { bash, tool } from "../../support/scripted_model.ts";
 import { until } from "../../support/until.ts";
@@ -30,7 +30,7 @@ Deno.test("Claude starts beside setup, and only reads until that has succeeded",
   const pipe = fifo(sandbox, "setup");
   const setup = `status=$(cat ${pipe}); echo "status $status"; touch by-setup.txt; exit $status`;
   await daemon.api.patch(`/repos/${repoId}`, { setup, agentBesideSetup: true });
-  const endSetup = (status: number) => writeFile(pipe, String(status));
+  const endSetup = (status: number) => writePipe(pipe, String(status));
 
   async function start(request: Partial<NewTask>) {
     const { worktree: { id, path }, sessionId } = await daemon.api.post<Task>("/tasks", { repoId, ...request });

@@ -1,9 +1,9 @@
 // A git hook that never ends, while the daemon is told to stop.
 
 import assert from "node:assert/strict";
-import { readFile, writeFile } from "node:fs/promises";
-import { fifo, TestForest } from "../../support/forest.ts";
+import { TestForest } from "../../support/forest.ts";
 import { TestQueue } from "../../support/landings.ts";
+import { fifo, readPipe, writePipe } from "../../support/pipes.ts";
 
 Deno.test("a hook that hangs does not keep the daemon from stopping, and the next one lands the task", async () => {
   await using forest = await TestForest.open();
@@ -15,10 +15,10 @@ Deno.test("a hook that hangs does not keep the daemon from stopping, and the nex
   main.hook("pre-commit", `echo > ${started}; cat ${gate} > /dev/null`);
   main.hook("post-commit", `rm "$0"; echo > ${done}`);
   await queue.join([tree]);
-  await readFile(started);
+  await readPipe(started);
 
   assert.equal((await daemon.stop("SIGINT")).code, 0);
-  await Promise.all([writeFile(gate, ""), readFile(done)]);
+  await Promise.all([writePipe(gate), readPipe(done)]);
   assert.match(daemon.stderr, /Stopped without waiting/);
   await daemon.start();
   await queue.expect(tree, "landed");

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
 import { ServerFinder } from "../../../core/previews/server_finder.ts";
 import { MacosSystem } from "../../../core/previews/system/macos.ts";
 import { PREVIEW_HEADER, runLogPath, type RunReport } from "../../../protocol/previews.ts";
 import type { Worktree } from "../../../protocol/worktrees.ts";
-import { fifo, refused, TestForest } from "../../support/forest.ts";
+import { refused, TestForest } from "../../support/forest.ts";
+import { fifo, writePipe } from "../../support/pipes.ts";
 import { application, PreviewClient } from "../../support/previews.ts";
 import { untilGone } from "../../support/shims.ts";
 import { until } from "../../support/until.ts";
@@ -43,7 +43,7 @@ Deno.test("a run script and a session's servers, from their start to the worktre
     assert.deepEqual([status, headers.refresh], [503, "2"]);
     assert(body.includes("fix-cart is not up yet") && body.includes(daemon.url + runLogPath(cart.id)), body);
 
-    await writeFile(gate, "\n");
+    await writePipe(gate, "\n");
     const { servers: [server] = [], ports } = await untilRow(({ ports }) => ports.length);
     port = ports[0]!;
     assert.deepEqual([server!.name, server!.startedBy, port % 10], ["deno", "run", 0]);

@@ -1,13 +1,14 @@
 // Checks: what a result is about, and that none leaves a process behind.
 
 import assert from "node:assert/strict";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import type { AttentionItem } from "../../../protocol/attention.ts";
 import type { CheckReport } from "../../../protocol/check_report.ts";
 import type { CheckState } from "../../../protocol/checks.ts";
 import type { RepoConfig, Worktree } from "../../../protocol/worktrees.ts";
-import { fifo, refused, TestForest, type Tree } from "../../support/forest.ts";
+import { refused, TestForest, type Tree } from "../../support/forest.ts";
+import { fifo, readPipe, writePipe } from "../../support/pipes.ts";
 import { untilGone } from "../../support/shims.ts";
 
 async function reaches(forest: TestForest, tree: Tree, state: CheckState): Promise<CheckReport> {
@@ -77,10 +78,10 @@ Deno.test("a check's result belongs to the files and the script that it ran on",
   await t.step("so does one during which a file was edited and put back", async () => {
     const [started, gate] = [fifo(forest.sandbox, "started"), fifo(forest.sandbox, "gate")];
     await forest.configure({ check: `echo > ${started}; cat ${gate}` });
-    await Promise.all([check(forest, tree, "running"), readFile(started)]);
+    await Promise.all([check(forest, tree, "running"), readPipe(started)]);
     await forest.changes(tree.write({ "list.txt": "other\n" }) as Tree);
     await forest.changes(tree.write({ "list.txt": "fine\n" }) as Tree);
-    await writeFile(gate, "");
+    await writePipe(gate);
     assert.deepEqual((await reaches(forest, tree, "stale")).changedFiles, ["list.txt"]);
   });
 });
@@ -95,7 +96,7 @@ Deno.test("checks take turns, outlive the daemon, and leave no process behind", 
     env -i sleep 600 & echo $a $! > ${pids}`;
   const run = async (script: string, end: () => Promise<unknown>): Promise<void> => {
     await forest.configure({ check: `${spawn}; ${script}` });
-    const [children] = await Promise.all([readFile(pids, "utf8"), api.post(`${tree.url}/check`)]);
+    const [children] = await Promise.all([readPipe(pids), api.post(`${tree.url}/check`)]);
     await end();
     await Promise.all(children.trim().split(" ").map((pid) => untilGone(+pid)));
   };
@@ -128,10 +129,10 @@ Deno.test("checks take turns, outlive the daemon, and leave no process behind", 
     await forest.configure({ check: `echo ran >> ${sandbox.root}/runs; cat ${sandbox.root}/gate-$(cat n)` });
     for (const it of trees) await check(forest, it, it === trees.at(-1) ? "queued" : "running");
     await forest.daemon.stop("SIGKILL");
-    await writeFile(gates[0]!, "");
+    await writePipe(gates[0]!);
     await forest.daemon.start();
     await reaches(forest, trees[0]!, "passed");
-    await Promise.all(gates.slice(1).map((gate) => writeFile(gate, "")));
+    await Promise.all(gates.slice(1).map((gate) => writePipe(gate)));
     for (const it of trees) await reaches(forest, it, "passed");
     assert.equal(await readFile(`${sandbox.root}/runs`, "utf8"), "ran\n".repeat(trees.length));
   });

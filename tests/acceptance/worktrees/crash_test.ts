@@ -1,9 +1,9 @@
 // The daemon is killed in the middle of creating, landing, removing and restoring.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fifo, FILES, interceptGit, TestForest } from "../../support/forest.ts";
+import { FILES, interceptGit, TestForest } from "../../support/forest.ts";
+import { fifo, readPipe } from "../../support/pipes.ts";
 
 /** Freezes the daemon that runs it, once, just before or after the git command named in `~/trap`. */
 const TRAP = `
@@ -18,7 +18,7 @@ fi`;
 async function crash(forest: TestForest, trap: string, request: () => Promise<unknown>) {
   forest.main.write({ "../trap": `${trap}\n` });
   const cutShort = assert.rejects(request(), /Cannot reach the daemon/, trap);
-  await readFile(join(forest.sandbox.root, "frozen"));
+  await readPipe(join(forest.sandbox.root, "frozen"));
   await forest.daemon.restart("SIGKILL");
   await cutShort;
 }

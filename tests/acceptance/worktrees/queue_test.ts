@@ -1,11 +1,12 @@
 // The landing queue with no agent: what lands, what steps aside, what waits, and taking a landing back.
 
 import assert from "node:assert/strict";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import type { AttentionItem } from "../../../protocol/attention.ts";
 import type { QueuedLanding } from "../../../protocol/landings.ts";
-import { fifo, FILES, numbered, refused, TestForest, type Tree } from "../../support/forest.ts";
+import { FILES, numbered, refused, TestForest, type Tree } from "../../support/forest.ts";
 import { TestQueue } from "../../support/landings.ts";
+import { fifo, readPipe, writePipe } from "../../support/pipes.ts";
 import type { Files } from "../../support/repo.ts";
 
 async function open(files = FILES) {
@@ -51,9 +52,9 @@ Deno.test("only what was seen, and passes together with the base, lands", async 
   const [started, gate] = [fifo(sandbox, "started"), fifo(sandbox, "gate")];
   await forest.configure({ check: `echo > ${started}; cat ${gate}` });
   const duringCheck = async (act: () => unknown): Promise<void> => {
-    await readFile(started);
+    await readPipe(started);
     await act();
-    await writeFile(gate, "");
+    await writePipe(gate);
   };
 
   await t.step("work that the user has not seen neither joins nor lands", async () => {
@@ -96,7 +97,7 @@ Deno.test("only what was seen, and passes together with the base, lands", async 
   await t.step("cancelling stops the check, and removing the worktree cancels", async () => {
     const [tree, other] = [await task("unwanted"), await task("removed")];
     const [{ id }] = await queue.join([tree, other]) as [QueuedLanding];
-    await readFile(started);
+    await readPipe(started);
     await forest.remove(other, true);
     await queue.expect(other, "cancelled", /removed/);
     await forest.api.delete(`${queue.url}/${id}`);
@@ -214,9 +215,9 @@ Deno.test("a commit that git finishes after the daemon was killed leaves a clean
   main.hook("pre-commit", `echo > ${started}; cat ${gate} > /dev/null`);
   main.hook("post-commit", `echo > ${done}`);
   const lost = forest.api.post(`${alone.url}/commit`, { message: "Alone" }).catch(() => {});
-  await readFile(started!);
+  await readPipe(started!);
   await Promise.all([daemon.stop("SIGKILL"), lost]);
-  await Promise.all([writeFile(gate!, ""), readFile(done!)]);
+  await Promise.all([writePipe(gate!), readPipe(done!)]);
   assert.deepEqual([alone.git("log", "-1", "--format=%s"), alone.git("status", "--short")], ["Alone", ""]);
 
   // The next daemon has begun the same commit, and is overtaken.
@@ -226,7 +227,7 @@ Deno.test("a commit that git finishes after the daemon was killed leaves a clean
   main.hook("pre-commit", `if ${once("first")}; then ${first}; else ${second}; fi > /dev/null`);
   main.hook("post-commit", `if ${once("after")}; then echo > ${done}; fi`);
   await queue.join([raced]);
-  await readFile(started!);
+  await readPipe(started!);
   await daemon.restart("SIGKILL");
   await queue.expect(raced, "landed");
   assert.deepEqual([main.read("raced.txt"), raced.git("status", "--short")], ["raced\n", ""]);

@@ -1,10 +1,10 @@
 // Something else happens in the middle of a creation, a setup or a removal.
 
 import assert from "node:assert/strict";
-import { readFile, writeFile } from "node:fs/promises";
 import type { Task } from "../../../protocol/worktrees.ts";
 import { prepareClaude } from "../../support/claude.ts";
-import { fifo, FILES, interceptGit, refused, TestForest } from "../../support/forest.ts";
+import { FILES, interceptGit, refused, TestForest } from "../../support/forest.ts";
+import { fifo, readPipe, writePipe } from "../../support/pipes.ts";
 import { ScriptedModel } from "../../support/scripted_model.ts";
 
 Deno.test("a failed creation leaves alone a branch that someone else made meanwhile", async () => {
@@ -39,9 +39,9 @@ Deno.test("a session that is started during teardown is ended before the move", 
   await forest.configure({ teardown: `echo > ${entered}; cat ${gate}` });
   const tree = await forest.create("work");
   const removal = forest.remove(tree);
-  await readFile(entered);
+  await readPipe(entered);
   const { id } = await forest.daemon.startSession({ command: "bash", worktreeId: tree.id });
-  await writeFile(gate, "");
+  await writePipe(gate);
   await removal;
   assert.partialDeepStrictEqual(await forest.daemon.sessions(), [{ id, status: "exited" }]);
 });

@@ -1,11 +1,11 @@
 // Setup and teardown hooks, and the task that waits for them.
 
 import assert from "node:assert/strict";
-import { readFile, writeFile } from "node:fs/promises";
 import type { Removal } from "../../../protocol/trash.ts";
 import type { Task } from "../../../protocol/worktrees.ts";
 import { prepareClaude } from "../../support/claude.ts";
-import { fifo, FILES, refused, TestForest } from "../../support/forest.ts";
+import { FILES, refused, TestForest } from "../../support/forest.ts";
+import { fifo, readPipe, writePipe } from "../../support/pipes.ts";
 import { HAS_PROC, shimsOf, TICKS } from "../../support/processes.ts";
 import { ScriptedModel } from "../../support/scripted_model.ts";
 import { until } from "../../support/until.ts";
@@ -32,7 +32,7 @@ Deno.test("Claude starts in its worktree once setup has succeeded, even after a 
   const values = `BRANCH=fix-cafes-cart-say-hello FOLDER=. PORT=2dddd REPO=${main.path} WORKTREE=${tree.path}`;
   assert.equal(output.replaceAll("ARBORETUM_", "").replace(/=2\d{4}/, "=2dddd").trim().replaceAll("\n", " "), values);
 
-  await writeFile(gate, "stop");
+  await writePipe(gate, "stop");
   const failed = await forest.untilSetup(tree, ({ state }) => state === "failed");
   assert.equal(failed.error, "The setup hook failed with exit status 1");
   assert.deepEqual(await daemon.sessions(), []);
@@ -40,7 +40,7 @@ Deno.test("Claude starts in its worktree once setup has succeeded, even after a 
   await forest.untilSaved();
   await daemon.restart();
   await forest.api.post(`${tree.url}/setup`);
-  await writeFile(gate, "go");
+  await writePipe(gate, "go");
   const session = await daemon.untilSession(null, ({ outcome }) => outcome?.message === "Hello");
   assert.deepEqual([session.worktreeId, session.cwd], [tree.id, tree.path]);
   await forest.expect(tree, { setup: null });
@@ -79,7 +79,7 @@ Deno.test("a hung setup hook ends with all that it started: at its limit or on r
   const setup = `trap '' TERM; exec 3>${alive}; sleep 600 & echo hanging; wait`;
   // Reading the pipe ends when the last process that holds it has.
   async function hang(branch: string, interrupt: (url: string) => unknown, message: RegExp) {
-    const ended = readFile(alive);
+    const ended = readPipe(alive);
     const tree = await forest.create(branch);
     await forest.untilSetup(tree, ({ output }) => output === "hanging\n");
     await interrupt(tree.url);
@@ -99,7 +99,7 @@ Deno.test("a server that setup leaves running holds nothing up, and lives on", a
   await forest.configure({ setup: `echo serving > ${pipe} &` });
   await forest.expect(await forest.create("work"), { setup: null });
   await forest.daemon.restart();
-  assert.equal(await readFile(pipe, "utf8"), "serving\n");
+  assert.equal(await readPipe(pipe), "serving\n");
   if (HAS_PROC) await until("its shim to go", TICKS, () => shimsOf(forest.sandbox.dataDir).length === 0);
 });
 

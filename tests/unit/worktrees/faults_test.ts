@@ -2,14 +2,15 @@
 
 import assert from "node:assert/strict";
 import { existsSync, statSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "../../../core/context.ts";
 import { commit } from "../../../core/worktrees/commit.ts";
 import { remove } from "../../../core/worktrees/removal.ts";
 import { shelvedAdminDir, shelves, type TrashRecord } from "../../../core/worktrees/trash/record.ts";
-import { fifo, interceptGit } from "../../support/forest.ts";
+import { interceptGit } from "../../support/forest.ts";
 import { openParts } from "../../support/lifecycle.ts";
+import { fifo, readPipe, writePipe } from "../../support/pipes.ts";
 import { TestRepo } from "../../support/repo.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { until } from "../../support/until.ts";
@@ -50,9 +51,9 @@ Deno.test("a setup that is stopped while it looks for files to copy goes no furt
   interceptGit(sandbox, `if [ "$1" = check-ignore ]; then echo > ${entered}; cat ${gate}; fi`);
   await using parts = await openParts(await sandbox.context());
   const starting = parts.tasks.start({ repoId: (await parts.repos.add(main.path)).id, prompt: "Go" });
-  await readFile(entered);
+  await readPipe(entered);
   const { id, path } = parts.worktrees.list().find((it) => !it.main)!;
-  await Promise.all([parts.setup.stop(id), writeFile(gate, "")]);
+  await Promise.all([parts.setup.stop(id), writePipe(gate)]);
   assert.deepEqual([(await starting).sessionId, main.at(path).has(".env")], [null, false]);
   assert.partialDeepStrictEqual(await parts.setup.report(id), { error: "Setup was stopped", waitingPrompt: "Go" });
 });

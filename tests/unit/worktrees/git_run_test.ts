@@ -1,9 +1,9 @@
 // The gateway to git, when git is stuck or finds a lock.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { Git } from "../../../core/git/run.ts";
-import { fifo, interceptGit } from "../../support/forest.ts";
+import { interceptGit } from "../../support/forest.ts";
+import { fifo, readPipe } from "../../support/pipes.ts";
 import { TestRepo } from "../../support/repo.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 
@@ -12,7 +12,7 @@ Deno.test("a hung git is stopped with its hook, says what it printed, and leaves
   const repo = TestRepo.create(sandbox).write({ "README.md": "changed" });
   const alive = fifo(sandbox, "alive");
   repo.hook("pre-commit", `trap '' TERM; exec 3>${alive}; echo linting; sleep 600`);
-  const ended = readFile(alive);
+  const ended = readPipe(alive);
   const git = new Git(repo.path, sandbox.env, { quickMs: 1500, slowMs: 1500 });
   await assert.rejects(
     git.run(["commit", "--all", "--message", "x"], { slow: true }),
@@ -28,7 +28,7 @@ Deno.test("a process that a hook leaves running does not hold git's answer up", 
   const pipe = fifo(sandbox, "pipe");
   repo.hook("post-commit", `echo still here > ${pipe} &`);
   await new Git(repo.path, sandbox.env).run(["commit", "--allow-empty", "--message", "x"]);
-  assert.equal(await readFile(pipe, "utf8"), "still here\n");
+  assert.equal(await readPipe(pipe), "still here\n");
 });
 
 Deno.test("a lock that is soon released is waited for, and one that stays is named", async () => {

@@ -1,13 +1,12 @@
 // Setup and teardown under their shims, and the Claude that waits for them.
 
 import assert from "node:assert/strict";
-import { readFile, writeFile } from "node:fs/promises";
 import { changeSettings } from "../../../core/repos/settings.ts";
 import { readableOutput } from "../../../core/scripts/output.ts";
 import { remove } from "../../../core/worktrees/removal.ts";
 import { askToResolve } from "../../../core/worktrees/resolve.ts";
 import type { RepoSettings, Worktree } from "../../../protocol/worktrees.ts";
-import { fifo } from "../../support/forest.ts";
+import { fifo, readPipe, writePipe } from "../../support/pipes.ts";
 import { TestProject } from "../../support/project.ts";
 import { shimOf, untilGone } from "../../support/shims.ts";
 import { until } from "../../support/until.ts";
@@ -30,7 +29,7 @@ Deno.test("setup has a terminal for output and none for input, and goes on while
   const { worktree: { id } } = await project.services.tasks.start({ repoId: project.repoId, prompt: "Go" });
   await project.reopen();
   assert.equal(project.services.worktrees.get(id).setup, "running");
-  await project.reopen(() => Promise.all([writeFile(gate, "later\n"), readFile(done)]));
+  await project.reopen(() => Promise.all([writePipe(gate, "later\n"), readPipe(done)]));
 
   await untilSetup(project, id, null);
   const { output, styledOutput } = await project.services.setup.report(id);
@@ -50,8 +49,8 @@ Deno.test("a server that setup starts can print long after it, and its shim goes
   const shim = shimOf({ pid: Number(tree.read("../wrapper")) });
   await project.reopen();
   await project.services.setup.stop(tree.id);
-  await writeFile(request, "");
-  assert.equal(await readFile(answer, "utf8"), "served\n");
+  await writePipe(request);
+  assert.equal(await readPipe(answer), "served\n");
   await untilGone(shim);
   assert.equal((await project.services.setup.report(tree.id)).output, "logged\n");
 });
@@ -60,9 +59,9 @@ Deno.test("a setup whose shim is killed ends with it, and says so", async () => 
   await using project = await TestProject.open();
   const [started, alive] = [fifo(project, "started"), fifo(project, "alive")];
   await configure(project, { setup: `exec 3>${alive}; ps -o ppid= -p $PPID > ${started}; sleep 600` });
-  const ended = readFile(alive);
+  const ended = readPipe(alive);
   const { id } = await project.create("work");
-  Deno.kill(shimOf({ pid: Number(await readFile(started, "utf8")) }), "SIGKILL");
+  Deno.kill(shimOf({ pid: Number(await readPipe(started)) }), "SIGKILL");
   await Promise.all([ended, untilSetup(project, id, "failed")]);
   assert.match((await project.services.setup.report(id)).error!, /was cut short/);
 });
@@ -100,7 +99,7 @@ Deno.test("teardown can be stopped, and setup is offered after Restore", async (
   const tree = await project.create("work");
   await untilSetup(project, tree.id, null);
   const removal = remove(services, tree.id);
-  await readFile(entered);
+  await readPipe(entered);
   const key = { worktreeId: tree.id, name: "teardown" } as const;
   await until("teardown to be watched", services.scripts.changed, () => services.scripts.isRunning(key));
   await services.scripts.stop(key);

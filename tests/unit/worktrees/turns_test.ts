@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { truncateSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { changeSettings } from "../../../core/repos/settings.ts";
 import { rewind } from "../../../core/worktrees/checkpoints/rewind.ts";
 import { remove } from "../../../core/worktrees/removal.ts";
 import { startTaskFromTurn } from "../../../core/worktrees/turns/task_from_turn.ts";
 import { MAX_TURNS, MAX_UNDOS, type Turn } from "../../../protocol/turns.ts";
-import { fifo } from "../../support/forest.ts";
+import { fifo, writePipe } from "../../support/pipes.ts";
 import { TestProject } from "../../support/project.ts";
 import { stateOf, TestAgents } from "../../support/turns.ts";
 
@@ -76,7 +75,7 @@ Deno.test("a turn beside a running setup says so", async () => {
   await changeSettings(services.repos.tracker(repoId), { setup: `cat ${gate}` });
   await services.setup.run(task.id);
   const turn = await agents.add(task).turn("early", () => task.write({ "a.txt": "a" }));
-  await writeFile(gate, "");
+  await writePipe(gate);
   assert.deepEqual(brief(turn), ["early", "a.txt", "setup"]);
 });
 
