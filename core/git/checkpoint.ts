@@ -57,7 +57,9 @@ export function captureCheckpoint(git: Git, directory: string): Promise<Checkpoi
     const writeTree = (): Promise<string> => indexed.line(["write-tree", "--missing-ok"]);
 
     await setEntries(indexed, unmerged.map((path) => ({ path, to: null })));
-    const index = lines.some((line) => /^[1u] [^.]/.test(line)) ? await writeTree() : headTree;
+    // After a commit in the meantime, the status is against another HEAD than `head`.
+    const isAsInHead = !lines.some((line) => /^[1u] [^.]/.test(line)) && await git.line(["rev-parse", "HEAD"]) === head;
+    const index = isAsInHead ? headTree : await writeTree();
 
     const { hashed, leftOut } = await chooseFiles(git.cwd, entries.flatMap((it) => it.onDisk ? it.path : []));
     const deleted = entries.filter(({ onDisk, staged }) => !onDisk && !staged).map(({ path }) => ({ path, to: null }));

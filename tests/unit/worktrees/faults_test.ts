@@ -5,6 +5,8 @@ import { existsSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "../../../core/context.ts";
+import { captureCheckpoint } from "../../../core/git/checkpoint.ts";
+import { Git } from "../../../core/git/run.ts";
 import { commit } from "../../../core/worktrees/commit.ts";
 import { remove } from "../../../core/worktrees/removal.ts";
 import { shelvedAdminDir, shelves, type TrashRecord } from "../../../core/worktrees/trash/record.ts";
@@ -87,6 +89,22 @@ Deno.test("a task never looks empty because it is committed while it is read", a
   await writeFile(join(sandbox.home, "trap"), "");
   assert.partialDeepStrictEqual((await worktrees.inspect(id)).worktree, { ahead: 1, changedFiles: 0 });
   assert.deepEqual([...fileCounts], [1]);
+});
+
+Deno.test("a checkpoint holds work that is committed while it is taken", async () => {
+  await using sandbox = new Sandbox();
+  const main = TestRepo.create(sandbox).write({ "a.txt": "a" });
+  main.git("add", "--all");
+  const headWasRead = fifo(sandbox, "read");
+  interceptGit(
+    sandbox,
+    `case "$*" in
+      *--symbolic-full-name*) git "$@"; echo > ${headWasRead}; exit;;
+      *status*) cat ${headWasRead} > /dev/null; env -u GIT_INDEX_FILE git commit --quiet -m Work;;
+    esac`,
+  );
+  const { index, files } = await captureCheckpoint(new Git(main.path, sandbox.env), sandbox.root);
+  assert.deepEqual([index, files].map((tree) => main.git("ls-tree", "--name-only", tree, "a.txt")), ["a.txt", "a.txt"]);
 });
 
 Deno.test("a git that is too old is named when a repository is added", async () => {
