@@ -16,6 +16,7 @@ const TURN_PATIENCE_MS = 1500;
 
 const OBSTACLES = {
   noBox: "Codex's input box is not on screen. Close what covers it in the terminal, and this prompt will be sent.",
+  starting: "Codex is still starting. This prompt will be sent when it is ready.",
   draft: "The terminal holds a draft. Send or clear it, and this prompt will be sent.",
   notTaken: "Codex did not take this prompt. Look at the terminal: any key there starts another try.",
 };
@@ -42,6 +43,7 @@ export class PromptSender {
     // The last daemon died around its Enter. If the text has left the box, Codex has it or the user has taken it.
     if (typed && squeeze(typed.draft) !== squeeze(draft ?? "")) return { sent: true };
     if (draft === undefined) return { sent: false, obstacle: OBSTACLES.noBox };
+    if (screen.report === null) return { sent: false, obstacle: OBSTACLES.starting };
     if (this.#failure?.text === text && this.#failure.inputs === screen.inputs) {
       return { sent: false, obstacle: OBSTACLES.notTaken };
     }

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { contentOf } from "../../../core/agents/codex/dialogs/content.ts";
 import { DialogTracker, menuOn } from "../../../core/agents/codex/dialogs/tracker.ts";
+import { PromptSender } from "../../../core/agents/codex/prompt_sender.ts";
 import { draftOn } from "../../../core/agents/codex/screen/input_box.ts";
 import type { Screen } from "../../../core/terminal/shim/protocol.ts";
 
@@ -10,7 +11,10 @@ function capture(name: string): Screen {
   return JSON.parse(Deno.readTextFileSync(new URL(`../../fixtures/codex/${name}.json`, import.meta.url)));
 }
 
-const DRAFTS = { idle: "", finished: "", denied: "", error: "", working: "", draft: "one\ntwo" };
+const DRAFTS = {
+  ...{ idle: "", finished: "", denied: "", error: "", working: "", resuming: "", draft: "one\ntwo" },
+  "resuming-draft": "Fix the cart.\n\nThen run the tests.",
+};
 const DIALOGS = {
   "trust": "choice, Trust this folder?: allow_always deny",
   "hook": "choice, Hooks need review: other other other",
@@ -35,6 +39,12 @@ Deno.test("the input box is never taken for a dialog, nor a dialog for the box, 
       assert.equal(draftOn({ ...screen, cursor: { row, col: 4 } }), undefined, name);
     }
   }
+});
+
+Deno.test("nothing is typed into the box that Codex shows while it starts", async () => {
+  const sender = new PromptSender({ screen: () => Promise.resolve(capture("resuming")) } as never);
+  const result = await sender.send({ id: "one", text: "Go", imagePaths: [] }, () => assert.fail("It began to type"));
+  assert.match(!result.sent && result.obstacle || "", /still starting/);
 });
 
 Deno.test("a command that the screen cuts short is whole only if one pending call can be it", () => {

@@ -19,14 +19,16 @@ export function isInTurn(screen: Pick<Screen, "report">): boolean {
 }
 
 /** What is typed in the box, as wrapped on screen. Undefined when a dialog or another view has taken its place. */
-export function draftOn({ lines, undimmed, cursor }: Screen): string | undefined {
+export function draftOn({ lines, undimmed, cursor, report }: Screen): string | undefined {
   // The box is shaded, or ruled if the terminal has not told Codex its colours.
   const isBlank = (line: string): boolean => /^\s*$|^─+$/.test(line);
   // The mark of an earlier prompt is dim. `!` takes the mark's place while the draft is a shell command.
   const top = undimmed.findLastIndex((line) => /^[›»!]( |$)/.test(line));
   const end = lines.findLastIndex((line) => !isBlank(line));
   const aboveHints = lines.slice(0, end).findLastIndex(isBlank);
-  const bottom = aboveHints > top ? aboveHints : end + 1;
+  // Until Codex has started, which is when it first reports, a draft has no hints below it.
+  const hasHints = aboveHints > top && (report !== null || cursor.row < aboveHints);
+  const bottom = hasHints ? aboveHints : end + 1;
   if (top < 0 || cursor.row < top || cursor.row >= bottom || cursor.col < 2) return undefined;
   // A menu's cursor is the same mark.
   const isMenu = /^› \d+\. /.test(lines[top]!) && /\b(enter|esc)\b/i.test(lines[end]!);
