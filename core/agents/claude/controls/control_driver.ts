@@ -20,8 +20,8 @@ import { EFFORTS } from "./flags.ts";
 
 /** A new menu drops the keys of its first 150 ms. In some versions, a key that follows an arrow closely acts on the row before. */
 const MENU_DEAF_MS = 200;
-/** More than there are models or levels. */
-const MAX_STEPS = 30;
+/** More than twice round the models or the levels. */
+const MAX_STEPS = 50;
 /** Where one press of Shift+Tab leads. Past these it depends on the version and the account. */
 const NEXT_MODE: Record<string, string> = { default: "acceptEdits", acceptEdits: "plan" };
 const NO_REACTION = "Claude did not react to the keys as expected. Change it in the terminal";
@@ -128,7 +128,7 @@ export class ControlDriver {
 
   /** A key is pressed only while the menu reads as it did, so a frame that was half drawn costs just another look. */
   async #pick(kind: string, target: string, arrowFrom: (choice: string) => string): Promise<void> {
-    const passed = new Set<string>();
+    const passed: string[] = [];
     let left: string | undefined;
     for (let step = 0; step < MAX_STEPS; step++) {
       const menu = await this.#until((screen) => {
@@ -138,10 +138,13 @@ export class ControlDriver {
       if (menu?.kind !== kind) break;
       const { choice } = menu;
       if (step === 0 || choice === target) await delay(MENU_DEAF_MS);
-      if (choice !== target && passed.has(choice)) throw new Error("this session does not offer it");
+      // One return to a choice can be a misread frame. Two mean that the keys go round.
+      if (choice !== target && passed.filter((it) => it === choice).length === 2) {
+        throw new Error("this session does not offer it");
+      }
       const isPressed = await this.#pressIn(menu, choice === target ? "s" : arrowFrom(choice));
       if (isPressed && choice === target) return;
-      if (isPressed) passed.add(choice);
+      if (isPressed) passed.push(choice);
       left = isPressed ? choice : undefined;
     }
     throw new Error(NO_REACTION);
