@@ -100,7 +100,9 @@ export class Trash implements AsyncDisposable {
       if (!entry.destination) await this.#filesOf(entry, "restore");
       const { repos, worktrees } = this.#deps;
       const tracker = repos.tracker((await repos.add(entry.repoPath)).id);
-      return worktrees.get(await tracker.writes(() => this.#restore(tracker, entry)));
+      const worktreeId = await tracker.writes(() => this.#restore(tracker, entry));
+      await tracker.settle(worktreeId);
+      return worktrees.get(worktreeId);
     });
   }
 

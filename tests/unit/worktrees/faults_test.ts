@@ -107,6 +107,24 @@ Deno.test("a checkpoint holds work that is committed while it is taken", async (
   assert.deepEqual([index, files].map((tree) => main.git("ls-tree", "--name-only", tree, "a.txt")), ["a.txt", "a.txt"]);
 });
 
+Deno.test("a restore answers with the worktree's work, however long git takes to read it", async () => {
+  await using sandbox = new Sandbox();
+  const gate = fifo(sandbox, "gate");
+  interceptGit(sandbox, `if [ "$1" = status ] && [ -e a.txt ] && rm ~/trap 2> /dev/null; then cat ${gate}; fi`);
+  const context = await sandbox.context();
+  const { tree, trashId } = await trashOne(sandbox, context);
+  await using parts = await openParts(context);
+  await writeFile(join(sandbox.home, "trap"), "");
+  const restoring = parts.trash.restore(trashId);
+  await until(
+    "its row, not yet read",
+    parts.worktrees.changed,
+    () => parts.worktrees.holding(tree.path)?.branch === "work",
+  );
+  await writePipe(gate);
+  assert.equal((await restoring).changedFiles, 1);
+});
+
 Deno.test("a git that is too old is named when a repository is added", async () => {
   await using sandbox = new Sandbox();
   const { path } = TestRepo.create(sandbox);
