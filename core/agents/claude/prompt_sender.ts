@@ -136,8 +136,10 @@ export class PromptSender {
       // A path pasted alone becomes a tag, in its own time. It stays a path if Claude cannot read the image.
       const before: string | undefined = draft;
       if (!await this.#box.press(this.#paste(path), before)) return undefined;
-      const isIn = (now: string): boolean => /\[Image#\d+\]$/.test(now) || now.endsWith(squeeze(path));
-      draft = await this.#box.until((now) => now !== before && isIn(squeeze(now)), IMAGE_PATIENCE_MS);
+      const isIn = (now: string): boolean =>
+        (lastTag(now) !== undefined && lastTag(now) !== lastTag(before ?? "")) ||
+        (now !== before && squeeze(now).endsWith(squeeze(path)));
+      draft = await this.#box.until(isIn, IMAGE_PATIENCE_MS);
     }
     if (!text) return draft;
     if (!await this.#box.press(this.#paste((draft ? " " : "") + guardEnding(text)), draft)) return undefined;
@@ -169,4 +171,9 @@ export class PromptSender {
 /** After a backslash, Enter starts a new line. After a mention, it accepts a completion. */
 function guardEnding(text: string): string {
   return /\\$|(^|\s)[@#:]\S*$|\s\/\S*$/.test(text.slice(-1000)) ? `${text} ` : text;
+}
+
+/** The image's tag that a draft ends in. Each image has a number of its own. */
+function lastTag(draft: string): string | undefined {
+  return /\[Image#\d+\]$/.exec(squeeze(draft))?.[0];
 }

@@ -37,7 +37,8 @@ Deno.test("images reach the model as images, and leave the repository clean", as
   const path = `/sessions/${await rig.start()}/prompt`;
   await assert.rejects(api.post(path, { text: "Look", images: ["../store.db"] }), { status: 404 });
   await api.post(path, { text: "Compare these", images: [await upload(), await upload()] });
-  assert.equal((await rig.model.request("Compare these")).images, 2);
+  const { images, prompt } = await rig.model.request("Compare these");
+  assert.equal(images, 2, prompt);
 
   const damaged = await api.post<{ id: string }>("/images", new Blob([PNG.subarray(0, 8), new Uint8Array(6e6)]));
   await api.post(path, { text: "And this one", images: [damaged.id] });

@@ -30,3 +30,18 @@ Deno.test("a prompt that a hook blocks, and that is never seen to leave the box,
   const result = await sender.send({ id: "first", text: "Apple", imagePaths: [] }, () => Promise.resolve());
   assert.deepEqual([result, pressed], [{ sent: true }, ["\r"]]);
 });
+
+Deno.test("the text waits for the second image's own tag, whatever else is drawn meanwhile", async () => {
+  const both = "[Image #1] [Image #2]";
+  /** What the box shows after each write, a frame for each look. The last frame stays. */
+  const frames = [["[Image #1]"], [...Array(3).fill("[Image  #1]"), both], [`${both} Compare`], [""]];
+  let showing = [""];
+  const pressedOn: string[] = [];
+  const screen = () => screenWith(showing.length > 1 ? showing.shift()! : showing[0]!);
+  const writeIf = () => (pressedOn.push(showing[0]!), showing = frames.shift()!, true);
+  const terminal = { screen, screenChanged: new Emitter(), writeIf };
+  const sender = new PromptSender({ terminal, isIdle: () => true, readKeys, paste } as never);
+  const prompt = { id: "first", text: "Compare", imagePaths: ["/one.png", "/two.png"] };
+  assert.deepEqual(await sender.send(prompt, () => Promise.resolve()), { sent: true });
+  assert.deepEqual(pressedOn, ["", "[Image #1]", both, `${both} Compare`]);
+});
