@@ -25,7 +25,8 @@ Deno.test("a check's result belongs to the files and the script that it ran on",
   await using forest = await TestForest.open();
   const { api, main, repo } = forest;
   const tree = await forest.create("work");
-  const stateNow = async (of = tree) => (await api.get<Worktree>(of.url)).check?.state;
+  // A row waits for git only briefly, and the changes for as long as it takes.
+  const stateNow = async (of = tree) => (await forest.changes(of), await api.get<Worktree>(of.url)).check?.state;
   const needs = async () => (await forest.list<AttentionItem>("/attention")).map(({ kind }) => kind);
 
   await t.step("only an approved script runs, and an older approval stays valid", async () => {
