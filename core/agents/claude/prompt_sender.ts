@@ -20,6 +20,8 @@ const ENTER_PATIENCE_MS = 1500;
 const MAX_ENTERS = 3;
 /** Claude takes seconds to scale a large image down. */
 const IMAGE_PATIENCE_MS = 30_000;
+/** On a busy machine, Claude sometimes leaves a sound image as a path. */
+const IMAGE_TRIES = 3;
 
 const OBSTACLES = {
   noBox: "Claude's input box is not on screen. Close what covers it in the terminal, and this prompt will be sent.",
@@ -106,8 +108,7 @@ export class PromptSender {
       if (await this.#box.until((now) => now === "") === undefined) return await fail(OBSTACLES.draftStays);
     }
 
-    if (!isTypedAlready) await saveProgress({ inputsBefore: (await this.#terminal.screen()).inputs });
-    const shown = isTypedAlready ? draft : await this.#type(prompt);
+    const shown = isTypedAlready ? draft : await this.#type(prompt, saveProgress);
     await saveProgress(shown ? { typed: { draft: shown } satisfies Typed } : {});
     if (!shown) return await fail(OBSTACLES.notTyped);
     const result = await this.#submit(prompt.text, shown, keys.submit, maxEnters);
@@ -130,24 +131,36 @@ export class PromptSender {
   }
 
   /** Resolves with what the empty box then holds, or undefined if something came between. */
-  async #type({ text, imagePaths }: OutgoingPrompt): Promise<string | undefined> {
-    let draft: string | undefined = "";
-    for (const path of imagePaths) {
-      // A path pasted alone becomes a tag, in its own time. It stays a path if Claude cannot read the image.
-      const before: string | undefined = draft;
-      if (!await this.#box.press(this.#paste(path), before)) return undefined;
-      const isIn = (now: string): boolean =>
-        (lastTag(now) !== undefined && lastTag(now) !== lastTag(before ?? "")) ||
-        (now !== before && squeeze(now).endsWith(squeeze(path)));
-      draft = await this.#box.until(isIn, IMAGE_PATIENCE_MS);
+  async #type({ text, imagePaths }: OutgoingPrompt, saveProgress: SaveProgress): Promise<string | undefined> {
+    let draft: string | undefined;
+    for (let tries = 1; tries <= IMAGE_TRIES; tries++) {
+      if (draft && !await this.#box.erase(draft)) return undefined;
+      await saveProgress({ inputsBefore: (await this.#terminal.screen()).inputs });
+      draft = await this.#pasteImages(imagePaths);
+      const shown = squeeze(draft ?? "");
+      if (!imagePaths.some((path) => shown.includes(squeeze(path)))) break;
     }
-    if (!text) return draft;
+    if (!text || draft === undefined) return draft;
     if (!await this.#box.press(this.#paste((draft ? " " : "") + guardEnding(text)), draft)) return undefined;
     return await this.#box.until(async (now) => {
       if (!now || !endsIn(now, text)) return false;
       await delay(AFTER_PASTE_MS);
       return this.#box.draftOn(await this.#terminal.screen()) === now;
     });
+  }
+
+  /** A path pasted alone becomes a tag, in its own time. It stays a path if Claude cannot read the image. */
+  async #pasteImages(paths: string[]): Promise<string | undefined> {
+    let draft: string | undefined = "";
+    for (const path of paths) {
+      const before: string | undefined = draft;
+      if (before === undefined || !await this.#box.press(this.#paste(path), before)) return undefined;
+      const isIn = (now: string): boolean =>
+        (lastTag(now) !== undefined && lastTag(now) !== lastTag(before)) ||
+        (now !== before && squeeze(now).endsWith(squeeze(path)));
+      draft = await this.#box.until(isIn, IMAGE_PATIENCE_MS);
+    }
+    return draft;
   }
 
   /** Presses the key while the box holds exactly `draft`. */

@@ -36,7 +36,11 @@ export class InputBoxDriver {
   async press(keys: string, draft: string | undefined): Promise<boolean> {
     const result = await waitForScreen(this.#terminal, async () => {
       const screen = await this.#terminal.screen();
-      if (!this.isReady(screen) || this.draftOn(screen) !== draft) return "unfit";
+      const shown = this.draftOn(screen);
+      if (!this.#isIdle(screen)) return "unfit";
+      // The box is gone for a moment whenever the agent draws its whole screen again.
+      if (shown === undefined) return false;
+      if (shown !== draft) return "unfit";
       return await this.#terminal.writeIf(screen.revision, keys) && "written";
     });
     return result === "written";

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { PromptSender } from "../../../core/agents/claude/prompt_sender.ts";
+import { InputBoxDriver } from "../../../core/agents/screen/input_box_driver.ts";
 import { paste } from "../../../core/agents/screen/keys.ts";
 import { Emitter } from "../../../protocol/emitter.ts";
 
@@ -44,4 +45,25 @@ Deno.test("the text waits for the second image's own tag, whatever else is drawn
   const prompt = { id: "first", text: "Compare", imagePaths: ["/one.png", "/two.png"] };
   assert.deepEqual(await sender.send(prompt, () => Promise.resolve()), { sent: true });
   assert.deepEqual(pressedOn, ["", "[Image #1]", both, `${both} Compare`]);
+});
+
+Deno.test("an image that a busy Claude leaves as a path is pasted again", async () => {
+  const drafts = ["/one.png", "", "[Image #1]", "[Image #1] Look", ""];
+  let draft = "";
+  const submitted: string[] = [];
+  const writeIf = (_revision: number, key: string) => {
+    if (key === "\r") submitted.push(draft);
+    draft = drafts.shift()!;
+    return true;
+  };
+  const terminal = { screen: () => screenWith(draft), screenChanged: new Emitter(), writeIf };
+  const sender = new PromptSender({ terminal, isIdle: () => true, readKeys, paste } as never);
+  const result = await sender.send({ id: "first", text: "Look", imagePaths: ["/one.png"] }, () => Promise.resolve());
+  assert.deepEqual([result, submitted], [{ sent: true }, ["[Image #1] Look"]]);
+});
+
+Deno.test("a key waits while the box is being drawn again", async () => {
+  const drafts = [undefined, undefined, "Apple"];
+  const terminal = { screen: () => screenWith(""), screenChanged: new Emitter(), writeIf: () => true };
+  assert(await new InputBoxDriver(terminal as never, () => true, () => drafts.shift()).press("\r", "Apple"));
 });
