@@ -5,7 +5,7 @@ import pLimit from "p-limit";
 import type { Worktree, WorktreeAnnotations } from "../../protocol/worktrees.ts";
 import { within } from "../platform/within.ts";
 import { suspendedBranch } from "../git/operation.ts";
-import { listRemotes, Refs } from "../git/refs.ts";
+import { listRemotes, Refs, resolveCommit } from "../git/refs.ts";
 import type { Git } from "../git/run.ts";
 import { Scratch } from "../git/scratch.ts";
 import { type Checkout, gitDirOf, listCheckouts } from "../git/worktree.ts";
@@ -237,7 +237,7 @@ export class RepoState {
     const location = { path, gitDir, branch, head, base, merged, pushed: this.refs.pushed(branch) };
     const reading = await readWorktree(this.scratch, location, { previous, stale, work, objects });
     const isNewStatus = reading.status !== previous?.status;
-    if (isNewStatus && !isLast && await this.#git.at(path).ask(["rev-parse", "--verify", "HEAD"]) !== head) {
+    if (isNewStatus && !isLast && await resolveCommit(this.#git.at(path), "HEAD") !== head) {
       Object.assign(tracked, { reading: previous, stale: true });
       return false;
     }

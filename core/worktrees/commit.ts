@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { Committed } from "../../protocol/changes.ts";
 import { encode } from "../git/encoding.ts";
 import { withHooks } from "../git/hooks.ts";
+import { resolveCommit } from "../git/refs.ts";
 import { nulTerminated } from "../git/run.ts";
 import { isReachable } from "../platform/paths.ts";
 import type { Dependencies } from "./dependencies.ts";
@@ -41,7 +42,7 @@ export async function commitAll(inspection: Inspection, message: string): Promis
     await git.run(["add", "--all", `--pathspec-from-file=${pathsFile}`, "--pathspec-file-nul"], { slow: true });
     await git.run(["commit", "--quiet", "--cleanup=whitespace", `--file=${messageFile}`], { slow: true });
   } catch (error) {
-    const hasMoved = (await git.ask(["rev-parse", "--verify", "HEAD"]) ?? head) !== head;
+    const hasMoved = (await resolveCommit(git, "HEAD") ?? head) !== head;
     // So that what the user had staged is as it was when a hook fails.
     if (!hasMoved) await (hasIndex ? rename(saved, index) : rm(index, { force: true }));
     // The git of a daemon that died may have got there first.
